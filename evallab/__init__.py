@@ -1,0 +1,96 @@
+"""Metrics to read, explain and practise. docs/reference.md lists what is public."""
+
+from importlib import import_module as _import_module
+from typing import Any as _Any
+
+from evallab import baselines
+from evallab.display import fold
+from evallab.metrics import (
+    ConfusionMatrix,
+    UndefinedMetricWarning,
+    accuracy,
+    average_precision,
+    balanced_accuracy,
+    brier,
+    by_group,
+    calibration_curve,
+    cheapest_threshold,
+    confusion_matrix,
+    f1,
+    fbeta,
+    log_loss,
+    mae,
+    mcc,
+    mse,
+    per_class,
+    pr_curve,
+    precision,
+    r2,
+    recall,
+    rmse,
+    rmsle,
+    roc_auc,
+    roc_curve,
+    specificity,
+)
+
+# Everything else loads on first use, so that `import evallab` costs little more than NumPy.
+_LAZY_MODULES = ("datasets", "explorers", "plots")
+_LAZY_NAMES = {
+    "answer": "practice",
+    "check": "practice",
+    "compare": "uncertainty",
+    "drill": "practice",
+    "explain": "working",
+    "hint": "practice",
+    "interval": "uncertainty",
+    "progress": "practice",
+    "question": "practice",
+    "report": "reporting",
+    "solution": "practice",
+}
+
+__all__ = [
+    "ConfusionMatrix",
+    "UndefinedMetricWarning",
+    "accuracy",
+    "average_precision",
+    "balanced_accuracy",
+    "baselines",
+    "brier",
+    "by_group",
+    "calibration_curve",
+    "cheapest_threshold",
+    "confusion_matrix",
+    "f1",
+    "fbeta",
+    "fold",
+    "log_loss",
+    "mae",
+    "mcc",
+    "mse",
+    "per_class",
+    "pr_curve",
+    "precision",
+    "r2",
+    "recall",
+    "rmse",
+    "rmsle",
+    "roc_auc",
+    "roc_curve",
+    "specificity",
+    *_LAZY_MODULES,
+    *_LAZY_NAMES,
+]
+
+
+def __getattr__(name: str) -> _Any:
+    if name in _LAZY_MODULES:
+        return _import_module(f"evallab.{name}")
+    if name in _LAZY_NAMES:
+        return getattr(_import_module(f"evallab.{_LAZY_NAMES[name]}"), name)
+    raise AttributeError(f"module 'evallab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,48 @@
+"""The `evallab` command. Each command's module has `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+_COMMANDS = {
+    "start": ("course.start", "lay the course out in a folder and open it"),
+    "report": ("reporting.command", "evaluate the predictions in a CSV or xlsx file"),
+    "grade": ("course.grade.command", "mark a class's notebooks and list its commonest mistakes"),
+    "export": ("course.export.command", "write slides, worksheets, a quiz or nbgrader assignments"),
+    "links": ("course.links", "print Binder and JupyterHub links for your copy of the course"),
+    "build": ("course.build", "refresh stored outputs and make exercises/ from solutions/"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot otherwise carry R² or β
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="evallab", description="A course on evaluating machine-learning models."
+    )
+    parser.add_argument("--version", action="version", version=f"evallab {version('evallab')}")
+    commands = parser.add_subparsers(title="commands", dest="command", required=True)
+    for name, (module_name, summary) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if words[:1] == [name]:  # only the chosen command pays for its imports
+            module = import_module(f"evallab.{module_name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args, unknown = parser.parse_known_args(words)
+    if "passed_on" in args:  # the command set this default to ask for the flags it does not know
+        args.passed_on = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    try:
+        return args.run(args) or 0
+    except (ValueError, OSError) as error:
+        print(f"evallab {args.command}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print(f"evallab {args.command}: interrupted.", file=sys.stderr)
+        return 130

@@ -1,0 +1,79 @@
+"""Small real data sets with stored model predictions, each as a fresh pandas DataFrame.
+
+data/README.md gives sources and terms; scripts/make_data.py rebuilds the files. "Out of fold"
+means that every row was predicted by a model that never saw it. `split` is "train" or "test".
+"""
+
+from pathlib import Path
+
+import pandas as pd
+
+__all__ = ["diabetes", "digits", "engel", "health", "health_years", "penguins", "tumours"]
+
+
+def _read(name: str) -> pd.DataFrame:
+    return pd.read_csv(Path(__file__).parent / "data" / f"{name}.csv", encoding="utf-8")
+
+
+def diabetes() -> pd.DataFrame:
+    """442 patients: `progression` of the disease after a year, and `split`.
+
+    `linear`, `neighbours`, `small_tree` and `deep_tree` are the predictions of four models
+    fitted on the training rows, from ten measurements.
+    """
+    return _read("diabetes")
+
+
+def engel() -> pd.DataFrame:
+    """235 Belgian households in the 1850s: yearly `income` and `food` spending in francs; `split`.
+
+    Two models were fitted on the training rows: `line` is the least-squares line, and `share`
+    gives every household the median share of its income.
+    """
+    return _read("engel")
+
+
+def tumours() -> pd.DataFrame:
+    """569 breast tumours: `diagnosis` ("malignant" or "benign") and `split`.
+
+    Out-of-fold probabilities of malignant: `simple` (logistic regression on radius and texture),
+    `full` (the same on all 30 measurements) and `bayes` (naive Bayes on all 30).
+    """
+    return _read("tumours")
+
+
+def health_years() -> pd.DataFrame:
+    """The RAND Health Insurance Experiment: 20,190 rows, one for each `person` and `year`.
+
+    Recorded at enrolment: `site`, `female`, family `income`, a `chronic` disease index, whether
+    physically `limited` (a fraction where RAND imputed it), a `mental` health index, and the
+    person's own health `grade` (excellent, good, fair or poor). Recorded yearly: `age`, doctor
+    `visits`, hospital `admissions` and medical `spending` in dollars.
+    """
+    return _read("health_years")
+
+
+def health() -> pd.DataFrame:
+    """The first year of the 5,912 people in `health_years`, with `poor` (0 or 1) and `split`.
+
+    Out-of-fold predictions: `p_poor` (logistic regression), `p_poor_bayes` (naive Bayes),
+    `grade_predicted` (logistic regression), `spending_linear` (least squares on dollars)
+    and `spending_log` (least squares on ln(1 + dollars)).
+    """
+    people = health_years().drop_duplicates("person").drop(columns="year")
+    people["poor"] = (people["grade"] == "poor").astype(int)
+    return people.merge(_read("health_predictions"), on="person")
+
+
+def penguins() -> pd.DataFrame:
+    """342 Palmer penguins: `species`, `flipper_length_mm`, `bill_depth_mm` and `body_mass_g`.
+
+    From those three, logistic regression out of fold: `predicted`, and the probabilities
+    `p_adelie`, `p_chinstrap` and `p_gentoo`.
+    """
+    return _read("penguins")
+
+
+def digits() -> pd.DataFrame:
+    """1,797 handwritten digits: the `digit`, and naive Bayes's out-of-fold `predicted` digit."""
+    return _read("digits")

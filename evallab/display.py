@@ -1,0 +1,132 @@
+"""Things that show themselves in a notebook, as HTML and as plain text.
+
+Colours are translucent and text keeps the page's colour, so both Jupyter themes work.
+"""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+# Okabe and Ito's colour-blind-safe palette. Right calls are cool and wrong ones warm;
+# the darker of each pair is the actual positive.
+OUTCOME_COLOURS = {"TP": "#0072B2", "FP": "#E69F00", "FN": "#D55E00", "TN": "#56B4E9"}
+GREEN, PURPLE, GREY = "#009E73", "#CC79A7", "#777777"
+
+_ESCAPES = {
+    ord("&"): "&amp;",
+    ord("<"): "&lt;",
+    ord(">"): "&gt;",
+    ord('"'): "&quot;",
+    # MathJax reads $...$ and \(...\) in any output, unless a tag interrupts them.
+    ord("$"): "<span>$</span>",
+    ord("\\"): "<span>\\</span>",
+}
+
+
+class Panel:
+    """A piece of output in two forms."""
+
+    def __init__(self, html: str, text: str) -> None:
+        self.html = html
+        self.text = text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def escape(text: object) -> str:
+    """Text for the body of an HTML element, safe from the browser and from MathJax."""
+    return str(text).translate(_ESCAPES)
+
+
+def code(text: object, limit: int = 200) -> str:
+    """A Markdown code span. Anything a user typed goes into our Markdown through this."""
+    line = " ".join(str(text).split()) or " "
+    if len(line) > limit:
+        line = line[:limit] + "…"
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    padding = " " if "`" in line else ""
+    return f"{fence}{padding}{line}{padding}{fence}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A number for people: no trailing zeros, and at least `digits` significant figures."""
+    if math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "infinity" if value > 0 else "-infinity"
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"  # adding 0.0 turns -0.0 into 0.0
+
+
+def tint(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity:.2f})"
+
+
+@cache
+def _markdown_to_html() -> Callable[[str], Any]:
+    import mistune
+
+    return mistune.create_markdown(escape=True, plugins=["math", "table"])
+
+
+def markdown(text: str) -> Panel:
+    """Our own Markdown, which may hold $maths$."""
+    return Panel(_markdown_to_html()(text).strip(), text)
+
+
+def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Panel:
+    """A table of plain text. Floats are written by `number`."""
+    cells = [
+        [number(cell) if isinstance(cell, float) else str(cell) for cell in row]
+        for row in (header, *rows)
+    ]
+    head = "".join(f"<th>{escape(cell)}</th>" for cell in cells[0])
+    body = "".join(
+        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in cells[1:]
+    )
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return Panel(
+        '<table class="ev-table" style="margin:0.5em 0;font-size:1em">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>",
+        "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in cells),
+    )
+
+
+def stack(*parts: object) -> Panel:
+    """Several things, one under another. A string is Markdown."""
+    html, text = [], []
+    for part in parts:
+        shown: Any = markdown(part) if isinstance(part, str) else part
+        rich = shown._repr_html_() if hasattr(shown, "_repr_html_") else None
+        html.append(rich or f"<pre>{escape(repr(shown))}</pre>")
+        text.append(repr(shown))
+    return Panel("\n".join(html), "\n\n".join(text))
+
+
+def box(title: str, *parts: object, colour: str = GREY, kind: str = "note") -> Panel:
+    """A titled card with a coloured edge. `kind` becomes the CSS class ev-<kind>."""
+    body = stack(*parts)
+    return Panel(
+        f'<div class="ev-box ev-{kind}" style="border-left:4px solid {colour};'
+        f'background-color:{tint(colour, 0.08)};padding:0.6em 1em 0.1em;max-width:56em">'
+        f'<p style="margin-bottom:0.4em"><strong>{escape(title)}</strong></p>{body.html}</div>',
+        f"{title}\n{body.text}",
+    )
+
+
+def fold(*parts: object, title: str = "Show the working") -> Panel:
+    """Keep `parts` out of sight until the reader asks. A string is Markdown."""
+    body = stack(*parts)
+    return Panel(
+        f'<details class="ev-fold"><summary style="cursor:pointer"><strong>{escape(title)}'
+        f"</strong></summary>{body.html}</details>",
+        f"{title}\n{body.text}",
+    )

@@ -1,0 +1,119 @@
+"""From one fraction for each class to the score that `average` asks for."""
+
+import math
+from collections.abc import Callable
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evallab.metrics.confusion import ConfusionMatrix, as_matrix, confusion_matrix, outcomes
+from evallab.metrics.inputs import label_pair
+from evallab.metrics.labels import Label, checked_labels, listing, positive_class, require_binary
+from evallab.metrics.undefined import warn
+
+Fraction = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+_AVERAGES = ("binary", "micro", "macro", "weighted", None)
+
+
+class ClassCounts(NamedTuple):
+    """The classes that a score covers, each counted against the rest."""
+
+    labels: tuple[Label, ...]
+    tp: np.ndarray
+    fp: np.ndarray
+    fn: np.ndarray
+
+
+def binary_matrix(
+    y_true: Any, y_pred: Any, pos_label: Any, labels: Any = None, remedy: str = ""
+) -> ConfusionMatrix:
+    """A matrix of at most two classes, one of them known to be positive."""
+    if isinstance(y_true, ConfusionMatrix) or labels is None:
+        matrix = as_matrix(y_true, y_pred, pos_label)
+    else:
+        matrix = confusion_matrix(y_true, y_pred, pos_label=pos_label, labels=labels)
+    if len(matrix.labels) > 2:
+        rows = () if isinstance(y_true, ConfusionMatrix) else label_pair(y_true, y_pred)
+        require_binary(matrix.labels, remedy, **dict(zip(["y_true", "y_pred"], rows, strict=False)))
+    positive_class(matrix.labels, matrix.pos_label)
+    return matrix
+
+
+def class_counts(
+    y_true: Any, y_pred: Any, pos_label: Any, average: str | None, labels: Any
+) -> ClassCounts:
+    if average not in _AVERAGES:
+        raise ValueError(f"average is {average!r}. Use one of {listing(_AVERAGES)}.")  # type: ignore[arg-type]
+    if average == "binary":
+        remedy = "For several classes pass average='macro', 'micro', 'weighted' or None."
+        matrix = binary_matrix(y_true, y_pred, pos_label, labels, remedy)
+    else:
+        matrix = as_matrix(y_true, y_pred, pos_label)
+    tp, fp, fn, _ = outcomes(np.asarray(matrix))
+    if average == "binary":
+        chosen: tuple[Label, ...] = (positive_class(matrix.labels, matrix.pos_label),)
+    elif labels is not None:
+        chosen = checked_labels(labels, matrix.labels)
+    else:
+        covered = (tp + fp + fn > 0) | matrix._labels_were_listed
+        chosen = tuple(label for label, c in zip(matrix.labels, covered, strict=True) if c)
+    # A listed class that the data lacks points at the 0 appended to each array.
+    place = {label: index for index, label in enumerate(matrix.labels)}
+    rows = [place.get(label, -1) for label in chosen]
+    return ClassCounts(chosen, *(np.append(count, 0)[rows] for count in (tp, fp, fn)))
+
+
+def combine(
+    fraction: Fraction,
+    tp: np.ndarray,
+    fp: np.ndarray,
+    fn: np.ndarray,
+    average: str | None,
+    fill: float = math.nan,
+) -> np.ndarray:
+    """Average over the last axis, which runs over classes. 0/0 becomes `fill`."""
+    if average == "micro":
+        tp, fp, fn = (count.sum(axis=-1, keepdims=True) for count in (tp, fp, fn))
+    scores = _divide(*fraction(tp, fp, fn), fill)
+    if average == "weighted":
+        size = tp + fn  # a class with no actual cases has no weight, so it may be undefined
+        return _divide(np.where(size > 0, scores * size, 0).sum(axis=-1), size.sum(axis=-1), fill)
+    return scores if average is None else scores.mean(axis=-1)
+
+
+def _divide(top: np.ndarray, bottom: np.ndarray, fill: float) -> np.ndarray:
+    return np.divide(top, bottom, out=np.full(np.shape(top), fill), where=bottom != 0)
+
+
+def score(
+    name: str,
+    fraction: Fraction,
+    counts: ClassCounts,
+    average: str | None,
+    zero_division: Any,
+    undefined_when: str,
+) -> Any:
+    """A float, or for `average=None` a dict from label to float."""
+    labels, tp, fp, fn = counts
+    result = combine(fraction, tp, fp, fn, average, _fill_value(zero_division))
+    if zero_division == "warn" and np.isnan(result).any():
+        empty = fraction(tp, fp, fn)[1] == 0
+        if average == "weighted" and (tp + fn).any():
+            empty &= tp + fn > 0
+        culprits = [label for label, e in zip(labels, empty, strict=True) if e]
+        reason = undefined_when if culprits else "no case actually belongs to {}"
+        warn(
+            f"{name} is undefined: {reason.format('class ' + listing(culprits or labels))}, so "
+            "the formula divides 0 by 0. Pass zero_division=0 to count that as 0, as "
+            "scikit-learn does."
+        )
+    return dict(zip(labels, result.tolist(), strict=True)) if average is None else float(result)
+
+
+def _fill_value(zero_division: Any) -> float:
+    if isinstance(zero_division, str) and zero_division == "warn":
+        return math.nan
+    if isinstance(zero_division, Real) and (zero_division in (0, 1) or math.isnan(zero_division)):
+        return float(zero_division)
+    raise ValueError(f"zero_division is {zero_division!r}. Use 'warn', 0, 1 or float('nan').")

@@ -1,0 +1,163 @@
+"""The confusion matrix: how many cases of each class were given each label."""
+
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evallab.display import Panel
+from evallab.metrics.inputs import label_pair
+from evallab.metrics.labels import Label, classes_for, has_default_positive, positive_class
+from evallab.metrics.layout import Layout, matrix_panel
+from evallab.metrics.undefined import warn
+
+_MOST_CLASSES = 5000
+
+
+class Outcomes(NamedTuple):
+    """Each class against the rest. The last axis of each array runs over the classes."""
+
+    tp: np.ndarray
+    fp: np.ndarray
+    fn: np.ndarray
+    tn: np.ndarray
+
+
+def outcomes(counts: np.ndarray) -> Outcomes:
+    """From one matrix with actual classes in rows, or from a stack of them."""
+    tp = np.diagonal(counts, axis1=-2, axis2=-1)
+    fp = counts.sum(axis=-2) - tp
+    fn = counts.sum(axis=-1) - tp
+    tn = counts.sum(axis=(-2, -1))[..., np.newaxis] - tp - fp - fn
+    return Outcomes(tp, fp, fn, tn)
+
+
+class ConfusionMatrix:
+    """Made by `confusion_matrix` or `from_counts`. As an array it has actual classes in rows."""
+
+    def __init__(
+        self,
+        counts: np.ndarray,
+        labels: tuple[Label, ...],
+        pos_label: Any = None,
+        labels_were_listed: bool = False,
+    ) -> None:
+        self._counts = counts
+        self._labels_were_listed = labels_were_listed
+        self.labels = labels
+        known = pos_label is not None or has_default_positive(labels)
+        self.pos_label = positive_class(labels, pos_label) if known else None
+
+    @classmethod
+    def from_counts(cls, *, tp: int, fp: int, fn: int, tn: int) -> "ConfusionMatrix":
+        """A binary matrix, with labels 0 and 1."""
+        for name, count in {"tp": tp, "fp": fp, "fn": fn, "tn": tn}.items():
+            if not isinstance(count, Real) or not 0 <= count < 2**53 or count % 1:
+                raise ValueError(
+                    f"{name} is {count!r:.40}, but it counts cases. Pass a whole number from 0 up."
+                )
+        if not any([tp, fp, fn, tn]):
+            raise ValueError("tp, fp, fn and tn are all 0. Count at least one case.")
+        return cls(np.array([[tn, fp], [fn, tp]], dtype=np.int64), (0, 1))
+
+    @property
+    def tp(self) -> int:
+        """True positives: positive, and called positive."""
+        return self._of_positive_class(outcomes(self._counts).tp)
+
+    @property
+    def fp(self) -> int:
+        """False positives: negative, but called positive."""
+        return self._of_positive_class(outcomes(self._counts).fp)
+
+    @property
+    def fn(self) -> int:
+        """False negatives: positive, but called negative."""
+        return self._of_positive_class(outcomes(self._counts).fn)
+
+    @property
+    def tn(self) -> int:
+        """True negatives: negative, and called negative."""
+        return self._of_positive_class(outcomes(self._counts).tn)
+
+    def _of_positive_class(self, counts: np.ndarray) -> int:
+        return int(counts[self.labels.index(positive_class(self.labels, self.pos_label))])
+
+    def normalized(self, by: str = "actual") -> np.ndarray:
+        """Shares of each "actual" class, of each "predicted" class, or of "all" cases."""
+        axes = {"actual": 1, "predicted": 0, "all": None}
+        if by not in axes:
+            raise ValueError(f"Cannot normalize by {by!r}. Use 'actual', 'predicted' or 'all'.")
+        totals = self._counts.sum(axis=axes[by], keepdims=True)
+        if not totals.all():
+            empty = self.labels[int(np.argmin(totals))]
+            warn(f"Shares of {by} class {empty!r} are undefined: it has no cases.")
+        return self._counts / np.where(totals == 0, np.nan, totals)
+
+    def show(self, rows: str = "actual", normalize: str | None = None) -> Panel:
+        """The matrix as a table, with "actual" or "predicted" classes in its rows."""
+        return matrix_panel(self._layout(rows, normalize))
+
+    def _layout(self, rows: str, normalize: str | None) -> Layout:
+        values = self._counts if normalize is None else self.normalized(normalize)
+        return Layout.arrange(values, self.labels, self.pos_label, rows)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self._counts, dtype=dtype)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ConfusionMatrix):
+            return NotImplemented
+        same_classes = (self.labels, self.pos_label) == (other.labels, other.pos_label)
+        return same_classes and np.array_equal(self._counts, other._counts)
+
+    def _repr_html_(self) -> str:
+        return self.show().html
+
+    def __repr__(self) -> str:
+        return self.show().text
+
+
+def confusion_matrix(
+    y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None, labels: ArrayLike | None = None
+) -> ConfusionMatrix:
+    """Count the cases by actual and predicted class. `labels` fixes the classes and their order."""
+    actual, predicted = label_pair(y_true, y_pred)
+    classes = classes_for({"y_true": actual, "y_pred": predicted}, labels, pos_label)
+    counts = _count(actual, predicted, classes)
+    return ConfusionMatrix(counts, classes, pos_label, labels_were_listed=labels is not None)
+
+
+def _count(actual: np.ndarray, predicted: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
+    k = len(classes)
+    if k > _MOST_CLASSES:
+        raise ValueError(
+            f"y_true and y_pred hold {k:,} different labels; the limit is {_MOST_CLASSES:,}. "
+            "Are these ids or quantities? Pass class labels, or use a regression metric."
+        )
+    if k == 2:  # the common case, and several times faster than the general one below
+        is_second, called_second = actual == classes[1], predicted == classes[1]
+        both = np.count_nonzero(is_second & called_second)
+        missed = np.count_nonzero(is_second) - both
+        mistaken = np.count_nonzero(called_second) - both
+        return np.array([[len(actual) - both - missed - mistaken, mistaken], [missed, both]])
+    cells = positions(actual, classes) * k + positions(predicted, classes)
+    return np.bincount(cells, minlength=k * k).reshape(k, k)
+
+
+def positions(values: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
+    """Where each value stands among the classes."""
+    order = np.argsort(classes)
+    return order[np.searchsorted(np.array(classes)[order], values)]
+
+
+def as_matrix(y_true: Any, y_pred: Any, pos_label: Any = None) -> ConfusionMatrix:
+    """The matrix for a metric that was given either two label vectors or one matrix."""
+    if not isinstance(y_true, ConfusionMatrix):
+        return confusion_matrix(y_true, y_pred, pos_label=pos_label)
+    if y_pred is not None:
+        raise ValueError("y_true is a confusion matrix, which holds the predictions. Omit y_pred.")
+    if pos_label is None:
+        return y_true
+    return ConfusionMatrix(y_true._counts, y_true.labels, pos_label, y_true._labels_were_listed)

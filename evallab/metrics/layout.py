@@ -1,0 +1,72 @@
+"""A confusion matrix arranged for reading, in either lecture's layout."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evallab.display import OUTCOME_COLOURS, Panel, escape, number, table, tint
+from evallab.metrics.labels import Label
+
+
+class Layout(NamedTuple):
+    values: np.ndarray
+    names: list[str]
+    rows: str
+    columns: str
+    outcomes: list[list[str]] | None  # "TP" and its kin, where there is a positive class
+
+    @classmethod
+    def arrange(
+        cls, values: np.ndarray, labels: tuple[Label, ...], pos_label: Label | None, rows: str
+    ) -> "Layout":
+        if rows not in ("actual", "predicted"):
+            raise ValueError(f"rows is {rows!r}. Use 'actual' or 'predicted'.")
+        order, outcomes = list(range(len(labels))), None
+        if len(labels) == 2 and pos_label is not None:
+            positive = labels.index(pos_label)
+            if rows == "actual":
+                order, outcomes = [1 - positive, positive], [["TN", "FP"], ["FN", "TP"]]
+            else:
+                order, outcomes = [positive, 1 - positive], [["TP", "FP"], ["FN", "TN"]]
+        values = values[np.ix_(order, order)]
+        names = [str(labels[index]) for index in order]
+        if rows == "actual":
+            return cls(values, names, "actual", "predicted", outcomes)
+        return cls(values.T, names, "predicted", "actual", outcomes)
+
+    def text(self, row: int, column: int) -> str:
+        value = self.values[row, column]
+        figure = number(value, 2) if self.values.dtype.kind == "f" else str(value)
+        return f"{self.outcomes[row][column]} {figure}" if self.outcomes else figure
+
+
+def matrix_panel(layout: Layout) -> Panel:
+    span = range(len(layout.names))
+    largest = np.nanmax(layout.values) or 1
+
+    def cell(row: int, column: int) -> str:
+        if layout.outcomes:
+            colour = tint(OUTCOME_COLOURS[layout.outcomes[row][column]], 0.4)
+        else:
+            share = np.nan_to_num(layout.values[row, column]) / largest
+            colour = tint(OUTCOME_COLOURS["TP" if row == column else "FP"], 0.5 * share**0.5)
+        style = f"text-align:center;background-color:{colour}"
+        return f'<td style="{style}">{layout.text(row, column)}</td>'
+
+    head = "".join(f'<th style="text-align:center">{escape(name)}</th>' for name in layout.names)
+    body = "".join(
+        f"<tr><th>{layout.rows} {escape(layout.names[row])}</th>"
+        + "".join(cell(row, column) for column in span)
+        + "</tr>"
+        for row in span
+    )
+    html = (
+        '<table class="ev-matrix" style="margin:0.5em 0;font-size:1.1em"><thead><tr><th></th>'
+        f'<th colspan="{len(span)}" style="text-align:center">{layout.columns}</th></tr>'
+        f"<tr><th></th>{head}</tr></thead><tbody>{body}</tbody></table>"
+    )
+    text = table(
+        ["", *(f"{layout.columns} {name}" for name in layout.names)],
+        [[f"{layout.rows} {layout.names[r]}", *(layout.text(r, c) for c in span)] for r in span],
+    ).text
+    return Panel(html, text)

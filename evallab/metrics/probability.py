@@ -1,0 +1,157 @@
+"""Metrics for predicted probabilities.
+
+`y_prob` is one column, the probability of the positive class, or one column for each class,
+in the order of `labels` (sorted, if `labels` is not given).
+"""
+
+import math
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evallab.metrics.confusion import positions
+from evallab.metrics.inputs import as_array, as_labels, first, require_same_rows, to_floats
+from evallab.metrics.labels import classes_for, listing, positive_class, scored_cases
+from evallab.metrics.undefined import warn
+
+_SUM_TOLERANCE = 1e-5  # wide enough for 32-bit floats
+
+
+def log_loss(
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    *,
+    pos_label: Any = None,
+    labels: ArrayLike | None = None,
+    eps: float | None = None,
+) -> float:
+    """The mean of -ln(probability given to what happened). `eps` clips to [eps, 1 - eps]."""
+    given = probability_of_truth(y_true, y_prob, pos_label, labels, eps)
+    if given.min() == 0:
+        warn(
+            f"Log loss is infinite: at position {first(given == 0)} the model gave probability 0 "
+            "to what happened. Pass eps, such as eps=1e-15, to clip the probabilities; the "
+            "result then depends on the eps you chose."
+        )
+        return math.inf
+    return float(0.0 - np.mean(np.log(given)))
+
+
+def brier(
+    y_true: ArrayLike, y_prob: ArrayLike, *, pos_label: Any = None, labels: ArrayLike | None = None
+) -> float:
+    """The mean squared difference between the probability and what happened (1 or 0)."""
+    return float(np.mean(squared_misses(y_true, y_prob, pos_label, labels)))
+
+
+class CalibrationCurve(NamedTuple):
+    observed: np.ndarray
+    predicted: np.ndarray
+    cases: np.ndarray
+
+
+def calibration_curve(
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    *,
+    pos_label: Any = None,
+    n_bins: int = 5,
+    strategy: str = "uniform",
+) -> CalibrationCurve:
+    """For each bin that has cases: the share of positives, the mean probability and the count.
+
+    "uniform" bins have equal widths and "quantile" bins about equal counts.
+    """
+    positive, probabilities = binary_probabilities(y_true, y_prob, pos_label)
+    if not isinstance(n_bins, Integral) or not 1 <= n_bins <= 10_000:
+        raise ValueError(f"n_bins is {n_bins!r}. Pass a whole number from 1 to 10,000.")
+    if strategy not in ("uniform", "quantile"):
+        raise ValueError(f"strategy is {strategy!r}. Use 'uniform' or 'quantile'.")
+    edges = np.linspace(0, 1, n_bins + 1)
+    if strategy == "quantile":
+        edges = np.percentile(probabilities, edges * 100)
+    bins = np.searchsorted(edges[1:-1], probabilities)
+    cases = np.bincount(bins)
+    means = (np.bincount(bins, v)[cases > 0] / cases[cases > 0] for v in (positive, probabilities))
+    return CalibrationCurve(next(means), next(means), cases[cases > 0])
+
+
+def probability_of_truth(
+    y_true: Any, y_prob: Any, pos_label: Any = None, labels: Any = None, eps: Any = None
+) -> np.ndarray:
+    """For each case, the probability that the model gave to its actual class."""
+    truth, probabilities = _checked(y_true, y_prob, pos_label, labels)
+    if probabilities.ndim == 1:
+        given = np.where(truth, probabilities, 1 - probabilities)
+    else:
+        given = probabilities[np.arange(len(truth)), truth]
+    if eps is None:
+        return given
+    if not isinstance(eps, Real) or not 0 <= float(eps) < 0.5:
+        raise ValueError(f"eps is {eps!r}. Pass a small number such as 1e-15, or leave it out.")
+    return np.clip(given, float(eps), 1 - float(eps))
+
+
+def squared_misses(
+    y_true: Any, y_prob: Any, pos_label: Any = None, labels: Any = None
+) -> np.ndarray:
+    """Each case's share of the Brier score."""
+    truth, probabilities = _checked(y_true, y_prob, pos_label, labels)
+    if probabilities.ndim == 1:
+        return (probabilities - truth) ** 2
+    k = probabilities.shape[1]
+    misses = ((probabilities - (truth[:, np.newaxis] == np.arange(k))) ** 2).sum(axis=1)
+    return misses / 2 if k == 2 else misses  # two columns say the same as one
+
+
+def binary_probabilities(
+    y_true: Any, y_prob: Any, pos_label: Any, labels: Any = None
+) -> tuple[np.ndarray, np.ndarray]:
+    positive, probabilities = scored_cases(y_true, y_prob, pos_label, labels, name="y_prob")
+    _require_unit_range(probabilities)
+    return positive, probabilities
+
+
+def _checked(
+    y_true: Any, y_prob: Any, pos_label: Any, labels: Any
+) -> tuple[np.ndarray, np.ndarray]:
+    """The truth (is it positive? or, for several columns, which column?) and the probabilities."""
+    table = as_array(y_prob, "y_prob")
+    if table.ndim != 2:
+        return binary_probabilities(y_true, y_prob, pos_label, labels)
+    actual, table = as_labels(y_true, "y_true"), to_floats(table, "y_prob")
+    require_same_rows(y_true=(y_true, actual), y_prob=(y_prob, table))
+    classes = classes_for({"y_true": actual}, labels, pos_label)
+    if pos_label is not None:
+        positive_class(classes, pos_label)
+    if len(classes) != table.shape[1]:
+        raise ValueError(
+            f"y_prob has {table.shape[1]} columns, but the classes are {listing(classes)}. "
+            "Pass labels with the class of each column, such as labels=model.classes_."
+        )
+    headings = tuple(getattr(y_prob, "columns", classes))
+    if labels is None and headings != classes and set(headings) == set(classes):
+        raise ValueError(
+            f"y_prob's columns are headed {listing(headings)}, but without labels they would be "
+            f"read as {listing(classes)}. Pass labels=y_prob.columns."
+        )
+    _require_unit_range(table)
+    totals = table.sum(axis=1)
+    if (off := np.abs(totals - 1) > _SUM_TOLERANCE).any():
+        raise ValueError(
+            f"y_prob's row at position {first(off)} adds up to {totals[off][0]:.6g}, not 1. "
+            "Pass probabilities; if they were rounded, divide each row by its sum."
+        )
+    return positions(actual, classes), table
+
+
+def _require_unit_range(probabilities: np.ndarray) -> None:
+    if probabilities.min() < 0 or probabilities.max() > 1:
+        outside = (probabilities < 0) | (probabilities > 1)
+        raise ValueError(
+            f"y_prob has {probabilities[outside][0]} at position {first(outside)}, but a "
+            "probability lies between 0 and 1. Divide percentages by 100; for raw scores, "
+            "use predict_proba."
+        )

@@ -1,0 +1,55 @@
+"""Metrics for predicted quantities."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evallab.metrics.inputs import first, number_pair
+from evallab.metrics.undefined import undefined
+
+
+def mae(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """Mean absolute error, in the units of y."""
+    actual, predicted = number_pair(y_true, y_pred)
+    return float(np.mean(np.abs(actual - predicted)))
+
+
+def mse(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """Mean squared error, in the units of y, squared."""
+    actual, predicted = number_pair(y_true, y_pred)
+    return float(np.mean((actual - predicted) ** 2))
+
+
+def rmse(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """Root mean squared error, in the units of y. Large errors weigh more than in MAE."""
+    return math.sqrt(mse(y_true, y_pred))
+
+
+def rmsle(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """The RMSE of ln(1 + y), which measures errors as ratios."""
+    actual, predicted = number_pair(y_true, y_pred)
+    for name, values in (("y_true", actual), ("y_pred", predicted)):
+        if values.min() <= -1:
+            position = first(values <= -1)
+            raise ValueError(
+                f"{name} has {values[position]} at position {position}, but ln(1 + y) needs "
+                "values above -1. If the quantity cannot be negative, raise such predictions to "
+                "0 yourself; if it can, use RMSE or MAE."
+            )
+    return rmse(np.log1p(actual), np.log1p(predicted))
+
+
+def r2(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """1 - SSE/SST: 1 is perfect, 0 ties with the mean of y_true, and worse is negative."""
+    actual, predicted = number_pair(y_true, y_pred)
+    # The mean of equal floats can differ from them by rounding, so test the range and not SST.
+    spread = np.ptp(actual)
+    if spread == 0:
+        return undefined(
+            "R² is undefined: the actual values are all the same, so there is no variation "
+            "to explain. Use MAE or RMSE."
+        )
+    residual = np.sum(((actual - predicted) / spread) ** 2)  # unit-free, so nothing underflows
+    total = np.sum(((actual - actual.mean()) / spread) ** 2)
+    return float(1 - residual / total)

@@ -1,0 +1,85 @@
+"""Scores broken down by class or by group."""
+
+from collections.abc import Callable
+from inspect import signature
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evallab.display import table
+from evallab.metrics.averaging import class_counts
+from evallab.metrics.classification import Labels, f1, precision, recall
+from evallab.metrics.confusion import as_matrix
+from evallab.metrics.inputs import as_array, as_labels, require_same_rows
+from evallab.metrics.labels import Label, classes_for
+from evallab.metrics.undefined import quietly, warn
+
+
+class Breakdown(dict[Label, dict[str, float]]):
+    """A dict of rows that shows itself as a table."""
+
+    def __init__(self, heading: str, rows: dict[Label, dict[str, float]]) -> None:
+        super().__init__(rows)
+        self._heading = heading
+
+    def _table(self) -> Any:
+        columns = next(iter(self.values()), {})
+        return table([self._heading, *columns], [[k, *row.values()] for k, row in self.items()])
+
+    def _repr_html_(self) -> str:
+        return self._table().html
+
+    def __repr__(self) -> str:
+        return self._table().text
+
+
+def per_class(
+    y_true: Labels,
+    y_pred: ArrayLike | None = None,
+    *,
+    labels: ArrayLike | None = None,
+    zero_division: str | float = "warn",
+) -> Breakdown:
+    """Precision, recall, F1 and support (the number of actual cases) of every class."""
+    matrix = as_matrix(y_true, y_pred)
+    counts = class_counts(matrix, None, None, None, labels)
+    scores = {
+        metric.__name__: metric(matrix, average=None, labels=labels, zero_division=zero_division)
+        for metric in (precision, recall, f1)
+    }
+    scores["support"] = dict(zip(counts.labels, (counts.tp + counts.fn).tolist(), strict=True))
+    return Breakdown(
+        "class", {c: {name: scores[name][c] for name in scores} for c in counts.labels}
+    )
+
+
+def by_group(
+    metric: Callable[..., float],
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    groups: ArrayLike,
+    **options: Any,
+) -> Breakdown:
+    """The metric within each group, beside the group's number of cases."""
+    with quietly():
+        overall = metric(y_true, y_pred, **options)  # so that errors name rows of the whole input
+    if not isinstance(overall, float):
+        raise ValueError("by_group needs one score for each group. Choose a metric and an average.")
+    actual, predicted = as_array(y_true, "y_true"), as_array(y_pred, "y_pred")
+    names = as_labels(groups, "groups")
+    require_same_rows(y_true=(y_true, actual), y_pred=(y_pred, predicted), groups=(groups, names))
+    if predicted.ndim == 2 and "labels" in signature(metric).parameters:
+        # A group may lack a class, but its probability columns keep their meaning.
+        actual = as_labels(actual, "y_true")
+        options["labels"] = classes_for({"y_true": actual}, options.get("labels"), None)
+    order = np.argsort(names, kind="stable")
+    distinct, starts = np.unique(names[order], return_index=True)
+    rows = {}
+    for name, members in zip(distinct.tolist(), np.split(order, starts[1:]), strict=True):
+        with quietly() as caught:
+            value = metric(actual[members], predicted[members], **options)
+        for warning in caught:
+            warn(f"In group {name!r}: {warning.message}", warning.category)
+        rows[name] = {getattr(metric, "__name__", "score"): value, "cases": len(members)}
+    return Breakdown("group", rows)

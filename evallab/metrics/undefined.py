@@ -1,0 +1,28 @@
+"""What a metric says when its formula has no value."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class UndefinedMetricWarning(UserWarning):
+    """The metric has no finite value on this input. The message says why."""
+
+
+def warn(message: str, category: type[Warning] = UndefinedMetricWarning) -> None:
+    # warnings.warn would print a file path, which in a notebook is a temporary file's.
+    warnings.warn_explicit(message, category, filename="evallab", lineno=0)
+
+
+def undefined(message: str) -> float:
+    warn(message)
+    return math.nan
+
+
+@contextmanager
+def quietly() -> Iterator[list[warnings.WarningMessage]]:
+    """Collect warnings, for callers that show "undefined" in their own way."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield caught

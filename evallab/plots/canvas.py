@@ -1,0 +1,108 @@
+"""What every plot shares: the style, a figure to draw on and a way to be shown.
+
+Figures are made without pyplot, so they do not pile up and a reader's own settings stay as set.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from io import BytesIO
+from typing import Any, ParamSpec, TypeVar
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from evallab.display import GREEN, GREY, PURPLE
+
+INK = "#222222"
+# Models and other series. The outcome colours are kept for TP, FP, FN and TN.
+SERIES = (INK, PURPLE, GREEN, "#8C6D31")
+LINES = ("-", "--", "-.", ":")
+BASELINE: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1.8}
+# Shape repeats what colour says: actual positives are circles, actual negatives squares.
+MARKERS = {"TP": "o", "FN": "o", "FP": "s", "TN": "s"}
+TEXT_ON = {"TP": "white", "FN": "white", "FP": INK, "TN": INK}
+
+_STYLE: Any = {
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=SERIES),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 12,
+    "figure.facecolor": "white",
+    "font.size": 11.5,
+    "legend.fontsize": 10.5,
+    "legend.frameon": False,
+    "lines.linewidth": 2,
+    "text.parse_math": False,  # a label such as $x$ is text
+}
+_DOTS_PER_INCH = 100
+_Params = ParamSpec("_Params")
+_Result = TypeVar("_Result")
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE):
+        yield
+
+
+def styled(draw: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
+    @wraps(draw)
+    def in_style(*args: _Params.args, **kwargs: _Params.kwargs) -> _Result:
+        with style():
+            return draw(*args, **kwargs)
+
+    return in_style
+
+
+def new_figure(width: float, height: float) -> Figure:
+    figure = Figure(figsize=(width, height), dpi=_DOTS_PER_INCH, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def axes_or_new(ax: Axes | None, width: float = 6.4, height: float = 3.6) -> Axes:
+    return ax if ax is not None else new_figure(width, height).add_subplot()
+
+
+@styled
+def panels(count: int = 2, height: float = 3.8) -> list[Axes]:
+    """Axes side by side, to pass to other plots as `ax`."""
+    return list(new_figure(min(4.6 * count, 10), height).subplots(1, count, squeeze=False)[0])
+
+
+def log_axis(ax: Axes, which: str) -> None:
+    """Make the "x" or "y" axis logarithmic, with ticks written as ordinary numbers."""
+    ax.set(**{f"{which}scale": "log"})
+    axis = getattr(ax, f"{which}axis")
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())
+
+
+class Picture:
+    """What a plot returns: it shows the whole figure that `ax` belongs to."""
+
+    def __init__(self, ax: Axes, description: str) -> None:
+        self.ax = ax
+        self.figure: Any = ax.get_figure(root=True)
+        self._description = description
+
+    @styled
+    def png(self) -> bytes:
+        """The figure at double resolution, for projectors and sharp screens."""
+        buffer = BytesIO()
+        self.figure.savefig(
+            buffer, format="png", dpi=2 * self.figure.dpi, metadata={"Software": None}
+        )
+        return buffer.getvalue()
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, Any]] | None:
+        if self.figure.canvas.manager is not None:
+            return None  # pyplot made this figure and will show it
+        return self.png(), {"width": int(self.figure.bbox.width), "alt": self._description}
+
+    def __repr__(self) -> str:
+        return f"[Figure: {self._description}]"

@@ -1,0 +1,101 @@
+"""Pictures of predicted labels: the confusion matrix, and the cases inside it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Rectangle
+
+from evallab.display import GREY, OUTCOME_COLOURS
+from evallab.metrics import ConfusionMatrix
+from evallab.metrics.averaging import binary_matrix
+from evallab.plots.canvas import INK, MARKERS, Picture, axes_or_new, styled
+
+_MOST_NUMBERED, _MOST_NAMED, _MOST_DOTS = 12, 30, 2000
+
+
+@styled
+def matrix(
+    cm: ConfusionMatrix,
+    *,
+    rows: str = "actual",
+    normalize: str | None = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Picture:
+    """A confusion matrix as a coloured grid. `rows` and `normalize` are as in `cm.show`."""
+    if not isinstance(cm, ConfusionMatrix):
+        raise ValueError("cm must be a confusion matrix. Make one with ev.confusion_matrix.")
+    layout = cm._layout(rows, normalize)
+    k = len(layout.names)
+    side = 3.4 if k <= 4 else 5
+    ax = axes_or_new(ax, side + 1.2, side)
+    if layout.outcomes:
+        colours = np.array(
+            [[to_rgba(OUTCOME_COLOURS[o], 0.55) for o in r] for r in layout.outcomes]
+        )
+    else:
+        on_diagonal = np.eye(k, dtype=bool)[..., np.newaxis]
+        colours = np.where(on_diagonal, *(to_rgba(OUTCOME_COLOURS[o]) for o in ("TP", "FP")))
+        colours[..., 3] = 0.6 * np.sqrt(np.nan_to_num(layout.values / np.nanmax(layout.values)))
+    ax.imshow(colours, aspect="auto", interpolation="nearest")
+    if k <= _MOST_NUMBERED:
+        for row, column in np.ndindex(k, k):
+            text = layout.text(row, column).replace("undefined", "–")
+            size = 13 if k <= 4 else 9
+            ax.text(column, row, text, ha="center", va="center", color=INK, fontsize=size)
+    named = range(0, k, math.ceil(k / _MOST_NAMED))
+    names = [name if len(name) <= 18 else name[:17] + "…" for name in layout.names[:: named.step]]
+    crowded = len(names) * max(map(len, names)) > 40
+    ax.set_xticks(named, names, rotation=90 if crowded else 0)
+    ax.set_yticks(named, names)
+    ax.set(xlabel=layout.columns.capitalize(), ylabel=layout.rows.capitalize(), title=title)
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    return Picture(ax, f"confusion matrix with {rows} classes in rows")
+
+
+def draw_quadrants(ax: Axes, negative: str = "negative", positive: str = "positive") -> None:
+    """An empty 2 × 2 grid of unit squares with actual classes in rows, to put cases in."""
+    ax.set(xlim=(-0.02, 2.02), ylim=(2.02, -0.02), xlabel="Predicted", ylabel="Actual")
+    ax.set_xticks([0.5, 1.5], [negative, positive])
+    ax.set_yticks([0.5, 1.5], [negative, positive])
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    for outcome, corner in CORNERS.items():
+        colour = to_rgba(OUTCOME_COLOURS[outcome], 0.12)
+        ax.add_patch(Rectangle(corner, 1, 1, facecolor=colour, edgecolor=GREY, linewidth=0.6))
+
+
+CORNERS = {"TN": (0, 0), "FP": (1, 0), "FN": (0, 1), "TP": (1, 1)}
+_QUESTIONS = {
+    "precision": ((1, 0), 1, 2, "Precision: who was called positive?"),
+    "recall": ((0, 1), 2, 1, "Recall: who is actually positive?"),
+}
+
+
+@styled
+def cases(cm: ConfusionMatrix, *, outline: str | None = None, ax: Axes | None = None) -> Picture:
+    """Every case as a mark in its cell. `outline` rings what "precision" or "recall" divides by."""
+    cm = binary_matrix(cm, None, None, remedy="Draw it with ev.plots.matrix.")
+    if outline is not None and outline not in _QUESTIONS:
+        raise ValueError(f"outline is {outline!r}. Use 'precision', 'recall' or None.")
+    counts: dict[str, Any] = {"TN": cm.tn, "FP": cm.fp, "FN": cm.fn, "TP": cm.tp}
+    if max(counts.values()) > _MOST_DOTS:
+        raise ValueError("There are too many cases to draw one by one. Use ev.plots.matrix.")
+    ax = axes_or_new(ax, 5.6, 3.6)
+    draw_quadrants(ax, *cm._layout("actual", None).names)
+    across = max(5, math.ceil(math.sqrt(2 * max(counts.values()))))
+    for outcome, (left, top) in CORNERS.items():
+        row, column = np.divmod(np.arange(counts[outcome]), across)
+        x, y = 0.06 + 0.88 * (column + 0.5) / across, 0.3 + 1.25 * (row + 0.5) / across
+        look: Any = {"color": OUTCOME_COLOURS[outcome], "marker": MARKERS[outcome], "linewidths": 0}
+        ax.scatter(left + x, top + y, s=(70 / across) ** 2, **look)
+        ax.text(left + 0.06, top + 0.08, f"{outcome} {counts[outcome]}", va="top", weight="bold")
+    if outline:
+        corner, width, height, title = _QUESTIONS[outline]
+        ax.add_patch(Rectangle(corner, width, height, fill=False, edgecolor=INK, linewidth=3))
+        ax.set_title(title)
+    return Picture(ax, "every case in its cell of the confusion matrix")

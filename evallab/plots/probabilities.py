@@ -1,0 +1,35 @@
+"""Pictures of predicted probabilities."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from evallab.metrics import calibration_curve
+from evallab.plots.canvas import BASELINE, Picture, axes_or_new, styled
+from evallab.plots.scores import Scores, named_series, unit_square
+
+
+@styled
+def reliability(
+    y_true: ArrayLike,
+    y_prob: Scores,
+    *,
+    pos_label: Any = None,
+    n_bins: int = 5,
+    strategy: str = "uniform",
+    title: str = "Reliability diagram",
+    ax: Axes | None = None,
+) -> Picture:
+    """How often the event happened against how likely it was said to be. Area shows the count."""
+    ax = axes_or_new(ax, 4.8, 4)
+    for name, probabilities, look in named_series(y_prob):
+        observed, predicted, cases = calibration_curve(
+            y_true, probabilities, pos_label=pos_label, n_bins=n_bins, strategy=strategy
+        )
+        ax.plot(predicted, observed, label=f" {name}", **look)  # a legend hides "_names"
+        ax.scatter(predicted, observed, s=15 + 120 * cases / cases.max(), color=look["color"])
+    ax.plot([0, 1], [0, 1], label=" perfectly calibrated", **BASELINE)
+    unit_square(ax, "Predicted probability", "Share that were positive", title)
+    ax.legend(loc="upper left")
+    return Picture(ax, "reliability diagram")
