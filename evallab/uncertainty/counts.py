@@ -1,0 +1,116 @@
+"""Intervals for metrics of predicted labels, which depend only on the matrix's counts."""
+
+import math
+from itertools import product
+
+import numpy as np
+
+from evallab.uncertainty.bounds import (
+    FEWEST_IN_A_CLASS,
+    Bounds,
+    Question,
+    contrast,
+    middle,
+    too_few,
+    unseen_share,
+    wilson,
+    z_value,
+)
+from evallab.uncertainty.cells import Cells, Formula, read
+
+_MOST_ERROR_CELLS = 1000  # beyond this, resampling is slow and the normal curve fits well
+_BATCH = 250_000  # numbers in one working array
+_NUDGE = 1e-6
+
+
+def from_counts(question: Question) -> Bounds:
+    cells, formulas = read(question)
+    totals = [cells.totals(cells.counts[np.newaxis], model)[:, 0] for model in range(len(formulas))]
+    caution = _caution(cells, formulas, totals)
+    if not question.paired and formulas[0].share:
+        hits, cases = formulas[0].share(*totals[0])
+        low, high = wilson(hits / cases, cases, question.level) if cases else (0, 1)
+        rescale = formulas[0].from_share
+        return Bounds(rescale(low), rescale(high), "Wilson score interval", caution)
+    if np.count_nonzero((cells.predicted != cells.actual).any(axis=0)) > _MOST_ERROR_CELLS:
+        low, high = _delta_method(question, cells, formulas, totals)
+        return Bounds(low, high, "normal approximation from the counts", caution)
+    low, high = _resample(question, _with_imagined_cases(cells), formulas)
+    return Bounds(low, high, "Bayesian bootstrap of the counts", caution)
+
+
+def _with_imagined_cases(cells: Cells) -> Cells:
+    """Add one case for each way of being right or wrong, shared out among the classes.
+
+    A plain bootstrap can never draw an error that it has not seen. For one model and two
+    classes this adds half a case to each cell, which is Jeffreys' prior.
+    """
+    classes = np.arange(cells.classes)
+    ways = list(product([classes, np.roll(classes, 1)], repeat=len(cells.predicted)))
+    return Cells(
+        np.concatenate([cells.actual, *[classes] * len(ways)]),
+        np.concatenate([cells.predicted, *ways], axis=1),
+        np.append(cells.counts, np.full(cells.classes * len(ways), 1 / cells.classes)),
+        cells.labels,
+    )
+
+
+def _resample(question: Question, cells: Cells, formulas: list[Formula]) -> tuple[float, float]:
+    def score(weights: np.ndarray) -> np.ndarray:
+        return contrast([f.score(*cells.totals(weights, m)) for m, f in enumerate(formulas)])
+
+    # Giving each case a random exponential weight gives each cell a gamma weight.
+    random = np.random.default_rng(question.seed)
+    width = len(cells.counts)
+    draws = np.concatenate(
+        [
+            score(random.standard_gamma(cells.counts, size=(len(batch), width)))
+            for batch in _batches(question.resamples, width)
+        ]
+    )
+    # Noise pulls each class's F-score down a little, and over many classes that adds up.
+    drift = draws.mean() - score(cells.counts[np.newaxis])[0]
+    return middle(draws - drift, question.level)
+
+
+def _delta_method(
+    question: Question, cells: Cells, formulas: list[Formula], totals: list[np.ndarray]
+) -> tuple[float, float]:
+    """The variance is the sum, over the cases, of the square of each one's pull on the score."""
+    pulls = []
+    for predicted, formula, total in zip(cells.predicted, formulas, totals, strict=True):
+        tp, fp, fn = _slopes(formula, total)
+        right = predicted == cells.actual
+        pulls.append(np.where(right, tp[predicted], fp[predicted] + fn[cells.actual]))
+    reach = z_value(question.level) * math.sqrt(cells.counts @ contrast(pulls) ** 2)
+    reach = max(reach, unseen_share(cells.counts.sum(), question.level))
+    return question.estimate - reach, question.estimate + reach
+
+
+def _slopes(formula: Formula, totals: np.ndarray) -> np.ndarray:
+    """How much the score changes for one more TP, FP or FN in each class."""
+    flat, changes = totals.ravel(), []
+    for batch in _batches(flat.size, flat.size):
+        nudged = np.tile(flat, (len(batch), 1))
+        nudged[np.arange(len(batch)), batch] *= 1 + _NUDGE
+        changes.append(formula.score(*np.split(nudged, 3, axis=1)) - formula.score(*totals))
+    return (np.concatenate(changes) / (_NUDGE * np.maximum(flat, 1))).reshape(totals.shape)
+
+
+def _batches(rows: int, width: int) -> list[range]:
+    step = max(1, _BATCH // width)
+    return [range(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def _caution(cells: Cells, formulas: list[Formula], totals: list[np.ndarray]) -> str | None:
+    sizes = [
+        (int(tp[i] + other[i]), f" {words} class {cells.labels[i]!r:.60}")
+        for formula, (tp, fp, fn) in zip(formulas, totals, strict=True)
+        for other, words, classes in [
+            (fn, "of", formula.needs_actual),
+            (fp, "predicted as", formula.needs_predicted),
+        ]
+        for i in classes
+    ]
+    count, which = min(sizes, key=lambda size: size[0], default=(FEWEST_IN_A_CLASS, ""))
+    return too_few(count, FEWEST_IN_A_CLASS, which) or too_few(int(cells.counts.sum()))
