@@ -1,0 +1,38 @@
+"""Which files make up the course. Building a wheel runs this, so it imports nothing of ours."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+START_PAGE = "notebooks/00-start-here.ipynb"
+_PARTS = ("notebooks", "exercises", "solutions", "docs", "README.md", "LICENSE")
+_LINK_TARGET = re.compile(r"\]\(([^)#:\s]+)[)#\s]")
+
+
+def files_under(root: Path, parts: tuple[str, ...]) -> set[Path]:
+    """The files in the named parts of `root`, relative to it, without checkpoints and caches."""
+    found = (path for part in parts for path in (root / part, *(root / part).rglob("*")))
+    names = (path.relative_to(root) for path in found if path.is_file())
+    return {name for name in names if not _is_hidden(name)}
+
+
+def course_files(root: Path) -> list[Path]:
+    """The notebooks, the docs and the files that they link to, relative to `root`."""
+    names = files_under(root, _PARTS)
+    for page in [name for name in names if name.suffix in (".md", ".ipynb")]:
+        text = (root / page).read_text(encoding="utf-8", errors="replace")
+        for target in _LINK_TARGET.findall(text):
+            linked = Path(os.path.normpath(page.parent / unquote(target)))
+            if _can_be_shipped(linked) and (root / linked).is_file():
+                names.add(linked)
+    return sorted(names)
+
+
+def _is_hidden(name: Path) -> bool:
+    return any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+
+
+def _can_be_shipped(name: Path) -> bool:
+    # A copied __init__.py would make a package that hides the installed one.
+    return not (name.anchor or _is_hidden(name) or name.name == "__init__.py")

@@ -1,0 +1,120 @@
+"""`evallab start`: lay the course out in a folder and open it in JupyterLab."""
+
+import argparse
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from evallab.course.contents import START_PAGE, course_files
+from evallab.course.files import course_here, shipped_course
+
+_DEFAULT_FOLDER = "evallab-course"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.allow_abbrev = False
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        metavar="DIR",
+        help=f"where the course goes (default: the course you are in, or ./{_DEFAULT_FOLDER})",
+    )
+    parser.add_argument("--no-open", action="store_true", help="lay the course out and stop")
+    parser.add_argument(
+        "rest", nargs=argparse.REMAINDER, metavar="...", help="for JupyterLab, such as --port 9000"
+    )
+    parser.set_defaults(passed_on=[])
+
+
+def run(args: argparse.Namespace) -> int:
+    named, options = _folder_and_options(args)
+    folder = (_default_folder() if named is None else Path(named).expanduser()).resolve()
+    if folder != shipped_course():
+        _lay_out(shipped_course(), folder)
+    if args.no_open or "--no-open" in options:
+        return 0
+    return _open_lab(folder, options)
+
+
+def _folder_and_options(args: argparse.Namespace) -> tuple[str | None, list[str]]:
+    """argparse takes the 9000 of `--port 9000` for DIR. Give such a value back to its option."""
+    if args.folder is not None and args.passed_on and _needs_value(args.passed_on[-1]):
+        folder, options = None, [*args.passed_on, args.folder, *args.rest]
+    else:
+        folder, options = args.folder, [*args.passed_on, *args.rest]
+    for before, word in zip(["", *options], options, strict=False):
+        if not word.startswith("-") and not _needs_value(before):
+            raise ValueError(
+                f"{word!r} is neither the folder nor the value of an option. Put the folder first, "
+                'in quotes if it has spaces: evallab start "my course" --port 9000'
+            )
+    return folder, options
+
+
+def _needs_value(option: str) -> bool:
+    if not option.startswith("-") or "=" in option or option == "--no-open":
+        return False
+    from jupyter_server.serverapp import ServerApp
+    from jupyterlab.labapp import LabApp
+
+    return option.lstrip("-") not in {*ServerApp.flags, *LabApp.flags}
+
+
+def _default_folder() -> Path:
+    here = course_here()
+    return here if here and (here / START_PAGE).is_file() else Path(_DEFAULT_FOLDER)
+
+
+def _lay_out(source: Path, folder: Path) -> None:
+    if not (source / START_PAGE).is_file():
+        raise ValueError(f"this installation has no {START_PAGE}. Install evallab again.")
+    names = course_files(source)
+    for place in sorted({folder / parent for name in names for parent in name.parents}):
+        if place.exists() and not place.is_dir():
+            raise ValueError(
+                f"{place} is a file, and the course needs a folder there. Choose another DIR."
+            )
+    added, different = 0, []
+    for name in names:
+        shipped, target = (source / name).read_bytes(), folder / name
+        if not os.path.lexists(target):
+            _write_new(target, shipped)
+            added += 1
+        elif not target.is_file() or target.read_bytes() != shipped:
+            different.append(name)
+    print(f"The course is in {folder}. Files added: {added} of {len(names)}.")
+    if different:
+        print("These differ from the shipped files, and were left as they are:")
+        print(*(f"  {name.as_posix()}" for name in different), sep="\n")
+        print("To get the shipped file back, rename yours and run this command again.")
+
+
+def _write_new(target: Path, content: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    file = target.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except BaseException:  # half a file would pass for an edited one ever after
+        target.unlink()
+        raise
+
+
+def _open_lab(folder: Path, options: list[str]) -> int:
+    command = [sys.executable, "-P", "-m", "jupyterlab", *options]
+    # Jupyter refuses a setting that is given twice, so the caller's own replaces ours.
+    given = {option.partition("=")[0].replace("-", "_").rpartition(".")[2] for option in options}
+    if not given & {"root_dir", "notebook_dir", "__notebook_dir"}:
+        command.append(f"--ServerApp.root_dir={folder}")
+    if "default_url" not in given:
+        command.append(f"--LabApp.default_url=/lab/tree/{START_PAGE}")
+    # Our python3 kernel must come before any that the user has registered under the same name.
+    kernels = [str(Path(sys.prefix, "share", "jupyter")), os.environ.get("JUPYTER_PATH")]
+    env = {**os.environ, "JUPYTER_PATH": os.pathsep.join(filter(None, kernels))}
+    print("Opening JupyterLab. Leave this window open; press Ctrl+C twice to stop.", flush=True)
+    if os.name != "nt":
+        os.execve(sys.executable, command, env)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab to answer
+    return subprocess.call(command, env=env)

@@ -1,0 +1,174 @@
+"""Set the course up in .venv, if need be, and run a command there.
+
+  python run.py lab             open the course in JupyterLab
+  python run.py test            run the tests
+  python run.py evallab ARGS    the evallab command (you may leave out the word evallab)
+  python run.py python ARGS     the course's Python
+  python run.py pack            zip the course for computers with no network
+  python run.py setup [LEVEL]   only install: lab (the default), test or dev
+  python run.py pin             rewrite requirements/ from pyproject.toml
+
+Further arguments are passed on, as in: python run.py lab --no-browser
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(
+        f"Python {sys.version.split()[0]} is too old. "  # On a SyntaxError here, use python3.
+        "The course needs Python 3.11 or later.\n"
+        "Install it from https://www.python.org/downloads/ and try again."
+    )
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "evallab.json"  # what is installed; {} until an install has finished
+WHEELS = ROOT / "wheels"  # every download is kept, so a repair needs no network
+LEVELS = ["lab", "test", "dev"]  # each includes the one before
+EVALLAB = ["-P", "-m", "evallab"]
+COMMANDS = {
+    "lab": ("lab", [*EVALLAB, "start", str(ROOT)]),
+    "test": ("test", ["-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile"]),
+    "evallab": ("lab", EVALLAB),
+    "python": ("lab", []),
+    "pack": ("lab", [str(ROOT / "scripts" / "pack.py")]),
+    "pin": ("dev", [str(ROOT / "scripts" / "pin.py")]),
+    **{
+        name: ("lab", [*EVALLAB, name])
+        for name in ("start", "report", "grade", "export", "links", "build")
+    },
+}
+
+
+def environment() -> dict[str, str]:
+    """The caller's variables, changed so that only .venv supplies Python, packages and kernels."""
+    env = {k: v for k, v in os.environ.items() if k not in ("PYTHONHOME", "PYTHONPATH")}
+    for name, first in (("PATH", PYTHON.parent), ("JUPYTER_PATH", VENV / "share" / "jupyter")):
+        env[name] = os.pathsep.join(filter(None, [str(first), env.get(name)]))
+    return {**env, "VIRTUAL_ENV": str(VENV), "PIP_USER": "0", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+
+
+def succeeds(*words: str | Path, silent: bool = False) -> bool:
+    """Run a set-up step. Its progress goes to stderr, so that the command's output can be piped."""
+    out = subprocess.DEVNULL if silent else sys.stderr
+    done = subprocess.run(
+        words, cwd=ROOT, env=environment(), stdin=subprocess.DEVNULL, stdout=out, stderr=out
+    )
+    return done.returncode == 0
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def read_stamp() -> dict[str, str]:
+    """What is installed, or {} if .venv is unfinished, has moved or has lost its Python."""
+    try:
+        stamp = json.loads(STAMP.read_bytes())
+        works = stamp["root"] == str(ROOT) and succeeds(PYTHON, "-c", "import pip", silent=True)
+    except (OSError, ValueError, KeyError):
+        return {}
+    return stamp if works else {}
+
+
+def fingerprint(level: str) -> str:
+    sources = [ROOT / "pyproject.toml", ROOT / "requirements" / f"{level}.txt"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def make_venv() -> None:
+    if not (find_spec("venv") and find_spec("ensurepip")):
+        sys.exit(
+            "This Python cannot make a virtual environment: it lacks venv or ensurepip.\n"
+            "On Debian or Ubuntu, run `sudo apt install python3-venv` and try again."
+        )
+    if VENV.exists() and not STAMP.exists():
+        aside = VENV.rename(ROOT / time.strftime(".venv-%Y%m%d-%H%M%S"))
+        say(f"run.py did not make the .venv that was here. It is kept as {aside.name}.")
+    VENV.mkdir(exist_ok=True)
+    STAMP.write_text("{}")
+    for folder in VENV.iterdir():
+        if folder.is_dir() and not folder.is_symlink():
+            shutil.rmtree(folder)
+    if not succeeds(os.path.realpath(sys.executable), "-m", "venv", VENV):
+        sys.exit(f"Could not make {VENV}. If this is a USB stick, copy the course off it first.")
+
+
+def set_up(level: str) -> None:
+    stamp = read_stamp()
+    if stamp.get(level) == fingerprint(level):
+        return
+    say("[1/3] Preparing .venv. Set-up takes a few minutes, the first time only.")
+    if not stamp:
+        make_venv()
+    pip = (PYTHON, "-m", "pip")
+    pins = ("--no-deps", "--find-links=wheels", "-r", f"requirements/{level}.txt")
+
+    say("[2/3] Fetching the packages that are not yet in wheels/.")
+    WHEELS.mkdir(exist_ok=True)
+    for wheel in WHEELS.glob("*.whl"):
+        if not zipfile.is_zipfile(wheel):  # cut short, and pip would keep using it
+            wheel.unlink()
+    fetch = (*pip, "wheel", "--wheel-dir=wheels", *pins)
+    if not (succeeds(*fetch, "--no-index", silent=True) or succeeds(*fetch)):
+        sys.exit(
+            "Could not fetch the packages; the reason is above. Check the network and try again.\n"
+            "With no network, use a zip made by `python run.py pack` for this system and Python."
+        )
+
+    say("[3/3] Installing. This is the slow step.")
+    STAMP.write_text("{}")
+    install = (*pip, "install", "--quiet", "--no-index")
+    course = ("--no-deps", "--no-build-isolation", "--editable", ".")
+    if not (succeeds(*install, *pins) and succeeds(*install, *course)):
+        sys.exit(
+            "Could not install; the reason is above. Mend it and run the same command again.\n"
+            "Usual causes: a full disk, or on Windows a long path (move the course to C:\\evallab)."
+        )
+    for link in VENV.glob("[Ll]ib/**/*evallab.pth"):
+        # Some Pythons misread a path such as C:\Users\José here. A relative one is plain ASCII.
+        link.write_text(os.path.relpath(ROOT, link.parent))
+    installed = {name: fingerprint(name) for name in LEVELS[: LEVELS.index(level) + 1]}
+    STAMP.write_text(json.dumps({"root": str(ROOT), **installed}))
+    say("Ready.")
+
+
+def main(command: str = "--help", *rest: str) -> int:
+    if command in ("-h", "--help", "help"):
+        print(__doc__)
+        return 0
+    if command == "setup" and (" ".join(rest) or "lab") in LEVELS:
+        set_up(rest[0] if rest else "lab")
+        return 0
+    if command not in COMMANDS:
+        sys.exit(f"run.py has no command `{' '.join([command, *rest])}`.\n\n{__doc__}")
+    level, words = COMMANDS[command]
+    set_up(level)
+    argv, env = [str(PYTHON), *words, *rest], environment()
+    if command == "test":
+        os.chdir(ROOT)
+        env.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    if os.name != "nt":
+        os.execve(PYTHON, argv, env)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the command to answer
+    return subprocess.call(argv, env=env)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(*sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("\nInterrupted. Run the same command again to finish the set-up.")
+    except OSError as error:
+        sys.exit(f"Set-up failed: {error}\nRun it from a complete copy that you can write to.")
