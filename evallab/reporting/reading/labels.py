@@ -1,0 +1,206 @@
+"""Class labels as people type them: which spellings are one class, and which are no class."""
+
+import math
+import re
+from collections import Counter
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import numpy as np
+
+from evallab.metrics.inputs import first
+from evallab.metrics.labels import listing
+from evallab.reporting.cases import MOST_CLASSES, OPPOSITES, Coded, Request, refuse_ids
+from evallab.reporting.reading.headers import tidy
+from evallab.reporting.reading.numbers import parse
+from evallab.reporting.reading.sheets import UNCALCULATED
+from evallab.reporting.reading.table import Column
+
+_NO_VALUE = re.compile(r"nan|<na>|#(n/a|div/0!|value!|ref!|name\?|num!|null!|nv|wert!)")
+_PERHAPS_NO_VALUE = {"na", "n/a", "n.a.", "none", "null", "missing", "?", "-", "--", "–", "—", "."}
+_ANSWERS = dict.fromkeys(["0", "false", "no", "n"], 0) | dict.fromkeys(["1", "true", "yes", "y"], 1)
+_FIX = "Fill it in or delete the row."
+
+
+class Spelling(NamedTuple):
+    """How cells become keys: two cells with one key are one label."""
+
+    exact: bool
+    comma: bool = False
+
+    def key(self, cell: str) -> str:
+        text = tidy(cell)
+        if self.exact:
+            return text
+        point, comma, unit = parse(text)
+        value = comma if math.isnan(point) or (self.comma and not math.isnan(comma)) else point
+        is_whole = abs(value) < 1e15 and value.is_integer() and not unit
+        return str(int(value)) if is_whole else text.casefold()
+
+
+class Keyed(NamedTuple):
+    """A column with each distinct cell looked at once."""
+
+    column: Column
+    codes: np.ndarray
+    texts: list[str]
+    keys: list[str]
+    counts: list[int]
+
+    @classmethod
+    def of(cls, column: Column, spelling: Spelling, request: Request) -> "Keyed":
+        seen: dict[str, int] = {}
+        codes = np.empty(len(column.cells), np.int32)
+        for position, cell in enumerate(column.cells):
+            codes[position] = seen.setdefault(cell, len(seen))
+            if len(seen) > 20 * MOST_CLASSES:  # room for several spellings of each
+                refuse_ids(len(seen), len(codes), column.title, request)
+        keys = [spelling.key(cell) for cell in seen]
+        return cls(column, codes, list(map(tidy, seen)), keys, np.bincount(codes).tolist())
+
+    def tally(self) -> Counter[str]:
+        tally: Counter[str] = Counter()
+        for key, count in zip(self.keys, self.counts, strict=True):
+            tally[key] += count
+        return tally
+
+    def fault(self, index: int, complaint: str) -> ValueError:
+        return self.column.fault(first(self.codes == index), complaint)
+
+
+def read_labels(
+    columns: list[Column], spelling: Spelling, request: Request
+) -> tuple[list[np.ndarray], list[str]]:
+    """Each column as positions in one list of classes. `request.positive` is respelled to match."""
+    keyed = [Keyed.of(column, spelling, request) for column in columns]
+    _refuse_missing(keyed, spelling, request.notes)
+    refuse_ids(len(set(keyed[0].keys)), len(columns[0].cells), columns[0].title, request)
+    same: dict[str, str] = {}
+    if not spelling.exact:
+        _refuse_padding(keyed)
+        same = _same_answers(keyed)
+        keyed = [each._replace(keys=[same.get(k, k) for k in each.keys]) for each in keyed]
+    names = _names(keyed, request.notes)
+    if len(names) > MOST_CLASSES:
+        refuse_ids(len(names), len(columns[0].cells), columns[-1].title, request)
+    if not spelling.exact and request.task != "multiclass":
+        _refuse_slips(keyed, names)
+    if request.positive is not None:
+        key = spelling.key(request.positive)
+        request.positive = names.get(same.get(key, key), request.positive)
+    return [_positions(each, names) for each in keyed], list(names.values())
+
+
+def read_groups(column: Column, spelling: Spelling, request: Request) -> Coded:
+    keyed = Keyed.of(column, spelling, request)
+    if UNCALCULATED in keyed.texts:
+        raise keyed.fault(keyed.texts.index(UNCALCULATED), "")
+    names = _names([keyed], request.notes)
+    if "" in names:
+        names[""] = "(empty)"
+        where = column.where(first(keyed.codes == keyed.keys.index("")))
+        request.notes.append(f"Cases with no group, first at {where}, form the group '(empty)'.")
+    return Coded(_positions(keyed, names), list(names.values()))
+
+
+def _positions(keyed: Keyed, names: dict[str, str]) -> np.ndarray:
+    place = {key: position for position, key in enumerate(names)}
+    return np.array([place[key] for key in keyed.keys])[keyed.codes]
+
+
+def _is_digits(key: str) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]{1,50}", key))
+
+
+def _names(keyed: list[Keyed], notes: list[str]) -> dict[str, str]:
+    """For each key in order, its commonest spelling in the first column that has it."""
+    spellings: dict[str, list[str]] = {}
+    for each in keyed:
+        for index in np.argsort(np.negative(each.counts), kind="stable"):
+            key, text = each.keys[index], each.texts[index]
+            text = key if _is_digits(key) and re.search(r"[.,+]", text) else text  # 1.0 is 1
+            if text not in spellings.setdefault(key, []):
+                spellings[key].append(text)
+    if merged := [" = ".join(map(repr, texts[:4])) for texts in spellings.values() if texts[1:]]:
+        more = f" and {len(merged) - 3} more" * (len(merged) > 3)
+        notes.append(
+            f"Taken as one label: {'; '.join(merged[:3])}{more}. To keep them apart, use "
+            "--exact-labels."
+        )
+    order = sorted(
+        spellings, key=lambda key: (0, int(key), key) if _is_digits(key) else (1, 0, key)
+    )
+    return {key: spellings[key][0] for key in order}
+
+
+def _refuse_missing(keyed: list[Keyed], spelling: Spelling, notes: list[str]) -> None:
+    """NA may be North America and None a grade of pain: both are, if used as classes are used."""
+    tallies = [each.tally() for each in keyed]
+    others = {key for tally in tallies for key in tally} - _PERHAPS_NO_VALUE
+    plain = all(map(_is_digits, others)) or any(others <= set(pair) for pair in OPPOSITES)
+    for each in keyed:
+        for index, key in enumerate(each.keys):
+            if key in ("", UNCALCULATED):
+                raise each.fault(index, f". {_FIX}")
+            if spelling.exact or not (_NO_VALUE.fullmatch(key) or key in _PERHAPS_NO_VALUE):
+                continue
+            used = len(keyed) > 1 and all(tally[key] for tally in tallies) and key in ("na", "none")
+            if plain or not used:
+                raise each.fault(
+                    index,
+                    f", which looks like a missing value. {_FIX} If it is a class, use "
+                    "--exact-labels.",
+                )
+            if each is keyed[0]:
+                where = each.column.where(first(each.codes == index))
+                notes.append(
+                    f"{each.texts[index]!r}, first at {where}, was taken as a class, since both "
+                    "columns use it. If it means a missing value, delete those rows."
+                )
+
+
+def _refuse_padding(keyed: list[Keyed]) -> None:
+    """A spreadsheet turns a whole column's 007 into 7. Both in one column may be two codes."""
+    for each in keyed:
+        earlier: dict[str, str] = {}
+        for index, (key, text) in enumerate(zip(each.keys, each.texts, strict=True)):
+            if text.isdigit() and earlier.setdefault(key, text) != text:
+                raise each.fault(
+                    index,
+                    f", and an earlier row has {earlier[key]!r}. If they are one class, write them "
+                    "alike; if they are two, use --exact-labels.",
+                )
+
+
+def _same_answers(keyed: list[Keyed]) -> dict[str, str]:
+    """Where yes, TRUE and 1 are mixed, the one key that stands for each."""
+    keys = [key for each in keyed for key in each.keys]
+    if not set(keys) <= set(_ANSWERS):
+        pairs = [p for p in OPPOSITES if "-1" not in p]
+        used = [next((p for p in pairs if set(each.keys) == set(p)), None) for each in keyed]
+        return dict(zip(used[-1], used[0], strict=True)) if used[0] and used[-1] else {}
+    commonest = keyed[0].tally().most_common(1)[0][0]
+    pair = next(pair for pair in OPPOSITES if commonest in pair)
+    return {key: pair[answer] for key, answer in _ANSWERS.items()}
+
+
+def _refuse_slips(keyed: list[Keyed], names: dict[str, str]) -> None:
+    """A slip of the finger must not turn two classes into three."""
+    tallies = [each.tally() for each in keyed]
+    total = sum(tallies, Counter[str]())
+    main = [key for key, _ in total.most_common(2)]
+    strays = [key for key in total if key not in main]
+    rare = max(1, len(keyed[0].codes) // 100)
+    if not strays or any(total[k] > rare or all(t[k] for t in tallies) for k in strays):
+        return
+    opposites = any(set(main) == set(pair) for pair in OPPOSITES) and "neutral" not in strays
+    for each in keyed:
+        for index, key in enumerate(each.keys):
+            if key in main or _is_digits(key):
+                continue
+            if opposites or len(get_close_matches(key, main, cutoff=0.75)) == 1:
+                raise each.fault(
+                    index,
+                    f", but nearly every label is one of {listing([names[k] for k in main])}. "
+                    "Correct it, or if it is a class of its own, use --task multiclass.",
+                )
