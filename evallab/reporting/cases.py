@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,7 @@ class Cases:
     scores: np.ndarray | None = None
     classes: list[str] = field(default_factory=list)
     groups: Coded | None = None
+    where: Callable[[int], str] = "position {}".format
 
     @property
     def probabilities(self) -> np.ndarray | None:
@@ -136,7 +138,7 @@ def regression_cases(actual: np.ndarray, predicted: np.ndarray | None, request: 
             f"{request.option('positive', request.positive)}, or use "
             f"{request.option('task', 'binary')}."
         )
-    return Cases("regression", actual, predicted)
+    return Cases("regression", actual, predicted, where=partial(request.where, "predicted"))
 
 
 def class_cases(

@@ -111,6 +111,7 @@ class Report:
             sections.classes(self._matrix, self._per_class),
             sections.groups(self._groups),
             sections.notes(self._notes),
+            sections.guide_to_plots(self._cases),
         )
 
     @cached_property

@@ -24,8 +24,9 @@ def draw(cases: Cases, cm: ConfusionMatrix | None) -> Picture:
     panels = _panels(cases, cm)
     across = 2 if len(panels) == 4 else len(panels)
     down = len(panels) // across
-    height = 4.4 if cases.task == "multiclass" else 3.3
+    height = 4.4 if cases.task == "multiclass" else 3.4
     figure = new_figure(min(4.3 * across, 10), height * down)
+    figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.1)
     axes = figure.subplots(down, across, squeeze=False).ravel()
     for ax, panel in zip(axes, panels, strict=True):
         panel(ax=ax)

@@ -23,15 +23,15 @@ ABOUT = {
     "rmsle": ("RMSLE", "error as a ratio; lower is better"),
     "accuracy": ("Accuracy", "share of all cases that are right"),
     "balanced_accuracy": ("Balanced accuracy", "mean recall of the classes"),
-    "precision": ("Precision", "of those called a class, the share that are"),
-    "recall": ("Recall", "of those in a class, the share found"),
-    "specificity": ("Specificity", "of the negatives, the share called negative"),
+    "precision": ("Precision", "share of the calls that are right"),
+    "recall": ("Recall", "share of the class that is found"),
+    "specificity": ("Specificity", "share of the negatives left alone"),
     "f1": ("F1", "high only if precision and recall both are"),
     "mcc": ("MCC", "correlation with the truth, -1 to 1"),
     "roc_auc": ("ROC AUC", "how often a positive outranks a negative"),
     "average_precision": ("Average precision", "precision over all thresholds"),
     "log_loss": ("Log loss", "punishes confident errors; lower is better"),
-    "brier": ("Brier score", "squared error of probabilities; lower is better"),
+    "brier": ("Brier score", "MSE of the probabilities; lower is better"),
 }
 
 
@@ -72,12 +72,19 @@ class Measure(NamedTuple):
 def span(low: float, high: float) -> str:
     if not (math.isfinite(low) and math.isfinite(high)):
         return "none"
-    return f"{figure(low)} to {figure(high)}"
+    return " to ".join(apart(low, high))
 
 
-def figure(value: float) -> str:
+def apart(a: float, b: float) -> tuple[str, str]:
+    """Two figures, with more digits if three would make them look equal."""
+    for digits in range(3, 8):
+        if figure(a, digits) != figure(b, digits):
+            return figure(a, digits), figure(b, digits)
+    return figure(a), figure(b)
+
+
+def figure(value: float, digits: int = 3) -> str:
     """Three significant figures, but never a rounded 1 that would claim perfection."""
-    digits = 3
     while number(value, digits) == "1" and 0.9 < value < 1 - 1e-9:
         digits += 1
     return number(value, digits)

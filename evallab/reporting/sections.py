@@ -7,7 +7,7 @@ from typing import Any
 from evallab.display import GREEN, OUTCOME_COLOURS, Panel, escape, fold, tint
 from evallab.metrics import ConfusionMatrix
 from evallab.reporting.cases import Cases
-from evallab.reporting.findings import CAUTION, GOOD, PROBLEM, Finding, counted
+from evallab.reporting.findings.finding import CAUTION, GOOD, PROBLEM, Finding, counted
 from evallab.reporting.groups import Group
 from evallab.reporting.measures import ABOUT, LEVEL, Measure, figure, span
 
@@ -19,6 +19,11 @@ _TASKS = {
 }
 _WIDTH, _MOST_LISTED, _MOST_IN_MATRIX, _LONGEST_NAME = 88, 20, 10, 40
 _SMALL = "font-size:0.9em;opacity:0.8"
+_SIDES = {
+    "<": "text-align:left",
+    ">": "text-align:right",
+    "~": f"text-align:left;white-space:normal;min-width:14em;{_SMALL}",
+}
 
 
 def join(*parts: Panel | None) -> Panel:
@@ -27,7 +32,7 @@ def join(*parts: Panel | None) -> Panel:
         '<div class="ev-report" style="max-width:62em;overflow-wrap:anywhere">'
         + "\n".join(part.html for part in shown)
         + "</div>",
-        "\n\n".join(part.text for part in shown),
+        "\n\n".join(part.text for part in shown if part.text),
     )
 
 
@@ -56,18 +61,17 @@ def _name(label: str) -> str:
     return shown if len(shown) <= _LONGEST_NAME else shown[: _LONGEST_NAME - 1] + "…"
 
 
-def _table(rows: Sequence[Sequence[str]], sides: str, in_text: int | None = None) -> Panel:
-    """`sides` has < or > for each column. Plain text has room for the first `in_text` only."""
+def _table(rows: Sequence[Sequence[str]], sides: str) -> Panel:
+    """`sides` has < or > for each column, or ~ for a last one that plain text has no room for."""
 
     def html_row(row: Sequence[str], tag: str) -> str:
         cells = (
-            f'<{tag} style="text-align:{"left" if side == "<" else "right"};padding:0.2em 0.7em">'
-            f"{escape(cell)}</{tag}>"
+            f'<{tag} style="{_SIDES[side]};padding:0.2em 0.6em">{escape(cell)}</{tag}>'
             for cell, side in zip(row, sides, strict=True)
         )
         return f"<tr>{''.join(cells)}</tr>"
 
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:in_text]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)][: len(sides.rstrip("~"))]
     return Panel(
         '<div style="overflow-x:auto"><table style="margin:0 0 0.3em;font-size:1em;'
         f'white-space:nowrap"><thead>{html_row(rows[0], "th")}</thead><tbody>'
@@ -114,7 +118,7 @@ def findings(found: Sequence[Finding]) -> Panel:
 
 
 def measures(results: Sequence[Measure]) -> Panel:
-    header = ["Metric", "Model", f"{LEVEL:.0%} interval", "Baseline", "which is", "Meaning"]
+    header = ["Metric", "Model", f"{LEVEL:.0%} interval", "Baseline", "Baseline model", "Meaning"]
     rows = [
         [
             result.title,
@@ -134,7 +138,7 @@ def measures(results: Sequence[Measure]) -> Panel:
         _small(f"* {text}" if " is undefined" in text else f"* {', '.join(names)}: {text}")
         for text, names in cautions.items()
     )
-    return _section("Metrics", _table([header, *rows], "<><><<", in_text=5), *footnotes)
+    return _section("Metrics", _table([header, *rows], "<><><~"), *footnotes)
 
 
 def classes(matrix: ConfusionMatrix | None, per_class: Mapping[Any, Any]) -> Panel | None:
@@ -154,9 +158,9 @@ def classes(matrix: ConfusionMatrix | None, per_class: Mapping[Any, Any]) -> Pan
         parts.append(_table([["Class", "Cases", "Precision", "Recall", "F1"], *rows], "<>>>>"))
     if len(matrix.labels) <= _MOST_IN_MATRIX:
         layout = matrix._layout("actual", None)
-        span_ = range(len(layout.names))
+        places = range(len(layout.names))
         names = [_name(name) for name in layout.names]
-        rows = [[names[r], *(layout.text(r, c) for c in span_)] for r in span_]
+        rows = [[names[r], *(layout.text(r, c) for c in places)] for r in places]
         grid = _table([["Actual ↓  Predicted →", *names], *rows], "<" + ">" * len(names))
         if not parts:  # the figure shows it too, so HTML keeps it for those who cannot see that
             folded = fold(grid, title="Confusion matrix as a table")
@@ -190,6 +194,22 @@ def _with_interval(result: Any) -> str:
     if ends == "none":
         return figure(result.estimate)
     return f"{figure(result.estimate)} ({ends})" + " *" * bool(result.caution)
+
+
+def guide_to_plots(cases: Cases) -> Panel:
+    """For HTML only: it stands over the figure."""
+    hints = []
+    if cases.task == "regression":
+        hints.append("Good predictions lie along the dotted line, with errors centred on 0.")
+    elif cases.predicted is not None:
+        hints.append("Blue cells are right answers and orange cells are errors.")
+    if cases.task == "binary" and cases.scores is not None:
+        hints.append(
+            "The ROC and precision-recall curves should lie well above their dotted lines."
+        )
+        if cases.probabilities is not None:
+            hints.append("The reliability diagram should follow its own.")
+    return Panel(_section("Plots", _small(" ".join(hints))).html, "")
 
 
 def notes(texts: Sequence[str]) -> Panel:

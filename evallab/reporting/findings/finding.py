@@ -1,0 +1,39 @@
+"""One thing that the numbers mean, with the lesson that explains it."""
+
+from typing import NamedTuple
+
+from evallab.reporting.measures import Measure
+
+PROBLEM, CAUTION, GOOD = KINDS = ("problem", "caution", "good")
+LESSONS = {
+    1: "01-why-evaluate",
+    2: "02-regression-errors",
+    3: "03-precision-and-recall",
+    4: "04-f-score-and-baselines",
+    5: "05-accuracy-and-mcc",
+    6: "06-roc-and-pr-curves",
+    7: "07-log-loss",
+    8: "08-multi-class",
+    9: "09-r2-and-rmsle",
+    11: "11-how-sure-are-you",
+    12: "12-costs-and-calibration",
+    13: "13-audit-a-model",
+}
+FEW_OF_A_CLASS, FEW_CASES = 30, 100
+Measures = dict[str, Measure]
+
+
+class Finding(NamedTuple):
+    id: str
+    kind: str
+    headline: str
+    detail: str
+    lesson: str
+
+
+def finding(id: str, kind: str, lesson: int, headline: str, detail: str) -> Finding:
+    return Finding(id, kind, headline, detail, LESSONS[lesson])
+
+
+def counted(n: int, noun: str, plural: str = "") -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
