@@ -59,7 +59,7 @@ def _needs_value(option: str) -> bool:
     from jupyter_server.serverapp import ServerApp
     from jupyterlab.labapp import LabApp
 
-    return option.lstrip("-") not in {*ServerApp.flags, *LabApp.flags}
+    return option.lstrip("-") not in {*ServerApp().flags, *LabApp.flags}
 
 
 def _default_folder() -> Path:
