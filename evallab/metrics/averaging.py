@@ -31,6 +31,11 @@ def binary_matrix(
     """A matrix of at most two classes, one of them known to be positive."""
     if isinstance(y_true, ConfusionMatrix) or labels is None:
         matrix = as_matrix(y_true, y_pred, pos_label)
+        if labels is not None and set(checked_labels(labels, ())) != set(matrix.labels):
+            raise ValueError(
+                f"labels differs from the matrix's own, {listing(matrix.labels)}. "
+                "Leave it out, and choose the class to score with pos_label."
+            )
     else:
         matrix = confusion_matrix(y_true, y_pred, pos_label=pos_label, labels=labels)
     if len(matrix.labels) > 2:

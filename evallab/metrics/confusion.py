@@ -148,6 +148,8 @@ def _count(actual: np.ndarray, predicted: np.ndarray, classes: tuple[Label, ...]
 
 def positions(values: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
     """Where each value stands among the classes."""
+    if classes == tuple(range(len(classes))):
+        return values.astype(np.intp, copy=False)
     order = np.argsort(classes)
     return order[np.searchsorted(np.array(classes)[order], values)]
 

@@ -23,11 +23,11 @@ class PrCurve(NamedTuple):
 
 def sweep(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """TP, FP and the threshold, as it falls from infinity through every distinct score."""
-    thresholds, ties = np.unique(scores, return_counts=True)
-    called = np.cumsum(ties[::-1])
-    of_positives = np.sort(scores[positive])
-    tp = len(of_positives) - np.searchsorted(of_positives, thresholds)[::-1]
-    return np.append(0, tp), np.append(0, called - tp), np.append(np.inf, thresholds[::-1])
+    order = scores.argsort()[::-1]
+    ranked = np.concatenate([[np.inf], scores[order], [-np.inf]])
+    (called,) = (ranked[:-1] != ranked[1:]).nonzero()  # tied cases are called positive together
+    tp = np.concatenate([[0], positive[order].cumsum()])[called]
+    return tp, called - tp, ranked[called]
 
 
 def roc_curve(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> RocCurve:
@@ -57,11 +57,10 @@ def pr_curve(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) ->
 
     As in scikit-learn, a last point with precision 1 and recall 0 has no threshold.
     """
-    tp, fp, thresholds = (
-        values[:0:-1] for values in sweep(*scored_cases(y_true, y_score, pos_label))
-    )
-    positives = tp[0] or undefined(_lacks("Recall", "positives"))
-    return PrCurve(np.append(tp / (tp + fp), 1), np.append(tp / positives, 0), thresholds)
+    tp, fp, thresholds = sweep(*scored_cases(y_true, y_score, pos_label))
+    positives = tp[-1] or undefined(_lacks("Recall", "positives"))
+    precision = np.concatenate([[1.0], tp[1:] / (tp + fp)[1:]])
+    return PrCurve(precision[::-1], tp[::-1] / positives, thresholds[:0:-1])
 
 
 def average_precision(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> float:
@@ -69,8 +68,8 @@ def average_precision(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any =
     tp, fp, _ = sweep(*scored_cases(y_true, y_score, pos_label))
     if tp[-1] == 0:
         return undefined(_lacks("Average precision", "positives"))
-    newly_found = np.diff(tp)
-    return float(np.sum(newly_found * tp[1:] / (tp + fp)[1:]) / tp[-1])
+    newly_found, precision = tp[1:] - tp[:-1], tp[1:] / (tp + fp)[1:]
+    return float((newly_found * precision).sum() / tp[-1])
 
 
 def _lacks(what: str, cases: str) -> str:

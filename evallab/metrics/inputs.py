@@ -9,6 +9,7 @@ import numpy as np
 
 _LARGEST_EXACT_INTEGER = 2**53
 _LARGEST_SAFE_TO_SQUARE = 1e150
+_NOT_SEQUENCES = (str, bytes, Mapping, Set, Iterator)
 _MISSING = "Fill it in, or remove that row from every argument."
 
 
@@ -16,7 +17,7 @@ def as_array(values: Any, name: str) -> np.ndarray:
     """A non-empty array of one or more dimensions, with a single column made a vector."""
     if values is None:
         raise ValueError(f"{name} is missing. Pass one value for each case.")
-    if isinstance(values, str | bytes | Mapping | Set | Iterator):
+    if isinstance(values, _NOT_SEQUENCES):
         raise ValueError(
             f"{name} is a {type(values).__name__}. Pass a list or array with one value a case."
         )
@@ -71,8 +72,8 @@ def to_floats(array: np.ndarray, name: str) -> np.ndarray:
             (array > _LARGEST_EXACT_INTEGER) | (array < -_LARGEST_EXACT_INTEGER), array, name
         )
     floats = array.astype(float, copy=False)
-    # A NaN or an infinity anywhere shows in the minimum or the maximum.
-    if not -_LARGEST_SAFE_TO_SQUARE < floats.min() <= floats.max() < _LARGEST_SAFE_TO_SQUARE:
+    # A NaN, an infinity or a huge value anywhere shows in the sum of squares: one quick pass.
+    if not np.vdot(floats, floats) < _LARGEST_SAFE_TO_SQUARE**2:
         _refuse_first(~(np.abs(floats) < _LARGEST_SAFE_TO_SQUARE), floats, name)
     return floats
 
@@ -186,6 +187,11 @@ def number_pair(y_true: Any, y_pred: Any) -> tuple[np.ndarray, np.ndarray]:
 
 
 def label_pair(y_true: Any, y_pred: Any) -> tuple[np.ndarray, np.ndarray]:
+    if y_pred is None:
+        raise ValueError(
+            "y_pred is missing. Pass the predicted labels too. For counts, pass one matrix "
+            "made by ev.confusion_matrix or ev.ConfusionMatrix.from_counts."
+        )
     actual, predicted = as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred")
     require_same_rows(y_true=(y_true, actual), y_pred=(y_pred, predicted))
     if (actual.dtype.kind == "U") != (predicted.dtype.kind == "U"):

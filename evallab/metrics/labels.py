@@ -9,6 +9,7 @@ from evallab.metrics.inputs import as_labels, as_vector, first, plain, require_s
 
 Label = str | int | bool
 _LISTED = 12
+_SMALL_LABEL = 1000
 
 
 def classes_in(*arrays: np.ndarray) -> tuple[Label, ...]:
@@ -19,6 +20,8 @@ def classes_in(*arrays: np.ndarray) -> tuple[Label, ...]:
         if high - low <= 1:  # the usual 0 and 1, found without sorting
             kind = bool if all(array.dtype == bool for array in arrays) else int
             return tuple(kind(label) for label in range(low, high + 1))
+        if low >= 0 and high < _SMALL_LABEL:
+            return tuple(np.flatnonzero(np.bincount(np.concatenate(arrays))).tolist())
     return tuple(np.unique(np.concatenate([np.unique(array) for array in arrays])).tolist())
 
 
@@ -62,9 +65,13 @@ def _with_unseen_class(found: tuple[Label, ...], pos_label: Any) -> tuple[Label,
     if len(found) > 1:
         return found
     only = found[0]
-    same_type = isinstance(pos_label, str if isinstance(only, str) else int)
-    if same_type and pos_label != only and not _near_match([only, pos_label]):
-        return tuple(sorted([only, pos_label]))
+    if isinstance(only, str):
+        # "Spam" beside "spam" is a slip, but "abnormal" beside "normal" is the other class.
+        other = isinstance(pos_label, str) and _bare(pos_label) != _bare(only)
+        return tuple(sorted([only, pos_label])) if other else found
+    if isinstance(pos_label, int | float) and pos_label % 1 == 0 and pos_label != only:
+        kind = bool if isinstance(only, bool) and pos_label in (0, 1) else int
+        return tuple(sorted([kind(only), kind(pos_label)]))
     if isinstance(only, bool):
         return (False, True)
     if only in (0, 1):
@@ -121,12 +128,16 @@ def _near_match(classes: Sequence[Label]) -> tuple[str, str] | None:
 
     texts = [label for label in classes[:_LISTED] if isinstance(label, str)]
     pairs = [
-        (SequenceMatcher(None, a.strip().casefold(), b.strip().casefold()).ratio(), a, b)
+        (SequenceMatcher(None, _bare(a), _bare(b)).ratio(), a, b)
         for i, a in enumerate(texts)
         for b in texts[i + 1 :]
         if [c for c in a if c.isdigit()] == [c for c in b if c.isdigit()]  # not class 1, class 2
     ]
     return max(pairs)[1:] if pairs and max(pairs)[0] >= 0.8 else None
+
+
+def _bare(label: str) -> str:
+    return label.strip().casefold()
 
 
 def listing(classes: Sequence[Label]) -> str:

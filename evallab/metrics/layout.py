@@ -7,6 +7,8 @@ import numpy as np
 from evallab.display import OUTCOME_COLOURS, Panel, escape, number, table, tint
 from evallab.metrics.labels import Label
 
+_MOST_SHOWN = 100
+
 
 class Layout(NamedTuple):
     values: np.ndarray
@@ -41,6 +43,9 @@ class Layout(NamedTuple):
 
 
 def matrix_panel(layout: Layout) -> Panel:
+    if len(layout.names) > _MOST_SHOWN:  # millions of cells would freeze the browser
+        note = f"A matrix of {len(layout.names):,} classes, too many to show. Use np.asarray on it."
+        return Panel(f"<p>{note}</p>", note)
     span = range(len(layout.names))
     largest = np.nanmax(layout.values) or 1
 

@@ -31,9 +31,9 @@ def log_loss(
     given = probability_of_truth(y_true, y_prob, pos_label, labels, eps)
     if given.min() == 0:
         warn(
-            f"Log loss is infinite: at position {first(given == 0)} the model gave probability 0 "
-            "to what happened. Pass eps, such as eps=1e-15, to clip the probabilities; the "
-            "result then depends on the eps you chose."
+            f"Log loss is infinite: at position {first(given == 0)} (counting from 0) the model "
+            "gave probability 0 to what happened. Pass eps, such as eps=1e-15, to clip the "
+            "probabilities; the result then depends on the eps you chose."
         )
         return math.inf
     return float(0.0 - np.mean(np.log(given)))
@@ -132,10 +132,11 @@ def _checked(
             "Pass labels with the class of each column, such as labels=model.classes_."
         )
     headings = tuple(getattr(y_prob, "columns", classes))
-    if labels is None and headings != classes and set(headings) == set(classes):
+    merely_numbered = headings == tuple(range(len(classes)))
+    if headings != classes and set(headings) == set(classes) and not merely_numbered:
         raise ValueError(
-            f"y_prob's columns are headed {listing(headings)}, but without labels they would be "
-            f"read as {listing(classes)}. Pass labels=y_prob.columns."
+            f"y_prob's columns are headed {listing(headings)}, but they would be read as "
+            f"{listing(classes)}. Pass labels=y_prob.columns."
         )
     _require_unit_range(table)
     totals = table.sum(axis=1)

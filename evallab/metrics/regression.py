@@ -37,7 +37,7 @@ def rmsle(y_true: ArrayLike, y_pred: ArrayLike) -> float:
                 "values above -1. If the quantity cannot be negative, raise such predictions to "
                 "0 yourself; if it can, use RMSE or MAE."
             )
-    return rmse(np.log1p(actual), np.log1p(predicted))
+    return math.sqrt(np.mean((np.log1p(actual) - np.log1p(predicted)) ** 2))
 
 
 def r2(y_true: ArrayLike, y_pred: ArrayLike) -> float:
@@ -50,6 +50,6 @@ def r2(y_true: ArrayLike, y_pred: ArrayLike) -> float:
             "R² is undefined: the actual values are all the same, so there is no variation "
             "to explain. Use MAE or RMSE."
         )
-    residual = np.sum(((actual - predicted) / spread) ** 2)  # unit-free, so nothing underflows
-    total = np.sum(((actual - actual.mean()) / spread) ** 2)
+    residual = (((actual - predicted) / spread) ** 2).sum()  # unit-free, so nothing underflows
+    total = (((actual - actual.mean()) / spread) ** 2).sum()
     return float(1 - residual / total)

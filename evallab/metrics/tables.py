@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from inspect import signature
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -62,9 +63,11 @@ def by_group(
     **options: Any,
 ) -> Breakdown:
     """The metric within each group, beside the group's number of cases."""
+    if not callable(metric):
+        raise ValueError("metric must be the metric itself, such as ev.recall, without brackets.")
     with quietly():
         overall = metric(y_true, y_pred, **options)  # so that errors name rows of the whole input
-    if not isinstance(overall, float):
+    if not isinstance(overall, Real):
         raise ValueError("by_group needs one score for each group. Choose a metric and an average.")
     actual, predicted = as_array(y_true, "y_true"), as_array(y_pred, "y_pred")
     names = as_labels(groups, "groups")
