@@ -17,6 +17,7 @@ from evallab.working.notation import (
     count,
     decimal,
     equation,
+    figure,
     frac,
     lowest_terms,
     name,
@@ -49,8 +50,8 @@ def confusion_matrix(value: ConfusionMatrix, y_true: Any, y_pred: Any, **_: Any)
     )
     right = int(np.trace(np.asarray(value)))
     meaning = (
-        f"Each case adds 1 to one cell. The diagonal holds the {right:,} right and the other "
-        f"cells the {len(actual) - right:,} wrong."
+        f"Each case adds 1 to one cell: {right:,} on the diagonal, where the model is right, and "
+        f"{len(actual) - right:,} off it."
     )
     if len(value.labels) > MOST_ROWS:
         return [cases, sentence(meaning)]
@@ -92,8 +93,8 @@ def specificity(value: float, y_true: Any, y_pred: Any, pos_label: Any) -> list[
     if math.isnan(value):
         return parts
     meaning = (
-        f"Of {count(tn + fp, 'case')} not in class {matrix.pos_label!r:.60}, the model "
-        f"rightly called {tn:,} negative: {percent(value)}."
+        f"Of {count(tn + fp, 'case')} actually negative (not class {matrix.pos_label!r:.60}), "
+        f"the model called {tn:,} negative: {percent(value)}."
     )
     return [*parts, sentence(meaning)]
 
@@ -115,15 +116,15 @@ def balanced_accuracy(value: float, y_true: Any, y_pred: Any) -> list[Panel]:
     if math.isnan(value):
         return [evidence]
     exact = sum((Fraction(right, size) for _, right, size in rows), Fraction())
-    total = added([frac(right, size) for _, right, size in rows]) or [float(exact)]
+    total = added([frac(right, size) for _, right, size in rows]) or [figure(float(exact))]
     formula = frac(rf"\sum {name('recall')}", name("classes"))
     steps = [formula, frac(total[0], k), *lowest_terms(exact / k)]
     return [
         evidence,
         equation(name("Balanced accuracy"), *steps, decimal(value)),
         sentence(
-            f"The model finds {percent(value)} of the average class, whatever its size. "
-            f"Always predicting one class would score 1/{k}."
+            f"Counting small and large classes equally, the model finds {percent(value)} of a "
+            f"class; always predicting one class would score 1/{k}."
         ),
     ]
 
@@ -170,7 +171,7 @@ def _general_mcc(value: float, matrix: ConfusionMatrix) -> list[Panel]:
     steps = _over_root(covariance, actual_variance * predicted_variance)
     return [
         short_table(
-            ["class", "right", "actual a", "predicted p", "a p", "a²", "p²"],
+            ["class", "right", "actual a", "predicted p", "a × p", "a²", "p²"],
             len(counts),
             lambda i: [matrix.labels[i], *(column[i] for column in columns)],
             ["total", f"c = {c}", f"n = {n}", *totals[2:]],

@@ -10,18 +10,19 @@ from evallab.display import Panel, escape, markdown, number, table
 
 MOST_ROWS = 10
 _FIRST_ROWS = 5
-_MOST_TERMS = 6
+_MOST_TERMS = 5
 _LARGEST_READABLE_DENOMINATOR = 10_000
 _SYMBOLS = {
     r"\approx": "≈",
     r"\beta": "β",
     r"\hat{y}": "ŷ",
-    r"\bar{y}": "mean",
+    r"\bar{y}": "ȳ",
     r"\infty": "infinity",
     r"\ln": "ln",
     r"\qquad": "   ",
     r"\sum": "Σ",
     r"\times": "×",
+    r"\to": "→",
     "^2": "²",
 }
 
@@ -34,7 +35,7 @@ def equation(*steps: str) -> Panel:
 
 def chain(*steps: str) -> str:
     distinct = [s for s, before in zip(steps, ("", *steps), strict=False) if s != before]
-    return " = ".join(distinct).replace(r"= \approx", r"\approx")
+    return re.sub(r"= (?=\\approx|\\to)", "", " = ".join(distinct))
 
 
 def _without_tex(tex: str) -> str:
@@ -71,8 +72,8 @@ def figure(value: Any, digits: int = 5) -> str:
     """A number in TeX."""
     if isinstance(value, int):
         return str(value)
-    if not math.isfinite(value):
-        return name("undefined") if math.isnan(value) else r"\infty"
+    if math.isinf(value):
+        return r"\infty" if value > 0 else r"-\infty"
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number(float(value), digits))
 
 
@@ -84,21 +85,16 @@ def frac(top: object, bottom: object) -> str:
 
 def decimal(value: float) -> str:
     """The last step: the value, marked as approximate if it has been rounded."""
-    rounded = math.isfinite(value) and not _is_written_exactly(value, 4)
-    return (r"\approx " if rounded else "") + figure(value, 4)
-
-
-def _is_written_exactly(value: float, digits: int) -> bool:
-    return math.isclose(float(number(float(value), digits)), value, rel_tol=1e-12)
+    if math.isnan(value):
+        return rf"\to {name('undefined')}"
+    exact = math.isclose(value, float(number(value, 4)), rel_tol=1e-12)
+    return ("" if exact else r"\approx ") + figure(value, 4)
 
 
 def quotient(top: Any, bottom: Any) -> list[str]:
-    """The fraction as it comes, then in lowest terms if it is exact."""
-    exact = all(math.isfinite(part) and _is_written_exactly(part, 5) for part in (top, bottom))
-    if not exact or bottom == 0:
-        return [frac(top, bottom)]
-    ratio = Fraction(number(float(top), 5)) / Fraction(number(float(bottom), 5))
-    return [frac(top, bottom), *lowest_terms(ratio)]
+    """The fraction as it comes, then in lowest terms if it is one of whole numbers."""
+    whole = bottom != 0 and all(math.isfinite(part) and part % 1 == 0 for part in (top, bottom))
+    return [frac(top, bottom), *(lowest_terms(Fraction(int(top), int(bottom))) if whole else [])]
 
 
 def lowest_terms(ratio: Fraction) -> list[str]:

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evallab.display import Panel, number
-from evallab.metrics import averaging
 from evallab.metrics.averaging import ClassCounts, class_counts
 from evallab.metrics.classification import fbeta_fraction, precision_fraction, recall_fraction
 from evallab.working.matrices import FN, FP, TP
 from evallab.working.notation import (
     added,
-    chain,
     count,
     decimal,
     equation,
@@ -31,12 +29,18 @@ from evallab.working.notation import (
 
 class _Score(NamedTuple):
     name: str
-    fraction: averaging.Fraction
+    fraction: Callable[[Any, Any, Any], tuple[Any, Any]]
     written: Callable[[Any, Any, Any], str]  # the same fraction in TeX, of symbols or of counts
 
-    def steps(self, tp: int, fp: int, fn: int) -> list[str]:
+    def steps(self, value: float, tp: int, fp: int, fn: int) -> list[str]:
         top, bottom = self.fraction(tp, fp, fn)
-        return [self.written(TP, FP, FN), self.written(tp, fp, fn), *quotient(top, bottom)]
+        last = decimal(value) if bottom else _convention(value)
+        return [self.written(TP, FP, FN), self.written(tp, fp, fn), *quotient(top, bottom), last]
+
+
+def _convention(value: float) -> str:
+    """0/0 does not equal anything, so an arrow leads to what it is counted as."""
+    return decimal(value) if math.isnan(value) else rf"\to {figure(value)}"
 
 
 def precision(value: Any, **arguments: Any) -> list[Panel]:
@@ -102,13 +106,13 @@ def _working(
     counts = class_counts(average=average, **arguments)
     tp, fp, fn = (int(column.sum()) for column in counts[1:])
     if average == "binary":
-        parts = [equation(name(score.name.capitalize()), *score.steps(tp, fp, fn), decimal(value))]
+        parts = [equation(name(score.name.capitalize()), *score.steps(value, tp, fp, fn))]
         if score.fraction(tp, fp, fn)[1]:
             return parts + meaning(f"{counts.labels[0]!r:.60}", tp, fp, fn)
     elif average == "micro":
         parts = [
             _class_table(score, counts, ["total", tp, fp, fn, ""]),
-            equation(name(f"Micro {score.name}"), *score.steps(tp, fp, fn), decimal(value)),
+            equation(name(f"Micro {score.name}"), *score.steps(value, tp, fp, fn)),
             sentence(
                 "The counts are added up first and divided once, so every case counts the same "
                 f"and the largest class, with {count(int(max(counts.tp + counts.fn)), 'case')}, "
@@ -154,14 +158,12 @@ def _average(
     tops, bottoms = (part.tolist() for part in score.fraction(*counts[1:]))
     terms = [term for term in zip(sizes, tops, bottoms, strict=True) if term[0]]
     evidence = _class_table(score, counts, weights=[f"{size}/{total}" for size in sizes])
-    start = chain(
-        name(f"{average.capitalize()} {score.name}"),
-        rf"\sum {name('weight')} \times {name(score.name)}",
-    )
+    title = name(f"{average.capitalize()} {score.name}")
+    formula = rf"\sum {name('weight')} \times {name(score.name)}"
     if math.isnan(value) or not total:
-        return [evidence, equation(start, decimal(value))]
+        return [evidence, equation(title, formula, decimal(value) if total else _convention(value))]
     terms = [(size, top, bottom) if bottom else (size, fill, 1) for size, top, bottom in terms]
-    exact = sum(size * Fraction(top) / Fraction(bottom) for size, top, bottom in terms) / total
+    exact = sum(Fraction(size, total) * Fraction(a) / Fraction(b) for size, a, b in terms)
     written = added([rf"{frac(size, total)} \times {frac(*share)}" for size, *share in terms])
     meaning = (
         f"Every class has the same weight, 1/{total}, however few cases it has."
@@ -170,6 +172,7 @@ def _average(
     )
     return [
         evidence,
-        equation(start, *written, *lowest_terms(exact), decimal(value)),
+        *([equation(title, formula)] if written else []),
+        equation(title, *(written or [formula]), *lowest_terms(Fraction(exact)), decimal(value)),
         sentence(meaning),
     ]

@@ -10,6 +10,8 @@ from evallab.metrics.inputs import as_array, as_labels, as_numbers
 from evallab.metrics.probability import binary_probabilities, probability_of_truth, squared_misses
 from evallab.working.notation import case_table, decimal, equation, frac, name, quotient, sentence
 
+_GIVEN = "q: given to what happened"
+
 
 def log_loss(
     value: float, y_true: Any, y_prob: Any, pos_label: Any, labels: Any, eps: Any
@@ -19,7 +21,7 @@ def log_loss(
     columns = {"actual": as_labels(y_true, "y_true")}
     if as_array(y_prob, "y_prob").ndim == 1:
         columns["probability of positive"] = as_numbers(y_prob, "y_prob")
-    columns["q: probability of actual" + (", clipped" if eps else "")] = given
+    columns[_GIVEN + (", clipped" if eps else "")] = given
     formula = frac(r"\sum -\ln q", "n")
     parts = [
         case_table({**columns, "loss −ln q": losses}),
@@ -44,9 +46,7 @@ def brier(value: float, y_true: Any, y_prob: Any, pos_label: Any, labels: Any) -
         columns |= {"y: 1 if positive": positive * 1, "probability p": probabilities}
         term, heading = "(p - y)^2", "(p − y)²"
     else:
-        columns["q: probability of actual"] = probability_of_truth(
-            y_true, y_prob, pos_label, labels
-        )
+        columns[_GIVEN] = probability_of_truth(y_true, y_prob, pos_label, labels)
         term, heading = "(1 - q)^2", "(1 − q)²"
     if classes > 2:
         term, heading = name("miss"), "miss: (1 − q)² + each other probability²"

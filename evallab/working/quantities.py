@@ -58,8 +58,8 @@ def rmse(value: float, y_true: Any, y_pred: Any) -> list[Panel]:
     meaning = "Every prediction is exact."
     if squares.any():
         meaning = (
-            f"The errors have a size of about {number(value)}, in the units of y, with large "
-            f"ones counting extra (their plain average, the MAE, is {number(abs(errors).mean())})."
+            f"With large errors counting extra, a prediction misses by {number(value)}; "
+            f"the plain average, the MAE, is {number(abs(errors).mean())}."
         )
     return [
         case_table({**columns, "error²": squares}),
@@ -92,7 +92,7 @@ def r2(value: float, y_true: Any, y_pred: Any) -> list[Panel]:
     formula = frac(r"\sum (y - \hat{y})^2", r"\sum (y - \bar{y})^2")
     steps = [f"1 - {step}" for step in (formula, *quotient(of_model.sum(), of_mean.sum()))]
     parts = [
-        case_table({**columns, "(y − ŷ)²": of_model, "(y − mean)²": of_mean}, summed=2),
+        case_table({**columns, "(y − ŷ)²": of_model, "(y − ȳ)²": of_mean}, summed=2),
         equation("R^2", *steps, decimal(value)),
     ]
     if math.isnan(value):
@@ -104,5 +104,7 @@ def r2(value: float, y_true: Any, y_pred: Any) -> list[Panel]:
         comparison = "the same squared error as"
     return [
         *parts,
-        sentence(f"The model makes {comparison} always predicting the mean, {number(mean, 5)}."),
+        sentence(
+            f"The model makes {comparison} always predicting the mean, ȳ = {number(mean, 5)}."
+        ),
     ]

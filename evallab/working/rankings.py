@@ -99,8 +99,8 @@ def roc_auc(value: float, y_true: Any, y_score: Any, pos_label: Any) -> list[Pan
         evidence,
         equation(*steps, *lowest_terms(Fraction(2 * wins + ties, 2 * pairs)), decimal(value)),
         sentence(
-            f"Of {count(pairs, 'pair')} of one positive and one negative, the positive has the "
-            f"higher score in {wins:,}" + (f" and ties in {ties:,}." if ties else ".")
+            f"Of {count(pairs, 'pair')} of one positive and one negative, the positive scores "
+            f"higher (a win, worth 1) in {wins:,} and the same (a tie, worth ½) in {ties:,}."
         ),
     ]
 
