@@ -63,6 +63,12 @@ def unseen_share(cases: float, level: float) -> float:
 
 
 def middle(draws: np.ndarray, level: float) -> tuple[float, float]:
+    """The range that holds this share of the draws, leaving out as many at each end."""
+    if (len(draws) + 1) * (1 - level) < 2:
+        raise ValueError(
+            f"{len(draws):,} resamples are too few to find the ends of a {100 * level:.10g}% "
+            "interval. Raise resamples, or lower level."
+        )
     low, high = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2])
     return float(low), float(high)
 

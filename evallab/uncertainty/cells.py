@@ -46,7 +46,7 @@ class Formula(NamedTuple):
     score: Callable[..., np.ndarray]
     needs_actual: Sequence[int] = ()  # the score is rough if one of these classes is rare,
     needs_predicted: Sequence[int] = ()  # or if one of these is rarely predicted
-    share: Callable[..., tuple[float, float]] | None = None  # if it is "so many out of so many"
+    share: Callable[..., tuple[Any, Any]] | None = None  # if it is "so many out of so many"
     from_share: Callable[[float], float] = float
 
 
@@ -101,22 +101,32 @@ def _formula(question: Question, matrix: ConfusionMatrix, labels: tuple[Label, .
             return Formula(_mcc, occurring, occurring if len(occurring) == 2 else ())
         return _averaged(metrics.recall, occurring, "macro", {})
     average = options.get("average", "binary")
-    covered = class_counts(matrix, None, None, average, options.get("labels")).labels
     if average == "micro" and options.get("labels") is None:
         return _ACCURACY
-    return _averaged(metric, [place[label] for label in covered], average, options)
+    covered, *seen = class_counts(matrix, None, None, average, options.get("labels"))
+    return _averaged(metric, [place[label] for label in covered], average, options, seen)
 
 
-def _averaged(metric: Any, classes: list[int], average: str, options: dict[str, Any]) -> Formula:
-    """Precision, recall or an F-score, over the given classes."""
+def _averaged(
+    metric: Any, classes: list[int], average: str, options: dict[str, Any], seen: Any = None
+) -> Formula:
+    """Precision, recall or an F-score over the given classes, whose TP, FP and FN are `seen`."""
     beta = float(options.get("beta", 1))
     shares = {metrics.precision: precision_fraction, metrics.recall: recall_fraction}
     fraction = shares.get(metric) or fbeta_fraction(beta)
     fill = float(options.get("zero_division") == 1)
 
+    # Within an average, a class that was 0/0 keeps the value that zero_division gave it.
+    is_mean = seen is not None and len(classes) > 1 and average != "micro"
+    defined = fraction(*seen)[1] > 0 if is_mean else True
+
+    def where_defined(*totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        top, bottom = fraction(*totals)
+        return top, bottom * defined
+
     def score(*totals: np.ndarray) -> np.ndarray:
         tp, fp, fn = (total.take(classes, axis=-1) for total in totals)
-        return combine(fraction, tp, fp, fn, average, fill)
+        return combine(where_defined, tp, fp, fn, average, fill)
 
     # Micro and weighted averages lean on the large classes, so a rare one does them little harm.
     needed = classes if average in ("binary", "macro") or len(classes) == 1 else []

@@ -20,7 +20,6 @@ from evallab.uncertainty.cells import Cells, Formula, read
 
 _MOST_ERROR_CELLS = 1000  # beyond this, resampling is slow and the normal curve fits well
 _BATCH = 250_000  # numbers in one working array
-_NUDGE = 1e-6
 
 
 def from_counts(question: Question) -> Bounds:
@@ -33,8 +32,8 @@ def from_counts(question: Question) -> Bounds:
         rescale = formulas[0].from_share
         return Bounds(rescale(low), rescale(high), "Wilson score interval", caution)
     if np.count_nonzero((cells.predicted != cells.actual).any(axis=0)) > _MOST_ERROR_CELLS:
-        low, high = _delta_method(question, cells, formulas, totals)
-        return Bounds(low, high, "normal approximation from the counts", caution)
+        low, high = _jackknife(question, cells, formulas, totals)
+        return Bounds(low, high, "jackknife of the counts", caution)
     low, high = _resample(question, _with_imagined_cases(cells), formulas)
     return Bounds(low, high, "Bayesian bootstrap of the counts", caution)
 
@@ -68,33 +67,37 @@ def _resample(question: Question, cells: Cells, formulas: list[Formula]) -> tupl
             for batch in _batches(question.resamples, width)
         ]
     )
-    # Noise pulls each class's F-score down a little, and over many classes that adds up.
-    drift = draws.mean() - score(cells.counts[np.newaxis])[0]
-    return middle(draws - drift, question.level)
+    # Noise lowers each class's F-score a little, and over many classes that adds up. It does so
+    # twice: from the truth to the sample, and again from the sample to the draws.
+    bias = draws.mean() - score(cells.counts[np.newaxis])[0]
+    return middle(draws - 2 * bias, question.level)
 
 
-def _delta_method(
+def _jackknife(
     question: Question, cells: Cells, formulas: list[Formula], totals: list[np.ndarray]
 ) -> tuple[float, float]:
-    """The variance is the sum, over the cases, of the square of each one's pull on the score."""
+    """A case's pull is how much the score falls without it. The squares add up to the variance."""
     pulls = []
     for predicted, formula, total in zip(cells.predicted, formulas, totals, strict=True):
-        tp, fp, fn = _slopes(formula, total)
+        tp, fp, fn = _pulls(formula, total)
         right = predicted == cells.actual
         pulls.append(np.where(right, tp[predicted], fp[predicted] + fn[cells.actual]))
-    reach = z_value(question.level) * math.sqrt(cells.counts @ contrast(pulls) ** 2)
+    pull = contrast(pulls)
+    centre = question.estimate + cells.counts @ pull  # this removes the bias
+    reach = z_value(question.level) * math.sqrt(cells.counts @ pull**2)
     reach = max(reach, unseen_share(cells.counts.sum(), question.level))
-    return question.estimate - reach, question.estimate + reach
+    return centre - reach, centre + reach
 
 
-def _slopes(formula: Formula, totals: np.ndarray) -> np.ndarray:
-    """How much the score changes for one more TP, FP or FN in each class."""
-    flat, changes = totals.ravel(), []
+def _pulls(formula: Formula, totals: np.ndarray) -> np.ndarray:
+    """How much the score falls with one TP, FP or FN fewer in each class."""
+    flat, scores = totals.ravel(), []
     for batch in _batches(flat.size, flat.size):
-        nudged = np.tile(flat, (len(batch), 1))
-        nudged[np.arange(len(batch)), batch] *= 1 + _NUDGE
-        changes.append(formula.score(*np.split(nudged, 3, axis=1)) - formula.score(*totals))
-    return (np.concatenate(changes) / (_NUDGE * np.maximum(flat, 1))).reshape(totals.shape)
+        fewer = np.tile(flat, (len(batch), 1))
+        # A trace of a class's last case stays, so that its score does not become 0/0.
+        fewer[np.arange(len(batch)), batch] = np.maximum(flat[batch] - 1, flat[batch] * 1e-9)
+        scores.append(formula.score(*np.split(fewer, 3, axis=1)))
+    return formula.score(*totals) - np.concatenate(scores).reshape(totals.shape)
 
 
 def _batches(rows: int, width: int) -> list[range]:

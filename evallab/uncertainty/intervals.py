@@ -87,8 +87,7 @@ def compare(
             "compare needs to know on which cases the models disagree, and a confusion matrix "
             "does not say. Pass y_true and each model's predictions."
         )
-    named = {"y_true": y_true, "pred_a": pred_a, "pred_b": pred_b}
-    require_same_rows(**{name: (given, as_array(given, name)) for name, given in named.items()})
+    _matching_arrays(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
     predictions = [pred_a, pred_b]
     return _answer(
         Question(metric, y_true, predictions, metric_options, [], level, resamples, seed)
@@ -99,11 +98,11 @@ def _answer(question: Question) -> Interval:
     _check_settings(question.level, question.resamples, question.seed)
     metric, options = question.metric, question.options
     if isinstance(metric, partial) and not metric.args:
-        metric, options = metric.func, metric.keywords | options
+        options, metric = metric.keywords | options, metric.func
     question = question._replace(metric=metric, options=options, level=float(question.level))
     kind = _kind_of(question)
     with quietly() as caught:
-        scores = [_score(question, model, kind.name) for model in range(len(question.predictions))]
+        scores = [_score(question, model, kind) for model in range(len(question.predictions))]
     question = question._replace(scores=scores)
     estimate = question.estimate
     category: type[Warning]
@@ -165,10 +164,10 @@ def _kind_of(question: Question) -> _Kind:
     return kind
 
 
-def _score(question: Question, model: int, name: str) -> float:
+def _score(question: Question, model: int, kind: _Kind) -> float:
     y_true, y_pred = question.y_true, question.predictions[model]
-    if question.metric not in list(_KINDS):  # it gets arrays, as it will for each resample
-        y_true, y_pred = as_array(y_true, "y_true"), as_array(y_pred, "y_pred")
+    if kind.method is from_rows:  # it gets arrays, as it will for each resample
+        y_true, y_pred = _matching_arrays(y_true=y_true, y_pred=y_pred)
     try:
         score = question.metric(y_true, y_pred, **question.options)
     except ValueError as error:
@@ -176,8 +175,14 @@ def _score(question: Question, model: int, name: str) -> float:
             raise
         raise ValueError(f"While scoring pred_{'ab'[model]}: {error}") from None
     if not isinstance(score, Real):
-        raise _not_one_number(name)
+        raise _not_one_number(kind.name)
     return float(score)
+
+
+def _matching_arrays(**arguments: Any) -> list[np.ndarray]:
+    read = {name: (given, as_array(given, name)) for name, given in arguments.items()}
+    require_same_rows(**read)
+    return [array for _, array in read.values()]
 
 
 def _not_one_number(name: str) -> ValueError:

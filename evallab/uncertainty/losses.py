@@ -15,14 +15,14 @@ _HEAVY_TAILS = (
     "sample, so the interval may be too narrow."
 )
 _FEW_MISSES = (
-    "The model was wrong on fewer than 5 cases. The score depends on rare mistakes that this "
-    "sample may have missed, so the interval may be too narrow."
+    "The model was wrong or unsure on fewer than 10 cases. The score depends on rare mistakes "
+    "that this sample may have missed, so the interval may be too narrow."
 )
 _NO_SPREAD = (
     "Every case gives the same result, so the sample cannot show how much the score varies. "
     "The interval is a guess that allows for a few cases unlike these."
 )
-_ROUNDING = 1e-12
+_ROUNDING = 1e-9
 
 
 class _Model(NamedTuple):
@@ -42,8 +42,7 @@ def from_losses(question: Question) -> Bounds:
     n, largest = len(pulls), float(np.abs(pulls).max())
     # R² is 1 minus a loss. The others are losses already.
     losses = [1 - s if question.metric is metrics.r2 else s for s in question.scores]
-    caution = too_few(n)
-    if largest <= _ROUNDING * max(losses):
+    if largest <= _ROUNDING * max(losses) or max(losses) == 0:
         reach = _guessed_reach(question, max(models[0].baseline_loss, *losses) or 1, n)
         low, high = question.estimate - reach, question.estimate + reach
         return Bounds(low, high, "allowance for unseen cases", _NO_SPREAD)
@@ -51,11 +50,14 @@ def from_losses(question: Question) -> Bounds:
     squares = (pulls / largest) ** 2  # at most 1, so that fourth powers cannot overflow
     error = largest * math.sqrt(squares.sum() / (n * (n - 1)))
     carriers = squares.sum() ** 2 / np.sum(squares**2)  # about how many cases make the variance
+    # The fewer they are, the less sure the standard error is, and the larger t becomes.
     reach = error * _t_value(question.level, min(n - 1, 2 * carriers))
-    if squares.sum() < 2 or (carriers < 50 and any(model.long_tailed for model in models)):
-        caution = caution or _HEAVY_TAILS
+    caution = too_few(n)
     if any(model.few_misses for model in models):
         caution = caution or _FEW_MISSES
+    one_case_dominates = squares.sum() < 2
+    if one_case_dominates or (carriers < 50 and any(model.long_tailed for model in models)):
+        caution = caution or _HEAVY_TAILS
     if question.paired:
         return Bounds(question.estimate - reach, question.estimate + reach, "t interval", caution)
     # A loss is skewed to the right and never negative. On a log scale, so is its interval.
@@ -81,7 +83,7 @@ def _t_value(level: float, degrees_of_freedom: float) -> float:
 
 def _probabilities(question: Question, y_prob: Any, score: float) -> _Model:
     given = probability_of_truth(question.y_true, y_prob, **question.options)
-    few_misses = bool(np.count_nonzero(given <= 0.5) < 5)
+    few_misses = bool(np.count_nonzero(given <= 0.5) < 10)
     if question.metric is metrics.log_loss:
         return _Model(-np.log(given) - score, math.log(2), few_misses=few_misses)
     losses = squared_misses(question.y_true, y_prob, **question.options)

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from evallab import metrics
+from evallab.metrics.curves import sweep
 from evallab.metrics.labels import scored_cases
 from evallab.uncertainty.bounds import (
     FEWEST_IN_A_CLASS,
@@ -27,7 +28,7 @@ def from_ranks(question: Question) -> Bounds:
     pulls = []
     for y_score in question.predictions:
         positive, scores = scored_cases(question.y_true, y_score, question.options.get("pos_label"))
-        pulls.append(_pulls(positive, scores, is_auc))
+        pulls.append(_pulls(positive, scores, is_auc, in_row_order=question.paired))
     variance = float(np.sum(contrast(pulls) ** 2))
     positives = int(np.count_nonzero(positive))
     rarer, which = min((positives, "positive"), (len(positive) - positives, "negative"))
@@ -43,15 +44,17 @@ def from_ranks(question: Question) -> Bounds:
     return Bounds(*wilson(score, as_many, question.level), f"Wilson interval, {method}", caution)
 
 
-def _pulls(positive: np.ndarray, scores: np.ndarray, is_auc: bool) -> np.ndarray:
-    order = np.argsort(scores)[::-1]
-    ranked, is_positive = scores[order], positive[order]
-    ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))  # of each run of ties
-    tp = np.cumsum(is_positive)[ends]
-    of_positive, of_negative = (_auc_pulls if is_auc else _precision_pulls)(tp, ends + 1 - tp)
-    ties = np.diff(ends, prepend=-1)
+def _pulls(
+    positive: np.ndarray, scores: np.ndarray, is_auc: bool, in_row_order: bool
+) -> np.ndarray:
+    tp, fp = (counts[1:] for counts in sweep(positive, scores)[:2])
+    at_thresholds = (_auc_pulls if is_auc else _precision_pulls)(tp, fp)
     pulls = np.empty(len(scores))
-    pulls[order] = np.where(is_positive, of_positive.repeat(ties), of_negative.repeat(ties))
+    for members, reached, pull in zip((positive, ~positive), (tp, fp), at_thresholds, strict=True):
+        rows = np.flatnonzero(members)
+        if in_row_order:  # the slow step, needed only to pair two models' cases
+            rows = rows[np.argsort(scores[rows])[::-1]]
+        pulls[rows] = pull.repeat(np.diff(reached, prepend=0))
     return pulls
 
 

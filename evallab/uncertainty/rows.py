@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from evallab.metrics.inputs import as_array, require_same_rows
+from evallab.metrics.inputs import as_array
 from evallab.metrics.undefined import quietly
 from evallab.uncertainty.bounds import (
     FEWEST_IN_A_CLASS,
@@ -20,10 +20,8 @@ _METHOD = "bootstrap of the rows"
 
 
 def from_rows(question: Question) -> Bounds:
-    given = [question.y_true, *question.predictions]
-    arrays = [as_array(values, "y_pred" if i else "y_true") for i, values in enumerate(given)]
-    for values, array in zip(given[1:], arrays[1:], strict=True):
-        require_same_rows(y_true=(given[0], arrays[0]), y_pred=(values, array))
+    arrays = [as_array(question.y_true, "y_true")]
+    arrays += [as_array(y_pred, "y_pred") for y_pred in question.predictions]
     n = len(arrays[0])
     # Sorting first means that the order in which the rows came cannot change the result.
     order = np.lexsort([_sortable(column) for a in arrays for column in a.reshape(n, -1).T])
@@ -32,11 +30,11 @@ def from_rows(question: Question) -> Bounds:
         samples = (order[random.integers(n, size=n)] for _ in range(question.resamples))
         draws = np.array([_score(question, [array[rows] for array in arrays]) for rows in samples])
     usable = draws[np.isfinite(draws)]
-    low, high = middle(usable, question.level) if len(usable) else (0, 0)
+    low, high = middle(usable, question.level) if len(usable) >= len(draws) / 2 else (0, 0)
     if low == high:
         caution = (
-            "The resamples show no spread, so a bootstrap cannot tell how uncertain this score "
-            "is. Use more cases, or one of evallab's own metrics."
+            "The resamples all give the same score, or most give none, so a bootstrap cannot tell "
+            "how uncertain it is. Use more cases, or one of evallab's own metrics."
         )
         return Bounds(-math.inf, math.inf, _METHOD, caution)
     if len(usable) < len(draws):

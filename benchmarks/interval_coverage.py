@@ -1,0 +1,204 @@
+"""How often do 95% intervals hold the true value? A seeded simulation on invented data.
+
+    python benchmarks/interval_coverage.py [ordinary] [hard] [speed] [--runs 2000]
+
+The true value is scikit-learn's score on two million cases from the same source.
+"""
+
+import argparse
+import timeit
+import warnings
+from collections.abc import Callable
+from functools import partial
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import stats
+from sklearn import metrics as sk
+
+import evallab as ev
+
+# Given a random generator and n: the actual values, and two equally good models' predictions.
+Source = Callable[[np.random.Generator, int], tuple[np.ndarray, ...]]
+quantile = NormalDist().inv_cdf
+
+
+def noise(random: np.random.Generator, n: int) -> np.ndarray:
+    """Standard normal noise for two models. They share half of it, as real models err together."""
+    return (random.normal(size=n) + random.normal(size=(2, n))) / np.sqrt(2)
+
+
+def labels(prevalence: float, quality: float) -> Source:
+    """Recall, specificity and accuracy all equal `quality`."""
+
+    def draw(random: np.random.Generator, n: int) -> tuple[np.ndarray, ...]:
+        actual = random.random(n) < prevalence
+        return actual, *(actual ^ (noise(random, n) > quantile(quality)))
+
+    return draw
+
+
+def probabilities(prevalence: float, quality: float) -> Source:
+    """Calibrated probabilities whose ROC AUC equals `quality`."""
+    gap = np.sqrt(2) * quantile(quality)
+
+    def draw(random: np.random.Generator, n: int) -> tuple[np.ndarray, ...]:
+        actual = random.random(n) < prevalence
+        odds = np.exp(gap * (noise(random, n) + gap * (actual - 0.5))) / (1 / prevalence - 1)
+        return actual, *(odds / (1 + odds))
+
+    return draw
+
+
+def classes(shares: list[float], quality: float) -> Source:
+    """Accuracy equals `quality`, and a wrong answer is any other class."""
+    k = len(shares)
+
+    def draw(random: np.random.Generator, n: int) -> tuple[np.ndarray, ...]:
+        actual = random.choice(k, n, p=np.divide(shares, sum(shares)))
+        wrong = noise(random, n) > quantile(quality)
+        return actual, *((actual + wrong * random.integers(1, k, (2, n))) % k)
+
+    return draw
+
+
+def quantities(quality: float, errors: Callable[..., np.ndarray] = noise) -> Source:
+    """With normal errors, R² equals `quality`."""
+
+    def draw(random: np.random.Generator, n: int) -> tuple[np.ndarray, ...]:
+        actual = random.normal(100, 1, n)
+        return actual, *(actual + np.sqrt(1 - quality) * errors(random, n))
+
+    return draw
+
+
+class Metric(NamedTuple):
+    ours: Callable[..., float]
+    reference: Callable[..., float]
+    sources: list[Source]
+
+
+QUALITIES = (0.7, 0.8, 0.9)
+SETTINGS = [(0.3, 0.7), (0.3, 0.9), (0.4, 0.8), (0.5, 0.7), (0.5, 0.9)]
+LABELS = [labels(*setting) for setting in SETTINGS]
+PROBABILITIES = [probabilities(*setting) for setting in SETTINGS]
+CLASSES = [classes([5, 3, 2], quality) for quality in QUALITIES]
+QUANTITIES = [quantities(quality) for quality in QUALITIES]
+METRICS = {
+    "Accuracy": Metric(ev.accuracy, sk.accuracy_score, LABELS),
+    "Precision": Metric(ev.precision, sk.precision_score, LABELS),
+    "Recall": Metric(ev.recall, sk.recall_score, LABELS),
+    "Specificity": Metric(ev.specificity, partial(sk.recall_score, pos_label=0), LABELS),
+    "F1": Metric(ev.f1, sk.f1_score, LABELS),
+    "F2": Metric(partial(ev.fbeta, beta=2), partial(sk.fbeta_score, beta=2), LABELS),
+    "Balanced accuracy": Metric(ev.balanced_accuracy, sk.balanced_accuracy_score, LABELS),
+    "MCC": Metric(ev.mcc, sk.matthews_corrcoef, LABELS),
+    "Macro F1": Metric(
+        partial(ev.f1, average="macro"), partial(sk.f1_score, average="macro"), CLASSES
+    ),
+    "ROC AUC": Metric(ev.roc_auc, sk.roc_auc_score, PROBABILITIES),
+    "Average precision": Metric(ev.average_precision, sk.average_precision_score, PROBABILITIES),
+    "Log loss": Metric(ev.log_loss, sk.log_loss, PROBABILITIES),
+    "Brier score": Metric(ev.brier, sk.brier_score_loss, PROBABILITIES),
+    "MAE": Metric(ev.mae, sk.mean_absolute_error, QUANTITIES),
+    "MSE": Metric(ev.mse, sk.mean_squared_error, QUANTITIES),
+    "RMSE": Metric(ev.rmse, sk.root_mean_squared_error, QUANTITIES),
+    "RMSLE": Metric(ev.rmsle, sk.root_mean_squared_log_error, QUANTITIES),
+    "R²": Metric(ev.r2, sk.r2_score, QUANTITIES),
+}
+HEAVY = quantities(0.8, lambda random, n: random.lognormal(0, 1.5, (2, n)))
+HARD = [
+    ("Recall", "2% positives", 200, labels(0.02, 0.8)),
+    ("MCC", "2% positives", 200, labels(0.02, 0.8)),
+    ("ROC AUC", "2% positives", 200, probabilities(0.02, 0.8)),
+    ("Average precision", "2% positives", 200, probabilities(0.02, 0.8)),
+    ("Macro F1", "one class of three is 2%", 200, classes([49, 49, 2], 0.8)),
+    ("Macro F1", "50 classes", 250, classes([1] * 50, 0.8)),
+    ("ROC AUC", "true AUC 0.99", 200, probabilities(0.4, 0.99)),
+    ("ROC AUC", "true AUC 0.999", 200, probabilities(0.4, 0.999)),
+    ("Log loss", "true AUC 0.999", 200, probabilities(0.4, 0.999)),
+    ("MAE", "log-normal errors, σ = 1.5", 200, HEAVY),
+    ("RMSE", "log-normal errors, σ = 1.5", 200, HEAVY),
+    ("F1", "few cases", 15, labels(0.4, 0.8)),
+    ("MAE", "few cases", 10, quantities(0.8)),
+]
+
+
+def simulate(metric: Metric, source: Source, n: int, runs: int, seed: int) -> np.ndarray:
+    """Percentages: intervals that cover, comparisons that exclude 0, intervals with a caution.
+
+    Samples on which the metric is undefined have no interval, and are left out.
+    """
+    random = np.random.default_rng(seed)
+    truth = metric.reference(*source(random, 2_000_000)[:2])
+    results = []
+    for run in range(runs):
+        actual, a, b = source(random, n)
+        one = ev.interval(metric.ours, actual, a, seed=run)
+        pair = ev.compare(metric.ours, actual, a, b, seed=run)
+        if not np.isnan(one.estimate):
+            covers, excludes = one.low <= truth <= one.high, pair.low > 0 or pair.high < 0
+            results.append([covers, excludes, one.caution is not None])
+    return 100 * np.mean(results, axis=0)
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def ordinary(runs: int) -> None:
+    header("Metric", "Covers (%)", "False difference (%)", "Caution (%)")
+    for name, metric in METRICS.items():
+        results = [simulate(metric, s, 200, runs, seed) for seed, s in enumerate(metric.sources)]
+        least, most = np.min(results, axis=0), np.max(results, axis=0)
+        row(name, f"{least[0]:.1f} to {most[0]:.1f}", f"{most[1]:.1f}", f"{most[2]:.1f}")
+
+
+def hard(runs: int) -> None:
+    header("Metric", "Case", "n", "Covers (%)", "False difference (%)", "Caution (%)")
+    for name, case, n, source in HARD:
+        row(name, case, n, *(f"{x:.1f}" for x in simulate(METRICS[name], source, n, runs, 0)))
+
+
+def seconds(function: Callable[..., Any], *arguments: Any, repeat: int = 2) -> float:
+    return min(timeit.repeat(partial(function, *arguments), number=1, repeat=repeat))
+
+
+def speed(runs: int) -> None:
+    random = np.random.default_rng(0)
+    cases = labels(0.4, 0.8)(random, 10_000)[:2]
+    peer = partial(stats.bootstrap, paired=True, n_resamples=2000, method="percentile")
+    theirs = seconds(peer, cases, sk.f1_score, repeat=1)
+    ours = seconds(ev.interval, ev.f1, *cases, repeat=20)
+    print(f"\nF1 on 10,000 rows: {ours * 1000:.2f} ms. SciPy's bootstrap over scikit-learn, ")
+    print(f"2,000 resamples: {theirs:.1f} s, which is {theirs / ours:,.0f} times as long.")
+    header("Seconds", "interval, 1M rows", "compare, 1M", "interval, 5M", "compare, 5M")
+    timed = {name: (metric.ours, metric.sources[0]) for name, metric in METRICS.items()}
+    timed["Macro F1, 1,000 classes"] = METRICS["Macro F1"].ours, classes([1] * 1000, 0.8)
+    for name, (metric, source) in timed.items():
+        times = []
+        for n in (1_000_000, 5_000_000):
+            actual, a, b = source(random, n)
+            times += [seconds(ev.interval, metric, actual, a)]
+            times += [seconds(ev.compare, metric, actual, a, b)]
+        row(name, *(f"{time:.2f}" for time in times))
+
+
+if __name__ == "__main__":
+    parts = {"ordinary": ordinary, "hard": hard, "speed": speed}
+    parser = argparse.ArgumentParser(description="Measure the coverage and speed of intervals.")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--runs", type=int, default=2000, help="samples for each setting")
+    arguments = parser.parse_args()
+    if not set(arguments.parts) <= set(parts) or arguments.runs < 1:
+        parser.error(f"choose parts from {', '.join(parts)}, and at least one run")
+    warnings.simplefilter("ignore")
+    for part in arguments.parts or parts:
+        parts[part](arguments.runs)
