@@ -13,6 +13,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from evallab.display import GREEN, GREY, PURPLE
@@ -27,7 +28,7 @@ MARKERS = {"TP": "o", "FN": "o", "FP": "s", "TN": "s"}
 TEXT_ON = {"TP": "white", "FN": "white", "FP": INK, "TN": INK}
 
 _STYLE: Any = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=SERIES),
+    "axes.prop_cycle": cycler(color=SERIES),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 12,

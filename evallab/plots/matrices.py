@@ -77,7 +77,9 @@ _QUESTIONS = {
 
 
 @styled
-def cases(cm: ConfusionMatrix, *, outline: str | None = None, ax: Axes | None = None) -> Picture:
+def cases(
+    cm: ConfusionMatrix, *, outline: str | None = None, title: str = "", ax: Axes | None = None
+) -> Picture:
     """Every case as a mark in its cell. `outline` rings what "precision" or "recall" divides by."""
     cm = binary_matrix(cm, None, None, remedy="Draw it with ev.plots.matrix.")
     if outline is not None and outline not in _QUESTIONS:
@@ -95,7 +97,8 @@ def cases(cm: ConfusionMatrix, *, outline: str | None = None, ax: Axes | None = 
         ax.scatter(left + x, top + y, s=(70 / across) ** 2, **look)
         ax.text(left + 0.06, top + 0.08, f"{outcome} {counts[outcome]}", va="top", weight="bold")
     if outline:
-        corner, width, height, title = _QUESTIONS[outline]
+        corner, width, height, question = _QUESTIONS[outline]
         ax.add_patch(Rectangle(corner, width, height, fill=False, edgecolor=INK, linewidth=3))
-        ax.set_title(title)
+        title = title or question
+    ax.set_title(title)
     return Picture(ax, "every case in its cell of the confusion matrix")

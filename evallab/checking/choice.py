@@ -1,0 +1,102 @@
+"""Exercises and class questions that are answered by picking options."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+from evallab.checking.exercise import Exercise
+from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
+from evallab.checking.mistake import Mistake
+from evallab.display import GREEN, Panel, box, code, fold
+
+
+class Option(NamedTuple):
+    reason: str
+    mistake: Mistake | None  # None for a right option
+
+
+def right(reason: str) -> Option:
+    return Option(reason, None)
+
+
+def wrong(mistake: Mistake | str, reason: str) -> Option:
+    """An option that a known mistake leads to, or a new misconception with this id."""
+    return Option(reason, Mistake(mistake, reason) if isinstance(mistake, str) else mistake)
+
+
+def _reasons(options: Mapping[str, Option]) -> str:
+    return "\n\n".join(
+        f"**{'✗' if option.mistake else '✓'} {name}** {option.reason}"
+        for name, option in options.items()
+    )
+
+
+@dataclass
+class Choice(Exercise):
+    """`options` maps each letter in the prompt to `right(...)` or `wrong(...)`."""
+
+    options: Mapping[str, Option]
+
+    def judge(self, answer: Any) -> Feedback:
+        if isinstance(answer, list | tuple | set) and all(entry is ... for entry in answer):
+            return unattempted()
+        chosen, needed = self._letters(answer), self.right_answer()
+        if not chosen:
+            form = '`"a"`' if len(needed) == 1 else 'a list such as `["a", "b"]`'
+            return incorrect(
+                f"I cannot match {code(repr(answer))} to the options, which are "
+                f"{', '.join(self.options)}. Give letters in quotation marks: {form}."
+            )
+        if chosen == needed:
+            return correct(self._reasons_for(list(self.options)), self.takeaway)
+        if len(needed) == 1 < len(chosen):
+            return incorrect("Only one option is right. Which would you defend?")
+        faulty = [letter for letter in chosen if letter not in needed]
+        if not faulty:
+            return incorrect("What you chose is right, but it is not all. Test the others again.")
+        found = [mistake for letter in faulty if (mistake := self.options[letter].mistake)]
+        return incorrect(self._reasons_for(faulty), found=found)
+
+    def _letters(self, answer: Any) -> list[str]:
+        """The letters in "b", "(B)", "a, c", "a and c", "ac" or a list; none if it is unclear."""
+        parts = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]
+        if not all(isinstance(part, str) for part in parts):
+            return []
+        letters = re.sub(r"\band\b|[\s,;.()&+]", "", " ".join(parts).lower())
+        return sorted(set(letters)) if set(letters) <= set(self.options) else []
+
+    def _reasons_for(self, letters: list[str]) -> str:
+        return _reasons({f"({letter})": self.options[letter] for letter in letters})
+
+    def working(self) -> list[object]:
+        return [*super().working(), self._reasons_for(list(self.options))]
+
+    def right_answer(self) -> list[str]:
+        return sorted(letter for letter, option in self.options.items() if not option.mistake)
+
+    def wrong_answers(self) -> Iterator[tuple[Mistake, str]]:
+        return ((o.mistake, letter) for letter, o in self.options.items() if o.mistake)
+
+
+@dataclass
+class Question:
+    """A question to put to a class. `options` maps each option's text to its verdict."""
+
+    text: str
+    options: Mapping[str, Option]
+
+    def lettered(self) -> Iterator[tuple[str, str, Option]]:
+        for letter, (text, option) in zip(ascii_lowercase, self.options.items(), strict=False):
+            yield letter, text, option
+
+    def asked(self) -> Panel:
+        lines = [f"**({letter})** {text}" for letter, text, _ in self.lettered()]
+        return box("Class question", self.text, "  \n".join(lines), kind="question")
+
+    def answered(self) -> Panel:
+        best = ", ".join(f"({letter})" for letter, _, o in self.lettered() if not o.mistake)
+        reasons = _reasons({f"({letter})": option for letter, _, option in self.lettered()})
+        card = box(f"The answer is {best}", reasons, colour=GREEN, kind="answer")
+        return fold(card, title="Show the answer")

@@ -1,0 +1,78 @@
+"""Exercises that ask for data with some property, so that many answers pass."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evallab.checking.exercise import Exercise
+from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
+from evallab.checking.mistake import Mistake
+from evallab.checking.numeric import entries_for
+from evallab.checking.reading import Unreadable, read_number
+from evallab.display import code
+from evallab.metrics.inputs import as_array
+from evallab.metrics.undefined import UndefinedMetricWarning, quietly
+
+
+@dataclass
+class Construct(Exercise):
+    """`verdict` returns a `Mistake` that says what the data lacks, or a sentence if it passes.
+
+    `example` is a passing answer and fixes the form: a number, a list, or a dict of those, whose
+    entries reach `verdict` as keywords. Lists arrive as arrays. An answer on which a metric is
+    undefined fails, unless `allow_undefined`. `near_misses` are answers that must fail, one for
+    each mistake.
+    """
+
+    verdict: Callable[..., Mistake | str]
+    example: Any
+    near_misses: Sequence[Any]
+    allow_undefined: bool = False
+
+    def judge(self, answer: Any) -> Feedback:
+        named = isinstance(self.example, dict)
+        models = self.example if named else {"your answer": self.example}
+        try:
+            entries = entries_for(list(models), answer) if named else {"your answer": answer}
+            blank = [name for name, entry in entries.items() if _is_blank(entry)]
+            if len(blank) == len(entries):
+                return unattempted()
+            if blank:
+                return incorrect(f"Still to fill in: {', '.join(map(code, blank))}.")
+            data = {name: _shaped_like(models[name], entries[name], name) for name in models}
+            with quietly() as caught:
+                outcome = self.verdict(**data) if named else self.verdict(*data.values())
+        except Unreadable as error:
+            return incorrect(str(error))
+        except ValueError as error:
+            return incorrect(f"I cannot score this data: {code(error, limit=400)}")
+        gaps = [str(w.message) for w in caught if w.category is UndefinedMetricWarning]
+        if gaps and not self.allow_undefined:
+            reason = gaps[0].split(". ")[0]  # the remedy that follows is for programmers
+            return incorrect(f"{code(reason)}. Change your data so that it has a finite value.")
+        if isinstance(outcome, Mistake):
+            return incorrect(outcome.explanation, found=[outcome])
+        return correct(outcome, self.takeaway)
+
+    def right_answer(self) -> Any:
+        return self.example
+
+    def wrong_answers(self) -> Iterator[tuple[Mistake, Any]]:
+        for answer in self.near_misses:
+            outcome = self.judge(answer)
+            if not outcome._found:
+                raise ValueError(f"The near miss {answer!r} makes no known mistake: {outcome!r}")
+            yield outcome._found[0], answer
+
+
+def _is_blank(entry: Any) -> bool:
+    return entry is ... or (isinstance(entry, list | tuple) and any(part is ... for part in entry))
+
+
+def _shaped_like(model: Any, entry: Any, name: str) -> Any:
+    if isinstance(model, list):
+        return as_array(entry, name).copy()
+    value = read_number(entry).value
+    if not abs(value) < 1e15:
+        raise Unreadable(f"Give an ordinary, finite number for {name}.")
+    return int(value) if value.is_integer() else value

@@ -1,0 +1,195 @@
+"""Exercises in which the student writes a function, or repairs one."""
+
+import inspect
+import math
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property, partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from evallab.checking import mistakes
+from evallab.checking.cases import Case
+from evallab.checking.exercise import Exercise
+from evallab.checking.feedback import Feedback, correct, diagnosis, incorrect, unattempted
+from evallab.checking.mistake import Mistake, most_telling
+from evallab.checking.mistakes import general, slips
+from evallab.checking.running import SECONDS_A_CALL, AskedForInput, Call, TooSlow, call_on_each
+from evallab.display import code, number
+from evallab.metrics.undefined import quietly
+
+
+@dataclass
+class Function(Exercise):
+    """The student's function must agree with `metric(*case, **options)` on every case.
+
+    `model` is our own plain version: the solution shows its source, and feedback uses its
+    argument names. Cases where the metric is undefined are left out, unless the prompt says what
+    to return there: `when_undefined`. `also` adds mistakes whose formulas take a case.
+    `when_zero_divides` is the mistake behind a 0/0 on a case where the metric has a value.
+    """
+
+    metric: Callable[..., Any]
+    cases: Sequence[Case]
+    model: Callable[..., Any]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    also: Sequence[Mistake] = ()
+    when_undefined: float | None = None
+    when_zero_divides: Mistake = slips.DIVIDES_BY_ZERO
+
+    @cached_property
+    def _trials(self) -> tuple[list[Case], np.ndarray]:
+        """The cases, smallest first, and the right value for each."""
+        cases = sorted(self.cases, key=lambda case: np.size(case[0]))
+        with quietly():
+            values = np.array([self.metric(*case, **self.options) for case in cases], dtype=float)
+        if self.when_undefined is not None:
+            return cases, np.where(np.isnan(values), self.when_undefined, values)
+        defined = np.isfinite(values)
+        return [case for case, keep in zip(cases, defined, strict=True) if keep], values[defined]
+
+    def _known(self) -> Iterator[tuple[Mistake, Callable[..., float]]]:
+        """Each known mistake, as the function that a student would have written."""
+        for mistake in self.also:
+            yield mistake, partial(_apply, mistake, {})
+        for mistake in mistakes.known_for(self.metric, self.options):
+            yield mistake, partial(_apply, mistake, self.options)
+
+    def judge(self, answer: Any) -> Feedback:
+        if complaint := self._cannot_call(answer):
+            return incorrect(complaint)
+        cases, expected = self._trials
+        calls = call_on_each(answer, cases)
+        if all(call.result is ... for call in calls):
+            return unattempted()
+        for call, case in zip(calls, cases, strict=False):
+            if fault := _fault(call):
+                return incorrect(fault[0], self._showing(case), found=fault[1])
+        got = np.array([_as_float(call) for call in calls])
+        passed = _close(got, expected) & [call.error is None for call in calls]
+        if passed.all():
+            return correct(f"Your function is right on all {len(cases)} inputs.", self.takeaway)
+        smallest = int(np.argmin(passed))
+        found = self._diagnose(answer, got, passed)
+        gives = f"returns {number(got[smallest], 7).replace('undefined', 'nan')}"
+        if calls[smallest].error:
+            gives = f"divides by zero{calls[smallest].where}"
+        return incorrect(
+            diagnosis(found) if found else "It matches no mistake that I know. Trace it by hand:",
+            self._showing(cases[smallest]),
+            f"On this, the smallest input it fails, your function {gives}. It should return "
+            f"{number(expected[smallest], 7).replace('undefined', 'nan')}.",
+            found=found,
+        )
+
+    def _cannot_call(self, answer: Any) -> str:
+        if not callable(answer):
+            return "I need the function itself: give its name, with no brackets after it."
+        try:
+            inspect.signature(answer).bind(*self.cases[0])
+        except TypeError:
+            return f"Your function must take these arguments: {code(', '.join(self._names()))}."
+        except ValueError:  # some built-in functions have no signature
+            pass
+        return ""
+
+    def _names(self) -> list[str]:
+        return list(inspect.signature(self.model).parameters)
+
+    def _showing(self, case: Case) -> str:
+        lines = [
+            f"{name} = np.array({part.tolist()})" if np.ndim(part) else f"{name} = {part}"
+            for name, part in zip(self._names(), case, strict=True)
+        ]
+        return "```python\n" + "\n".join(lines) + "\n```"
+
+    def _diagnose(self, answer: Any, got: np.ndarray, passed: np.ndarray) -> list[Mistake]:
+        cases, expected = self._trials
+
+        def explains(wrong_values: Iterator[float]) -> bool:
+            # Where the wrong formula has no value, the student may have guarded it in any way.
+            matched_a_failure = False
+            for wrong, actual, fine in zip(wrong_values, got, passed, strict=True):
+                if math.isfinite(wrong):
+                    if not math.isclose(wrong, actual, rel_tol=1e-6, abs_tol=1e-9):
+                        return False
+                    matched_a_failure |= not fine
+            return matched_a_failure
+
+        fitting = [m for m, formula in self._known() if explains(formula(*c) for c in cases)]
+        afterthoughts = [*slips.ON_THE_RESULT, *general.FOR_SHARES, *general.FOR_AMOUNTS]
+        fitting += [m for m in afterthoughts if explains(m.on(x).value for x in expected.tolist())]
+        if not fitting and not np.isfinite(got[~passed]).any() and passed.mean() > 0.5:
+            return [self.when_zero_divides]
+        return most_telling(fitting) or self._rows_ignored(answer, got)
+
+    def _rows_ignored(self, answer: Any, got: np.ndarray) -> list[Mistake]:
+        """Does the result stay the same when every row is made a copy of the first, or the last?"""
+        cases = self._trials[0]
+        if len(np.unique(got)) > 1:
+            for row, mistake in ((0, slips.RETURN_IN_LOOP), (-1, slips.TOTAL_OVERWRITTEN)):
+                copies = [
+                    tuple(np.full_like(part, part[row]) if np.ndim(part) else part for part in case)
+                    for case in cases
+                ]
+                again = [_as_float(call) for call in call_on_each(answer, copies)]
+                if np.ndim(cases[0][0]) and len(again) == len(got) and _close(again, got).all():
+                    return [mistake]
+        return []
+
+    def working(self) -> list[object]:
+        source = textwrap.dedent(inspect.getsource(self.model))
+        return [f"```python\n{source}```", *super().working()]
+
+    def right_answer(self) -> Callable[..., Any]:
+        return self.model
+
+    def wrong_answers(self) -> Iterator[tuple[Mistake, Callable[..., float]]]:
+        return self._known()
+
+
+def _apply(mistake: Mistake, options: Mapping[str, Any], *case: Any) -> float:
+    return mistake.on(*case, **options).value
+
+
+def _close(got: Any, expected: np.ndarray) -> np.ndarray:
+    return np.isclose(got, expected, rtol=1e-6, atol=1e-9, equal_nan=True)
+
+
+def _is_number(result: Any) -> bool:
+    if isinstance(result, np.ndarray):
+        return result.ndim == 0 and result.dtype.kind in "iuf"
+    return isinstance(result, Real | Decimal) and not isinstance(result, bool)
+
+
+def _as_float(call: Call) -> float:
+    return float(call.result) if _is_number(call.result) else math.nan
+
+
+def _fault(call: Call) -> tuple[str, list[Mistake]] | None:
+    """What went wrong, if the call gave no number to compare. Dividing by zero counts as NaN."""
+    error, result = call.error, call.result
+    if isinstance(error, ZeroDivisionError) or _is_number(result):
+        return None
+    if isinstance(error, TooSlow):
+        slow = (
+            f"Your function was too slow (the limit is {SECONDS_A_CALL} seconds), so I stopped it"
+        )
+        return f"{slow}{call.where}. Does every loop end? This was the input:", []
+    if isinstance(error, AskedForInput):
+        return f"Your function calls `input`{call.where}. Use its arguments, such as these:", []
+    if error is not None:
+        report = f"Your function raised {code(f'{type(error).__name__}: {error}')}{call.where}."
+        found = slips.behind(error)
+    elif result is None:
+        report = "Your function returned `None`."
+        found = [slips.PRINTED if call.printed else slips.NO_RETURN]
+    else:
+        report = f"Your function returned a {code(type(result).__name__)}, not a number."
+        several = isinstance(result, list | tuple | np.ndarray) or hasattr(result, "iloc")
+        found = [slips.ARRAY_FOR_NUMBER] if several else []
+    return " ".join([report, *(m.explanation for m in found), "This was the input:"]), found

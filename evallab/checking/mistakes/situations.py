@@ -1,0 +1,49 @@
+"""Mistakes whose wrong value depends on the story. An exercise states it with `.giving(value)`."""
+
+from evallab.checking.mistake import Mistake
+
+BASE_RATE_IGNORED = Mistake(
+    "base-rate-ignored",
+    "That is the sensitivity: how often a positive case is caught. How often an *alarm* is right "
+    "also depends on how many negatives there are to raise false alarms. Count both kinds.",
+)
+STRICT_THRESHOLD = Mistake(
+    "strict-threshold",
+    "You left out the cases that score exactly the threshold. They count as positive: "
+    "use `>=`, not `>`.",
+)
+MEAN_OF_BATCHES = Mistake(
+    "mean-of-batches",
+    "You averaged the batches' scores. Each is a fraction with its own denominator, so that "
+    "gives some cases more weight than others. Add up the counts first, then divide once.",
+)
+PR_CHANCE_IS_HALF = Mistake(
+    "pr-chance-is-half",
+    "One half is what guessing earns on a ROC curve. Precision asks something else: "
+    "if you pick cases at random, what share of them will be positive?",
+)
+LN2_BASELINE = Mistake(
+    "ln2-baseline",
+    r"That is $\ln 2$, the loss of always saying 0.5. It is the best constant only when the "
+    "classes are equally common. What would you say if you knew how common the positives are?",
+)
+FITTED_ON_TEST = Mistake(
+    "baseline-fitted-on-test",
+    "You fitted the baseline on the test data. A baseline is a model, so it may learn only "
+    "from the training data.",
+)
+MEAN_FOR_MEDIAN = Mistake(
+    "mean-for-median",
+    "You used the mean, which is the best constant for *squared* error. For absolute error, "
+    "which constant has as many values above it as below?",
+)
+MEDIAN_FOR_MEAN = Mistake(
+    "median-for-mean",
+    "You used the median, which is the best constant for *absolute* error. Squared error is "
+    "pulled towards the far values. Which constant is pulled with it?",
+)
+SCORED_ON_TRAINING = Mistake(
+    "scored-on-training",
+    "That score comes from the training data, which the model has already seen. "
+    "It shows memory; only unseen cases show skill.",
+)

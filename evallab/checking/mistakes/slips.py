@@ -1,0 +1,51 @@
+"""Slips in Python, as opposed to slips in the mathematics."""
+
+import math
+from functools import partial
+
+from evallab.checking.mistake import Mistake
+
+PRINTED = Mistake(
+    "print-for-return",
+    "It prints its result, which shows it to you but not to the caller. Use `return`.",
+)
+NO_RETURN = Mistake("no-return", "Every path through it has to end in a `return` with a value.")
+ARRAY_FOR_NUMBER = Mistake(
+    "array-for-number", "A metric sums up all the cases in one number. Is a sum or a mean missing?"
+)
+RETURN_IN_LOOP = Mistake(
+    "return-in-loop",
+    "Your result depends on the first case alone. A `return` inside a loop ends the function "
+    "on the first round: check its indentation.",
+)
+TOTAL_OVERWRITTEN = Mistake(
+    "total-overwritten",
+    "Your result depends on the last case alone. Each round of the loop replaces the total: "
+    "add to it with `+=`, and set it to 0 only before the loop.",
+)
+DIVIDES_BY_ZERO = Mistake(
+    "no-finite-result",
+    "Your function is right on most inputs, but on some it gives no finite number. "
+    "Look for a division by zero, or the logarithm or root of something it should not be.",
+)
+CARET_FOR_POWER = Mistake("caret-for-power", "In Python a power is written `**`, not `^`.")
+ARRAY_AS_CONDITION = Mistake(
+    "array-as-condition",
+    "`and`, `or` and `if` take one truth value, not an array of them. To combine comparisons "
+    "of arrays, write `(a == 1) & (b == 1)`, with the brackets.",
+)
+_ROUNDED = "Your function rounds its result. Return it in full, and round only when you print."
+ON_THE_RESULT = (
+    Mistake("floor-division", "`//` throws away the fraction. Divide with `/`.", math.floor),
+    *(Mistake("rounded-inside", _ROUNDED, partial(round, ndigits=places)) for places in range(7)),
+)
+
+
+def behind(error: BaseException) -> list[Mistake]:
+    """The slip that an exception gives away, if any."""
+    text = str(error)
+    if isinstance(error, TypeError) and ("bitwise_xor" in text or "for ^" in text):
+        return [CARET_FOR_POWER]
+    if isinstance(error, ValueError) and "truth value of" in text:
+        return [ARRAY_AS_CONDITION]
+    return []

@@ -1,0 +1,140 @@
+"""How the notebooks and the bank fit together. nbval checks that stored outputs are current."""
+
+import ast
+import json
+import re
+from urllib.parse import unquote
+
+import pytest
+from course_files import LESSONS, ROOT, WITH_EXERCISES, headings, notebook, sources, without_code
+
+from evallab import bank
+from evallab.course.blanking import checked_ids, exercise_from
+from evallab.course.build import read
+from evallab.course.files import FOLDERS, notebooks_in
+
+NOTEBOOKS = [path for folder in FOLDERS for path in notebooks_in(ROOT / folder)]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+TAUGHT = [lesson for lesson in LESSONS if not lesson.startswith("00")]
+
+
+def name(path):
+    return path.relative_to(ROOT).as_posix()
+
+
+def ids_in_bank(entries, lesson):
+    return [id for id, entry in entries.items() if entry.lesson == lesson]
+
+
+def verdicts(folder, lesson):
+    checks = [cell for cell in notebook(folder, lesson).cells if checked_ids(cell)]
+    return {checked_ids(c)[0]: c.outputs[-1].data["text/plain"].splitlines()[0] for c in checks}
+
+
+def test_the_three_folders_and_the_bank_cover_the_same_lessons():
+    assert WITH_EXERCISES == TAUGHT
+    assert [path.stem for path in notebooks_in(ROOT / "exercises")] == TAUGHT
+    assert {e.lesson for e in (bank.exercises() | bank.questions()).values()} <= set(LESSONS)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_notebook_checks_exactly_the_exercises_in_the_bank(lesson):
+    folder = "solutions" if lesson in TAUGHT else "notebooks"
+    checked = [id for cell in notebook(folder, lesson).cells for id in checked_ids(cell)]
+    assert list(dict.fromkeys(checked)) == ids_in_bank(bank.exercises(), lesson)
+    assert lesson not in TAUGHT or len(checked) >= 6
+
+
+@pytest.mark.parametrize("lesson", WITH_EXERCISES)
+def test_exercises_are_not_stale(lesson):
+    def content(book):
+        return [(cell.cell_type, cell.source) for cell in book.cells]
+
+    expected = content(exercise_from(notebook("solutions", lesson)))
+    assert content(notebook("exercises", lesson)) == expected, "Run: evallab build"
+
+
+@pytest.mark.parametrize("lesson", WITH_EXERCISES)
+def test_solutions_are_correct_and_exercises_unattempted(lesson):
+    ids = ids_in_bank(bank.exercises(), lesson)
+    assert verdicts("solutions", lesson) == dict.fromkeys(ids, "✓ Correct")
+    assert verdicts("exercises", lesson) == dict.fromkeys(ids, "○ Not attempted")
+
+
+@pytest.mark.parametrize("lesson", WITH_EXERCISES)
+def test_exercises_leak_no_answer(lesson):
+    stored = json.dumps(notebook("exercises", lesson), ensure_ascii=False)
+    for giveaway in ("SOLUTION", "ev-solution", "ev-hint", "✓"):
+        assert giveaway not in stored
+    code = "\n".join(sources("exercises", lesson, "code"))
+    assert not re.search(r"^[^#\n]*\.solution\(", code, flags=re.M)
+    for id in ids_in_bank(bank.exercises(), lesson):
+        assert f'ev.solution("{id}")' in sources("solutions", lesson, "code")
+        exercise = bank.exercises()[id].item
+        for paragraph in exercise.working():
+            assert (
+                not isinstance(paragraph, str)
+                or json.dumps(paragraph, ensure_ascii=False)[1:-1] not in stored
+            )
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_each_exercise_points_to_a_section_of_its_lesson(lesson):
+    sections = headings("\n".join(sources("notebooks", lesson, "markdown")))
+    for id in ids_in_bank(bank.exercises(), lesson):
+        assert bank.exercises()[id].section in sections
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_class_questions_are_asked_and_then_answered(lesson):
+    code = "\n".join(sources("notebooks", lesson, "code"))
+    ids = ids_in_bank(bank.questions(), lesson)
+    calls = re.findall(r'ev\.(question|answer)\("([\w-]+)"\)', code)
+    assert calls == [(step, id) for id in ids for step in ("question", "answer")]
+    assert len(ids) >= 2
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_cell_has_a_slide_tag_and_short_code(lesson):
+    cells = notebook("notebooks", lesson).cells
+    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
+    assert kinds[0] == "slide"
+    assert None not in kinds
+    assert "notes" in kinds
+    for source in sources("notebooks", lesson, "code"):
+        assert len(source.splitlines()) <= 12
+        ast.parse(source)  # no magics or shell lines, which differ between systems
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_stored_notebooks_are_run_small_and_portable(path):
+    text = path.read_text(encoding="utf-8")
+    assert len(text.encode("utf-8")) < 1_000_000
+    assert not re.search(r"widget-(view|state)|site-packages|ipykernel_\d|/tmp/| at 0x", text)
+    counts = [cell.execution_count for cell in read(path).cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+
+
+def prose_of(path):
+    if path.suffix == ".ipynb":
+        return "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    return path.read_text(encoding="utf-8")
+
+
+def anchors_in(path):
+    titles = headings(prose_of(path))
+    if path.suffix == ".ipynb":
+        return [title.replace("`", "").replace(" ", "-") for title in titles]
+    return [re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS + PAGES, ids=name)
+def test_links_lead_somewhere(path):
+    broken = []
+    for link in re.findall(r"\]\(([^)\s]+)\)", without_code(prose_of(path))):
+        if not link.startswith("https://"):
+            file, _, anchor = unquote(link).partition("#")
+            target = path.parent / file if file else path
+            if not target.exists() or (anchor and anchor not in anchors_in(target)):
+                broken.append(link)
+    assert broken == []
