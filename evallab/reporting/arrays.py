@@ -72,6 +72,8 @@ def _cases(y_true: Any, y_pred: Any, y_score: Any, pos_label: Any, request: Requ
             names = [str(label) for label in classes_in(as_labels(y_true, "y_true"))]
             if choose.are_scores(names, fractions, request):
                 y_pred, y_score = None, y_pred
+    if y_pred is None and not _could_be_labels(y_true):
+        request.task = "regression"
     if request.task == "regression" or (numeric and y_score is None and not _is_text(y_true)):
         actual = as_numbers(y_true, "y_true")
         predicted = None if y_pred is None else as_numbers(y_pred, "y_pred")

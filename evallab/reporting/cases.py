@@ -117,12 +117,16 @@ def are_quantities(actual: np.ndarray, predicted: np.ndarray, request: Request) 
 
 def refuse_ids(distinct: int, rows: int, what: str, request: Request) -> None:
     """Stop before a column of ids becomes a huge matrix."""
-    if distinct > MOST_CLASSES or distinct == rows > _FEW_CLASSES:
-        count = f"more than {MOST_CLASSES:,}" if distinct > MOST_CLASSES else f"{distinct:,}"
+    advice = f"Choose another column, or for quantities use {request.option('task', 'regression')}."
+    if distinct > MOST_CLASSES:
         raise ValueError(
-            f"There are {count} different labels in {what}, in {rows:,} rows: these look like ids "
-            f"or quantities, not classes (the limit is {MOST_CLASSES:,}, and classes repeat). "
-            f"Choose another column, or for quantities use {request.option('task', 'regression')}."
+            f"There are more than {MOST_CLASSES:,} different labels in {what}, which is the limit "
+            f"for classes: these look like ids or quantities. {advice}"
+        )
+    if distinct > max(_FEW_CLASSES, rows / 2) and request.task != "multiclass":
+        raise ValueError(
+            f"There are {distinct:,} different labels in the {rows:,} rows of {what}: these look "
+            f"like ids. {advice} If they are classes, use {request.option('task', 'multiclass')}."
         )
 
 

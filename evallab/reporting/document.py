@@ -38,7 +38,7 @@ class Report:
         progress: Callable[[str], None] = lambda step: None,
     ) -> None:
         self._cases, self._columns, self._source = cases, columns or {}, source
-        self._notes = [*notes, _BASELINE_NOTE]
+        self._notes = [*dict.fromkeys(notes), _BASELINE_NOTE]
         self._measures: dict[str, Measure] = {}
         with quietly():  # the findings and the table say what the warnings would
             for plan in plans(cases):

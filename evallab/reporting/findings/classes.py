@@ -94,7 +94,8 @@ def of_many_classes(cases: Cases, measures: Measures) -> Iterator[Finding]:
     np.fill_diagonal(counts, 0)
     actual, called = np.unravel_index(counts.argmax(), counts.shape)
     if counts.max() >= max(5, counts.sum() / 3):
-        headline = f"The commonest error is to take {cases.classes[actual]!r} for {cases.classes[called]!r}."
+        truth, answer = cases.classes[actual], cases.classes[called]
+        headline = f"The commonest error is to take {truth!r} for {answer!r}."
         detail = f"That is {counts.max():,} of the {counts.sum():,} errors."
         yield finding("confused-pair", CAUTION, 8, headline, detail)
     if (few := (sizes > 0) & (sizes < FEW_OF_A_CLASS)).any():

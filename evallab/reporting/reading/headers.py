@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from contextlib import closing
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -50,6 +51,7 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", cell[2:-1] if re.fullmatch('=".*"', cell) else cell)
 
 
+@lru_cache(maxsize=4096)
 def _words(heading: str) -> list[str]:
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", tidy(heading[:200]))
     return re.findall(r"[^\W_]+", spaced.casefold())
@@ -76,6 +78,8 @@ def _fit(heading: str, role: str, wanted: Wanted) -> int:
 
 def _likeness(cells: list[str], wanted: Wanted) -> tuple[int, int]:
     """How much a row looks like the header: its roles in separate cells, and how well they fit."""
+    # A wide file has very many numbers, and none of them fits unless it was asked for.
+    cells = [c for c in cells if c in wanted.values() or not re.fullmatch(r"[-\d.,]*", c)] or [""]
     fits = [[_fit(cell, role, wanted) for cell in cells] for role in ROLES[:3]]
     places = {fit.index(max(fit)) for fit in fits if any(fit)}
     return min(len(places), 2), sum(map(max, fits))

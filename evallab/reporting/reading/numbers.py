@@ -13,6 +13,8 @@ from evallab.reporting.reading.table import Column
 _LARGEST = 1e150
 _PLAIN = re.compile(r"-?[0-9]+(?:([.,])(?:[0-9]{1,2}|[0-9]{4,}))?")  # never in doubt
 _DRESSED = re.compile(r"'?([-+]?) ?([$€£¥₹%]?) ?([-+]?)(.*?) ?([$€£¥₹%]?)")
+# Typeset minus signs, and the full-width characters of East Asian keyboards.
+_TO_ASCII = {ord("−"): "-", ord("–"): "-"} | {0xFEE0 + code: chr(code) for code in range(33, 127)}
 _UNITS = ("", "%", "$", "€", "£", "¥", "₹")
 
 
@@ -32,7 +34,7 @@ def parse(cell: str) -> tuple[float, float, int]:
         value = float(cell.replace(",", "."))
         return (math.nan if plain[1] == "," else value, math.nan if plain[1] == "." else value, 0)
     text = cell if cell.isascii() and " " not in cell and cell.isprintable() else tidy(cell)
-    text = text[2:-1] if text.startswith('="') else text.replace("−", "-").replace("–", "-")
+    text = text[2:-1] if text.startswith('="') else text.translate(_TO_ASCII)
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
     dressed = _DRESSED.fullmatch(text) if len(text) < 400 else None

@@ -172,8 +172,8 @@ def _worksheet_rows(formulas: Any, values: Any, notes: list[str]) -> Iterator[Ro
         yield number, row
     if results == {True}:
         notes.append(
-            "Every formula in the sheet was saved with the value 0. If a program wrote the file, "
-            "they were never calculated: open it in a spreadsheet and save it again."
+            f"Every formula in sheet {formulas.title!r} was saved with the value 0. If a program "
+            "wrote the file, they were never calculated: open it in a spreadsheet and save it."
         )
 
 

@@ -15,8 +15,8 @@ from evallab.reporting.reading.sheets import UNCALCULATED, Row, too_many_rows
 
 Watch = Callable[[Iterable[Row], int | None], Iterable[Row]]  # shows progress
 _CHUNK = 50_000
-_TOTAL = re.compile(r"\s*(\w+ ){0,2}(sub-?)?(totals?|summe|gesamt)\b.{0,20}", re.IGNORECASE)
-_SUMMARY = re.compile(r"(totals?|sum|mean|average|avg|median|count|overall|mittelwert):?", re.I)
+_TOTAL = re.compile(r"\s*(\w+ )?(sub-?)?(totals?|summe|gesamt)(:| \(.*\))?\s*", re.IGNORECASE)
+_SUMMARY = re.compile(r"(sum|mean|average|avg|median|count|overall|mittelwert):?", re.I)
 _FOOT = 3
 
 
@@ -150,17 +150,17 @@ def _refuse_totals(
     classes = {places.get("actual"), places.get("predicted")}
     suspects = []
     if 0 not in classes and len(totals) <= min(999, len(labels[0]) / 3):
-        suspects = [(n, 0, row[0]) for n, row in totals if _is_only_total(row[0])]
+        suspects = [(n, 0, row[0]) for n, row in totals]
     seen = dict(header.sample + last).values()
     for number, row in last[-_FOOT:]:
-        for i, cell in enumerate(row):
-            if i in classes:
-                unique = sum(np.count_nonzero(cells == cell) for cells in labels) == 1
-                marked = unique and _is_only_total(cell)
+        for i, cell in enumerate(row[: len(header.cells)]):
+            if i in classes:  # where "average" may well be a grade
+                marked = _TOTAL.fullmatch(cell)
+                alone = marked and sum(np.count_nonzero(cells == cell) for cells in labels) == 1
             else:
-                unique = sum(cell in other for other in seen) == 1
-                marked = unique and (_is_only_total(cell) or bool(_SUMMARY.fullmatch(tidy(cell))))
-            if marked and i < len(header.cells):
+                marked = _TOTAL.fullmatch(cell) or _SUMMARY.fullmatch(cell.strip())
+                alone = marked and sum(cell in other for other in seen) == 1
+            if alone:
                 suspects.append((number, i, cell))
     if suspects:
         number, i, cell = min(suspects)
@@ -168,8 +168,3 @@ def _refuse_totals(
             f"Row {number}, {header.column(i)} has {tidy(cell)!r}: this looks like a summary of "
             "other rows, not a case. Delete the row, or if it is a case, reword that cell."
         )
-
-
-def _is_only_total(cell: str) -> bool:
-    """ "Total", "North total" or "Total (all)", but not a sentence that has the word."""
-    return bool(_TOTAL.fullmatch(cell)) and len(cell.split()) <= 2
