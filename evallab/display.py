@@ -79,7 +79,8 @@ def _markdown_to_html() -> Callable[[str], Any]:
 
 def markdown(text: str) -> Panel:
     """Our own Markdown, which may hold $maths$."""
-    return Panel(_markdown_to_html()(text).strip(), text)
+    html = _markdown_to_html()(text).strip()
+    return Panel(html.replace("<pre>", '<pre style="margin:0.7em 0;padding:0.4em">'), text)
 
 
 def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Panel:

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -143,6 +144,9 @@ class Function(Exercise):
 
     def working(self) -> list[object]:
         source = textwrap.dedent(inspect.getsource(self.model))
+        # Students write no annotations, and `model` is only our name for it.
+        header = f"def {self.metric.__name__}({', '.join(self._names())}):"
+        source = re.sub(r"def .*? -> [^:]*:", header, source, count=1, flags=re.S)
         return [f"```python\n{source}```", *super().working()]
 
     def right_answer(self) -> Callable[..., Any]:

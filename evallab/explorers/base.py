@@ -75,9 +75,8 @@ class Explorer:
             self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self._figure.bbox)
         self._moving.sort(key=Artist.get_zorder)
-        # The browser fails on an Image that starts empty.
         layout = widgets.Layout(width="100%", margin="0.3em 0")
-        self._image = widgets.Image(value=self._frame(), tooltip=self.title, layout=layout)
+        self._image = widgets.Image(value=self._frame(), layout=layout)
 
     def _assemble(self) -> Any:
         reset = widgets.Button(description="Reset", layout=widgets.Layout(width="6em"))
