@@ -2,11 +2,15 @@
 
 import json
 import re
+from zipfile import ZipFile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from evallab.cli import main
+from evallab.reporting.reading.numbers import parse
 
 # By hand: MAE (0.5 + 1 + 34.5) / 3 = 12.
 QUANTITIES = "actual,predicted\n1.5,2\n-3,-2\n1234.5,1200\n"
@@ -142,6 +146,7 @@ def test_ways_to_write_two_classes(run, actual, predicted):
         ("1,1 2,3+ 3+,2 1,1", [], ["1", "2", "3+"]),
         ("1.1,1.1 1.10,1.1 1.2,1.2", ["--task", "multiclass"], ["1.1", "1.10", "1.2"]),
         ("poor,poor good,good average,good", [], ["average", "good", "poor"]),
+        ("tea,ｔｅａ tea,gin gin,rum", [], ["gin", "rum", "tea"]),
         ("Spam,spam ham,ham", ["--positive", "SPAM"], ["ham", "Spam"]),
     ],
 )
@@ -168,6 +173,7 @@ REFUSALS = [
     (PATIENTS + "NA,NA,0.5\n", "Row 7, column A .* missing value"),
     (ANIMALS + "dog,N/A\n", "Row 6, column B .* missing value"),
     (ANIMALS + ",dog\n", "Row 6, column A .* is empty"),
+    (ANIMALS + "dog.,dog\n", "Row 6, column A .* one class"),
     (HEAD + "1,1\n0,0\n1,0\nNaN,NaN\n", "Row 5, column A"),
     (HEAD + "1,1\n0,0\n1,l\n", "Row 4, column B"),
     (PATIENTS + "no,yse,0.5\n", "Row 7, column B .* --task multiclass"),
@@ -247,8 +253,6 @@ def test_several_sheets(run):
 
 
 def test_formulas(run, tmp_path):
-    from zipfile import ZipFile
-
     book = workbook(Data=[["actual", "predicted"], [1.5, 2], [], ["=1+1", "=1+1"]])
     assert re.search("Row 4, column A .* saved without its value", run(book))
     with ZipFile(tmp_path / "data") as unsaved, ZipFile(tmp_path / "saved", "w") as saved:
@@ -280,3 +284,10 @@ def test_a_long_file_shows_progress_on_stderr_and_repeats_itself(tmp_path, capsy
     assert json.loads(outputs[0].out)["confusion_matrix"] == [[20_000, 20_000], [0, 20_000]]
     assert "Reading" in outputs[0].err
     assert outputs[0].out == outputs[1].out
+
+
+@given(st.floats(-1e9, 1e9), st.integers(0, 6), st.sampled_from(["", ","]))
+def test_any_number_is_read_in_either_convention(value, decimals, grouping):
+    english = f"{value:{grouping}.{decimals}f}"
+    german = english.translate(str.maketrans(".,", ",."))
+    assert parse(english)[0] == parse(german)[1] == float(english.replace(",", ""))

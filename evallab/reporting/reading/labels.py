@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from evallab.reporting.reading.table import Column
 _NO_VALUE = re.compile(r"nan|<na>|#(n/a|div/0!|value!|ref!|name\?|num!|null!|nv|wert!)")
 _PERHAPS_NO_VALUE = {"na", "n/a", "n.a.", "none", "null", "missing", "?", "-", "--", "–", "—", "."}
 _ANSWERS = dict.fromkeys(["0", "false", "no", "n"], 0) | dict.fromkeys(["1", "true", "yes", "y"], 1)
+_CHUNK = 10_000
 _FIX = "Fill it in or delete the row."
 
 
@@ -35,7 +37,7 @@ class Spelling(NamedTuple):
         point, comma, unit = parse(text)
         value = comma if math.isnan(point) or (self.comma and not math.isnan(comma)) else point
         is_whole = abs(value) < 1e15 and value.is_integer() and not unit
-        return str(int(value)) if is_whole else text.casefold()
+        return str(int(value)) if is_whole else unicodedata.normalize("NFKC", text).casefold()
 
 
 class Keyed(NamedTuple):
@@ -51,8 +53,9 @@ class Keyed(NamedTuple):
     def of(cls, column: Column, spelling: Spelling, request: Request) -> "Keyed":
         seen: dict[str, int] = {}
         codes = np.empty(len(column.cells), np.int32)
-        for position, cell in enumerate(column.cells):
-            codes[position] = seen.setdefault(cell, len(seen))
+        for start in range(0, len(codes), _CHUNK):
+            cells = column.cells[start : start + _CHUNK].tolist()
+            codes[start : start + _CHUNK] = [seen.setdefault(cell, len(seen)) for cell in cells]
             if len(seen) > 20 * MOST_CLASSES:  # room for several spellings of each
                 refuse_ids(len(seen), len(codes), column.title, request)
         keys = [spelling.key(cell) for cell in seen]
@@ -85,6 +88,7 @@ def read_labels(
         refuse_ids(len(names), len(columns[0].cells), columns[-1].title, request)
     if not spelling.exact and request.task != "multiclass":
         _refuse_slips(keyed, names)
+        _refuse_stray_marks(keyed, names)
     if request.positive is not None:
         key = spelling.key(request.positive)
         request.positive = names.get(same.get(key, key), request.positive)
@@ -182,6 +186,20 @@ def _same_answers(keyed: list[Keyed]) -> dict[str, str]:
     commonest = keyed[0].tally().most_common(1)[0][0]
     pair = next(pair for pair in OPPOSITES if commonest in pair)
     return {key: pair[answer] for key, answer in _ANSWERS.items()}
+
+
+def _refuse_stray_marks(keyed: list[Keyed], names: dict[str, str]) -> None:
+    """Labels such as "tea." beside "tea", or "green_tea" beside "green tea"."""
+    plainest: dict[str, str] = {}
+    for key in sorted(names, key=len):
+        bare = re.sub(r"(?<=\w)[-_ ](?=\w)", " ", key.strip(".,;:'\""))
+        if bare and plainest.setdefault(bare, key) != key:
+            each = next(each for each in keyed if key in each.keys)
+            raise each.fault(
+                each.keys.index(key),
+                f", and {names[plainest[bare]]!r} is a label too. If they are one class, write "
+                "them alike; if they are two, use --exact-labels.",
+            )
 
 
 def _refuse_slips(keyed: list[Keyed], names: dict[str, str]) -> None:

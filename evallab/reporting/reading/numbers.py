@@ -11,7 +11,9 @@ from evallab.reporting.reading.headers import tidy
 from evallab.reporting.reading.table import Column
 
 _LARGEST = 1e150
-_PLAIN = re.compile(r"-?[0-9]+(?:([.,])(?:[0-9]{1,2}|[0-9]{4,}))?")  # never in doubt
+# The first two are the commonest forms, and only save time.
+_PLAIN = re.compile(r"-?[0-9]+(?:([.,])(?:[0-9]{1,2}|[0-9]{4,}))?")
+_THREE_DECIMALS = re.compile(r"(-?(?:0|[1-9][0-9]{0,20}))([.,])([0-9]{3})")
 _DRESSED = re.compile(r"'?([-+]?) ?([$€£¥₹%]?) ?([-+]?)(.*?) ?([$€£¥₹%]?)")
 # Typeset minus signs, and the full-width characters of East Asian keyboards.
 _TO_ASCII = {ord("−"): "-", ord("–"): "-"} | {0xFEE0 + code: chr(code) for code in range(33, 127)}
@@ -33,6 +35,11 @@ def parse(cell: str) -> tuple[float, float, int]:
     if plain := _PLAIN.fullmatch(cell):
         value = float(cell.replace(",", "."))
         return (math.nan if plain[1] == "," else value, math.nan if plain[1] == "." else value, 0)
+    if three := _THREE_DECIMALS.fullmatch(cell):
+        whole, mark, rest = three.groups()
+        decimal = float(f"{whole}.{rest}")
+        grouped = float(whole + rest) if 0 < abs(int(whole)) < 1000 else math.nan
+        return (decimal, grouped, 0) if mark == "." else (grouped, decimal, 0)
     text = cell if cell.isascii() and " " not in cell and cell.isprintable() else tidy(cell)
     text = text[2:-1] if text.startswith('="') else text.translate(_TO_ASCII)
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus

@@ -51,7 +51,8 @@ def read_columns(
     )
     pick, actual = itemgetter(*places.values()), places["actual"]
     heading = header.cells[actual]
-    numbers, chunks, chunk = array("l"), [], []
+    numbers, chunks = array("l"), []
+    chunk: list[str] = []  # the chosen cells, row after row; NumPy holds them in far less memory
     last: deque[Row] = deque(maxlen=20)
     totals: list[Row] = []
     skipped: dict[str, list[int]] = {"repeat": [], "short": []}
@@ -69,18 +70,20 @@ def read_columns(
             totals.append((number, row))
         last.append((number, row))
         numbers.append(number)
-        chunk.append(pick(row))
-        if len(chunk) == _CHUNK:
+        chunk += pick(row)
+        if len(chunk) >= _CHUNK:
             chunks.append(np.array(chunk, dtype=np.dtypes.StringDType()))
             chunk = []
         if len(numbers) > MOST_ROWS:
             raise too_many_rows()
     if not numbers:
         raise ValueError(f"There are no rows under the header in row {header.number}.")
-    chunks.append(np.array(chunk, dtype=np.dtypes.StringDType()).reshape(-1, len(places)))
+    chunks.append(np.array(chunk, dtype=np.dtypes.StringDType()))
     columns = {
         role: Column(
-            header.column(place), np.concatenate([c[:, i] for c in chunks]), np.asarray(numbers)
+            header.column(place),
+            np.concatenate([c[i :: len(places)] for c in chunks]),
+            np.asarray(numbers),
         )
         for i, (role, place) in enumerate(places.items())
     }
