@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from evallab import bank
 from evallab.checking import Feedback
-from evallab.checking.feedback import TITLES, incorrect
+from evallab.checking.feedback import TITLES, with_next_step
 from evallab.display import Panel, box, table
 
 if TYPE_CHECKING:
@@ -25,11 +25,7 @@ def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
 
     With `strict`, for graders: return None if it is right, and raise AssertionError if not.
     """
-    entry = _entry(id)
-    feedback = entry.item.check(answer)
-    if feedback.status == "incorrect" and not feedback.mistakes:
-        next_step = f'`ev.hint("{id}")` gives a hint.'
-        feedback = incorrect(feedback.message, next_step)
+    feedback = with_next_step(_entry(id).item.check(answer), f'`ev.hint("{id}")` gives a hint.')
     _last_checks[id] = feedback
     if not strict:
         return feedback

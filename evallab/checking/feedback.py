@@ -43,6 +43,12 @@ def unattempted() -> Feedback:
     return Feedback("unattempted", "Put your answer in place of `...`, then run both cells again.")
 
 
+def with_next_step(feedback: Feedback, next_step: str) -> Feedback:
+    """Where no mistake could be named, the student still gets something to do."""
+    stuck = feedback.status == "incorrect" and not feedback.mistakes
+    return incorrect(feedback.message, next_step) if stuck else feedback
+
+
 def diagnosis(found: Sequence[Mistake]) -> str:
     """The explanation of the one mistake that fits, or a list where several do."""
     if len(found) == 1:
