@@ -62,10 +62,15 @@ def environment() -> dict[str, str]:
 def succeeds(*words: str | Path, silent: bool = False) -> bool:
     """Run a set-up step. Its progress goes to stderr, so that the command's output can be piped."""
     out = subprocess.DEVNULL if silent else sys.stderr
-    done = subprocess.run(
+    with subprocess.Popen(
         words, cwd=ROOT, env=environment(), stdin=subprocess.DEVNULL, stdout=out, stderr=out
-    )
-    return done.returncode == 0
+    ) as step:
+        while True:
+            try:
+                return step.wait(timeout=5) == 0
+            except subprocess.TimeoutExpired:
+                if "--quiet" in words:  # pip has no progress bar while it installs
+                    print(".", end="", file=sys.stderr, flush=True)
 
 
 def say(text: str) -> None:
@@ -141,7 +146,7 @@ def set_up(level: str) -> None:
         link.write_text(os.path.relpath(ROOT, link.parent))
     installed = {name: fingerprint(name) for name in LEVELS[: LEVELS.index(level) + 1]}
     STAMP.write_text(json.dumps({"root": str(ROOT), **installed}))
-    say("Ready.")
+    say(" Ready.")
 
 
 def main(command: str = "--help", *rest: str) -> int:
