@@ -1,0 +1,129 @@
+"""Number and table exercises: what counts as right, and what a wrong answer is told."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evallab as ev
+from evallab.checking import Number, Value, measured
+
+
+def asking(value):
+    return Number(value, hints=[], solution="")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [2 / 3, 0.67, 0.66, 0.6666, 0.6667, Fraction(2, 3), Decimal("0.667"), 0.1 + 0.57]
+    + ["2/3", " 4 / 6 ", "0,67", "0,667", ".67", "66.7%", "67 %", "6.67e-1"]
+    + [np.float32(2 / 3), np.float32(0.67), np.float64(0.67), np.array(2 / 3)],
+    ids=repr,
+)
+def test_ways_to_write_two_thirds(answer):
+    feedback = ev.check("covid-precision", answer)
+    assert (feedback.status, feedback.mistakes) == ("correct", [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistakes", "words"),
+    [
+        (1.0, ["recall-for-precision", "wrong-positive-class"], "That is the recall"),
+        ("100%", ["recall-for-precision", "wrong-positive-class"], "*call* positive"),
+        (0.7, ["too-few-digits"], "too few digits"),
+        (66.7, ["percentage"], "percentage"),
+        (200 / 3, ["percentage"], "percentage"),
+        (0.4, ["rate-over-all-cases"], "*all* the cases"),
+        (1 / 3, ["complement"], "?"),
+        (1.5, ["upside-down"], "?"),
+        (0.68, [], "matches no mistake"),
+        (0.6665, [], "ev.hint"),
+        (Fraction(67, 100), [], "matches no mistake"),
+        ("1,234", [], "1234 or 1.234"),
+        ((0, 67), [], "with a point"),
+        ([2 / 3], [], "one number"),
+        (None, [], "print"),
+        (True, [], "bool"),
+        ("1 - 1/3", [], "cannot read"),
+        ("2/0", [], "divides by 0"),
+        ("1e999999999", [], "cannot read"),
+        (float("nan"), [], "not right"),
+    ],
+    ids=repr,
+)
+def test_what_a_wrong_number_is_told(answer, mistakes, words):
+    feedback = ev.check("covid-precision", answer)
+    assert (feedback.status, feedback.mistakes) == ("incorrect", mistakes)
+    assert words in feedback.message
+    assert "0.67" not in feedback.message.replace("`0.67`", "")
+
+
+@pytest.mark.parametrize(
+    ("true", "passing", "failing"),
+    [
+        (0.7012, [0.7, 0.701, "70%"], [0.71, 0.702]),
+        (0.1 + 0.2 - 1e-16, [0.3], [0.29]),
+        (3.004, [3, 3.004], [3.01]),
+        (3.14159, [3.14, 3.141, 3.142], [3.1, 3, 3.15]),
+        (12.56, [12.5, 12.6], [13, 12]),
+        (1234.6, [1234, 1235, 1234.6], [1230, 1200]),
+        (0.125, [0.12, 0.13], [0.1]),
+        (0.004321, [0.0043], [0.004, 0, 0.0044]),
+        (-0.456, [-0.45, -0.46, "−0.46"], [0.46, -0.5]),
+        (0.996, [1, 0.99], [0.9]),
+        (0.0, [0, "0%", -0.0], [0.001]),
+        (float("nan"), ["undefined", float("nan")], [0]),
+    ],
+)
+def test_rounding_and_cutting(true, passing, failing):
+    exercise = asking(Value(true))
+    assert [answer for answer in passing if not exercise.check(answer)] == []
+    assert [answer for answer in failing if exercise.check(answer)] == []
+
+
+def test_a_count_is_exact():
+    exercise = asking(Value(1_000_001, count=True))
+    assert exercise.check(1_000_001.0)
+    assert not exercise.check(1_000_000)
+    assert "whole number" in exercise.check(1_000_000.6).message
+
+
+def test_rounding_each_step_to_two_decimals_is_accepted():
+    # Precision 1/6 and recall 1/8 round to 0.17 and 0.13; F1 is 1/7 exactly.
+    exercise = asking(measured(ev.f1, ev.ConfusionMatrix.from_counts(tp=1, fp=5, fn=7, tn=9)))
+    assert exercise.check(2 * 0.17 * 0.13 / (0.17 + 0.13))
+    assert exercise.check(0.1429)
+    assert not exercise.check(0.149)
+
+
+def test_a_generic_mistake_gives_way_to_a_specific_one():
+    # Precision is 0.75, and the recall of 0.25 is also 1 - precision.
+    cm = ev.ConfusionMatrix.from_counts(tp=3, fp=1, fn=9, tn=40)
+    assert asking(measured(ev.precision, cm)).check(0.25).mistakes == ["recall-for-precision"]
+
+
+ALARM = {"precision": 0.7, "recall": 0.525, "accuracy": 0.86}
+
+
+@pytest.mark.parametrize(
+    "answer", [ALARM, {f" {key.upper()}": v for key, v in ALARM.items()}, pd.Series(ALARM)]
+)
+def test_forms_of_a_table(answer):
+    assert ev.check("shop-alarm-scores", answer).status == "correct"
+
+
+def test_a_table_says_which_cells_are_off():
+    feedback = ev.check("shop-alarm-scores", ALARM | {"recall": 0.7, "accuracy": ...})
+    assert (feedback.status, feedback.mistakes) == ("incorrect", ["precision-for-recall"])
+    assert "**recall.**" in feedback.message
+    assert "**precision.**" not in feedback.message
+    assert "Still to fill in: accuracy" in feedback.message
+    assert "`recal`" in ev.check("shop-alarm-scores", {"recal": 1}).message
+    assert ev.check("shop-alarm-scores", dict.fromkeys(ALARM, ...)).status == "unattempted"
+
+
+def test_a_students_text_stays_text():
+    html = ev.check("covid-precision", "`<img src=x>` $x$ **b**")._repr_html_()
+    assert "<code>`&lt;img src=x&gt;` $x$ **b**</code>" in html
