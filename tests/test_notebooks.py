@@ -138,3 +138,11 @@ def test_links_lead_somewhere(path):
             if not target.exists() or (anchor and anchor not in anchors_in(target)):
                 broken.append(link)
     assert broken == []
+
+
+@pytest.mark.parametrize("lesson", TAUGHT)
+def test_the_course_map_gives_the_lessons_own_time(lesson):
+    minutes = re.search(r"(\d+) minutes", sources("notebooks", lesson, "markdown")[0])[1]
+    start_page = "\n".join(sources("notebooks", LESSONS[0], "markdown"))
+    assert re.search(rf"\]\({lesson}\.ipynb\) \|[^|]+\| (\d+) minutes", start_page)[1] == minutes
+    assert 20 <= int(minutes) <= 35

@@ -1,0 +1,97 @@
+import numpy as np
+
+from evallab.bank.entries import exercise, question
+from evallab.checking import Mistake, Number, Question, Value, right, wrong
+from evallab.checking.mistakes.counts import COUNT_FOR_RATE, RIGHT_OVER_WRONG
+from evallab.checking.mistakes.general import SUM_FOR_MEAN
+from evallab.display import number
+
+_DELAYS = np.array([6, 3, 12, 5, 9]) - np.array([4, 5, 7, 5, 8])
+_LATE = _DELAYS > 0
+_ON_TIME_AS_LATE = Mistake(
+    "on-time-counted-as-late",
+    "You counted the morning when the bus came exactly as promised. Later means `>`, not `>=`.",
+)
+
+
+@exercise("late-buses", section="The little NumPy you need", needs_computer=True)
+def late_buses() -> Number:
+    others = [
+        COUNT_FOR_RATE.giving(_LATE.sum()),
+        RIGHT_OVER_WRONG.giving(_LATE.sum() / np.sum(~_LATE)),
+        _ON_TIME_AS_LATE.giving(np.mean(_DELAYS >= 0)),
+    ]
+    return Number(
+        Value(_LATE.mean(), others, share=True),
+        hints=[
+            "A share is a part divided by the whole, so it lies between 0 and 1.",
+            "The part is the late mornings, and the whole is all the mornings.",
+        ],
+        solution=f"The bus was late on {_LATE.sum()} mornings out of {len(_LATE)}, a share of "
+        f"{number(_LATE.mean())}. In NumPy, `late.mean()` does the counting and the dividing.",
+        takeaway="That is all there is to checking an answer.",
+    )
+
+
+@exercise("how-late", section="Choosing some of the cases", needs_computer=True)
+def how_late() -> Number:
+    delays = _DELAYS[_LATE]
+    every_morning = Mistake(
+        "mean-over-every-morning",
+        "You averaged over all five mornings. The question is about the late ones only.",
+    )
+    whole_wait = Mistake(
+        "wait-for-delay", "That is the whole wait. How much of it was more than promised?"
+    )
+    others = [
+        every_morning.giving(_DELAYS.mean()),
+        every_morning.giving(delays.sum() / len(_DELAYS)),
+        whole_wait.giving(np.mean([6, 12, 9])),
+        SUM_FOR_MEAN.giving(delays.sum()),
+        _ON_TIME_AS_LATE.giving(_DELAYS[_DELAYS >= 0].mean()),
+    ]
+    return Number(
+        Value(delays.mean(), others),
+        hints=[
+            "`waited - promised` gives the delay on each morning.",
+            "Keep the late mornings with `[late]`, and take the mean of what is left.",
+        ],
+        solution=f"The delays on the late mornings are {', '.join(map(str, delays))} minutes, "
+        f"with a mean of {number(delays.mean())}. In NumPy: `(waited - promised)[late].mean()`.",
+        takeaway="Choose some of the cases, then average: you will do this in every lesson.",
+    )
+
+
+@question("mean-of-a-comparison")
+def mean_of_a_comparison() -> Question:
+    return Question(
+        "What is `(np.array([2, 8, 4, 10]) > 5).mean()`?",
+        {
+            "2": wrong(COUNT_FOR_RATE, "That is the *sum*: how many values are above 5."),
+            "9": wrong(
+                "values-for-comparison",
+                "That is the mean of the values above 5. The comparison holds only `True` and "
+                "`False`; the values are gone.",
+            ),
+            "0.5": right("Two of the four comparisons are true, and the mean is their share."),
+        },
+    )
+
+
+@question("edited-cell")
+def edited_cell() -> Question:
+    return Question(
+        "You correct an answer and run the check below it, but the reply has not changed. "
+        "What is the likeliest reason?",
+        {
+            "The corrected cell has not been run": right(
+                "Python knows only what you have run. Run the answer, and then its check."
+            ),
+            "The notebook has not been saved": wrong(
+                "saving-for-running", "Saving writes the file. It does not run anything."
+            ),
+            "Only the first attempt counts": wrong(
+                "one-attempt-only", "Try as often as you like. It is the last check that counts."
+            ),
+        },
+    )
