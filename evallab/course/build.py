@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from evallab.course.blanking import exercise_from
 from evallab.course.files import course_here, notebooks_in
 from evallab.course.kernel import own_kernel
+from evallab.course.live import prepare_live_slides
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> None:
 
 def build(path: Path) -> None:
     notebook = read(path)
+    prepare_live_slides(notebook)
     _run_and_store(notebook, path)
     if path.parent.name == "solutions":
         target = path.parents[1] / "exercises" / path.name
