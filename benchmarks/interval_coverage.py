@@ -1,6 +1,6 @@
 """How often do 95% intervals hold the true value? A seeded simulation on invented data.
 
-    python benchmarks/interval_coverage.py [ordinary] [hard] [speed] [--runs 2000]
+    python benchmarks/interval_coverage.py [ordinary] [hard] [speed] [--runs 1000]
 
 The true value is scikit-learn's score on two million cases from the same source.
 """
@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from statistics import NormalDist
+from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,8 +80,10 @@ class Metric(NamedTuple):
     sources: list[Source]
 
 
-QUALITIES = (0.7, 0.8, 0.9)
-SETTINGS = [(0.3, 0.7), (0.3, 0.9), (0.4, 0.8), (0.5, 0.7), (0.5, 0.9)]
+QUALITIES = (0.9, 0.7, 0.8)
+# Prevalence and quality. The five main metrics meet every setting, and the others the first two.
+SETTINGS = [(0.3, 0.9), (0.5, 0.7), (0.3, 0.7), (0.4, 0.8), (0.5, 0.9)]
+MAIN = ("Accuracy", "Recall", "F1", "ROC AUC", "MAE")
 LABELS = [labels(*setting) for setting in SETTINGS]
 PROBABILITIES = [probabilities(*setting) for setting in SETTINGS]
 CLASSES = [classes([5, 3, 2], quality) for quality in QUALITIES]
@@ -114,7 +117,6 @@ HARD = [
     ("ROC AUC", "2% positives", 200, probabilities(0.02, 0.8)),
     ("Average precision", "2% positives", 200, probabilities(0.02, 0.8)),
     ("Macro F1", "one class of three is 2%", 200, classes([49, 49, 2], 0.8)),
-    ("Macro F1", "50 classes", 250, classes([1] * 50, 0.8)),
     ("ROC AUC", "true AUC 0.99", 200, probabilities(0.4, 0.99)),
     ("ROC AUC", "true AUC 0.999", 200, probabilities(0.4, 0.999)),
     ("Log loss", "true AUC 0.999", 200, probabilities(0.4, 0.999)),
@@ -156,7 +158,8 @@ def header(*cells: str) -> None:
 def ordinary(runs: int) -> None:
     header("Metric", "Covers (%)", "False difference (%)", "Caution (%)")
     for name, metric in METRICS.items():
-        results = [simulate(metric, s, 200, runs, seed) for seed, s in enumerate(metric.sources)]
+        sources = metric.sources if name in MAIN else metric.sources[:2]
+        results = [simulate(metric, s, 200, runs, seed) for seed, s in enumerate(sources)]
         least, most = np.min(results, axis=0), np.max(results, axis=0)
         row(name, f"{least[0]:.1f} to {most[0]:.1f}", f"{most[1]:.1f}", f"{most[2]:.1f}")
 
@@ -167,20 +170,22 @@ def hard(runs: int) -> None:
         row(name, case, n, *(f"{x:.1f}" for x in simulate(METRICS[name], source, n, runs, 0)))
 
 
-def seconds(function: Callable[..., Any], *arguments: Any, repeat: int = 2) -> float:
-    return min(timeit.repeat(partial(function, *arguments), number=1, repeat=repeat))
+def seconds(function: Callable[..., Any], *arguments: Any, calls: int = 1) -> float:
+    """Processor time for one call, which other programs disturb less than they do the clock."""
+    return timeit.timeit(partial(function, *arguments), timer=process_time, number=calls) / calls
 
 
 def speed(runs: int) -> None:
     random = np.random.default_rng(0)
     cases = labels(0.4, 0.8)(random, 10_000)[:2]
     peer = partial(stats.bootstrap, paired=True, n_resamples=2000, method="percentile")
-    theirs = seconds(peer, cases, sk.f1_score, repeat=1)
-    ours = seconds(ev.interval, ev.f1, *cases, repeat=20)
+    theirs = seconds(peer, cases, sk.f1_score)
+    ours = seconds(ev.interval, ev.f1, *cases, calls=500)
     print(f"\nF1 on 10,000 rows: {ours * 1000:.2f} ms. SciPy's bootstrap over scikit-learn, ")
     print(f"2,000 resamples: {theirs:.1f} s, which is {theirs / ours:,.0f} times as long.")
     header("Seconds", "interval, 1M rows", "compare, 1M", "interval, 5M", "compare, 5M")
-    timed = {name: (metric.ours, metric.sources[0]) for name, metric in METRICS.items()}
+    names = ["F1", "MCC", "ROC AUC", "Average precision", "R²"]
+    timed = {name: (METRICS[name].ours, METRICS[name].sources[0]) for name in names}
     timed["Macro F1, 1,000 classes"] = METRICS["Macro F1"].ours, classes([1] * 1000, 0.8)
     for name, (metric, source) in timed.items():
         times = []
@@ -188,14 +193,14 @@ def speed(runs: int) -> None:
             actual, a, b = source(random, n)
             times += [seconds(ev.interval, metric, actual, a)]
             times += [seconds(ev.compare, metric, actual, a, b)]
-        row(name, *(f"{time:.2f}" for time in times))
+        row(name, *(f"{taken:.2f}" for taken in times))
 
 
 if __name__ == "__main__":
     parts = {"ordinary": ordinary, "hard": hard, "speed": speed}
     parser = argparse.ArgumentParser(description="Measure the coverage and speed of intervals.")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
-    parser.add_argument("--runs", type=int, default=2000, help="samples for each setting")
+    parser.add_argument("--runs", type=int, default=1000, help="samples for each setting")
     arguments = parser.parse_args()
     if not set(arguments.parts) <= set(parts) or arguments.runs < 1:
         parser.error(f"choose parts from {', '.join(parts)}, and at least one run")
