@@ -37,7 +37,7 @@ def invent(task: str, rows: int, classes: int) -> pd.DataFrame:
 def peer(task: str, path: str) -> None:
     from sklearn import metrics
 
-    table = pd.read_csv(path)
+    table = pd.read_excel(path) if path.endswith(".xlsx") else pd.read_csv(path)
     if task == "regression":
         for metric in (metrics.mean_absolute_error, metrics.mean_squared_error, metrics.r2_score):
             metric(table.actual, table.predicted)
@@ -86,6 +86,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--tasks", choices=TASKS, nargs="+", default=TASKS)
     parser.add_argument("--classes", type=int, default=10)
+    parser.add_argument("--xlsx", action="store_true", help="a workbook in place of a CSV file")
     parser.add_argument("--work", nargs=3, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.work:
@@ -93,10 +94,11 @@ def main() -> None:
     print("| Task | Rows | Clock, s | CPU, s | Peak, MB | CPU against the peer |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "predictions.csv")
+        path = Path(folder, "predictions.xlsx" if args.xlsx else "predictions.csv")
         for task in args.tasks:
             for rows in args.rows:
-                invent(task, rows, args.classes).to_csv(path, index=False)
+                table = invent(task, rows, args.classes)
+                (table.to_excel if args.xlsx else table.to_csv)(path, index=False)
                 clock, cpu, peak = measure("ours", task, path)
                 ratio = cpu / measure("peer", task, path)[1]
                 figures = f"{rows:,} | {clock:.1f} | {cpu:.1f} | {peak:.0f} | {ratio:.1f}×"
