@@ -40,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     try:
         return args.run(args) or 0
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 1
     except (ValueError, OSError) as error:
         print(f"evallab {args.command}: {error}", file=sys.stderr)
         return 1
