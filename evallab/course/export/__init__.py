@@ -1,0 +1,1 @@
+"""`evallab export`: teaching material made from the lessons and the bank."""

@@ -1,0 +1,60 @@
+"""`evallab export`. Each format's module has `write(root)`, which maps file names to their text."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from evallab.course.export.saving import save
+from evallab.course.files import course_root
+
+_FORMATS = {
+    "slides": "one HTML deck a lesson, which needs no network",
+    "worksheets": "exercises to print, their keys and the metric summary",
+    "quiz": "questions to import into a learning platform",
+    "nbgrader": "the exercises as nbgrader assignments",
+}
+_PAPER_OPTIONS = ("variants", "seed", "topics")
+_MOST_LISTED = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    formats = parser.add_subparsers(title="formats", dest="format", required=True)
+    for name, summary in _FORMATS.items():
+        command = formats.add_parser(name, help=summary, description=f"Write {summary}.")
+        command.add_argument(
+            "--out",
+            type=Path,
+            default=Path("exports", name),
+            metavar="DIR",
+            help="the folder to write in (default: %(default)s)",
+        )
+    papers = formats.choices["worksheets"].add_argument_group("drill papers")
+    papers.add_argument("--variants", type=int, metavar="N", help="add N different papers")
+    papers.add_argument(
+        "--seed",
+        type=int,
+        help="the same seed gives the same papers, so keep yours secret (default: 0)",
+    )
+    papers.add_argument(
+        "--topics",
+        nargs="+",
+        metavar="TOPIC",
+        help="a question on each, such as mae recall f1 (default: one topic from each lesson)",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    given = {name: vars(args).get(name) for name in _PAPER_OPTIONS}
+    options = {name: value for name, value in given.items() if value is not None}
+    if options and "variants" not in options:
+        raise ValueError(f"--{next(iter(options))} is for drill papers. Add --variants N.")
+    root, folder = course_root(), args.out.expanduser()
+    files = import_module(f"evallab.course.export.{args.format}").write(root, **options)
+    if not files:
+        raise ValueError(f"{root} has nothing to export. Run this in the course's folder.")
+    save(files, folder)
+    print(f"Wrote {len(files)} file{'s' * (len(files) > 1)} in {folder}, from the course in {root}")
+    for name in sorted(files)[:_MOST_LISTED]:
+        print(f"  {name}")
+    if len(files) > _MOST_LISTED:
+        print(f"  and {len(files) - _MOST_LISTED} more")

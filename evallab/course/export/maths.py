@@ -1,0 +1,78 @@
+"""TeX drawn as SVG outlines, which look the same with no maths font and no network."""
+
+import html
+import re
+from functools import cache
+
+import ziamath
+from ziamath.tex import tex2mml
+
+# How Markdown leaves maths in the HTML of an output.
+_MATHS = re.compile(
+    r'<div class="math">\$\$(?P<display>.*?)\$\$</div>|<span class="math">\\\((.*?)\\\)</span>',
+    re.S,
+)
+_GLYPH = re.compile(r"<symbol [^>]*?(?:/>|>.*?</symbol>)", re.S)
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.S)
+_UNITS_PER_EM = 20
+_ENLARGED = 1.12  # the maths font looks small beside a sans-serif one
+_WIDEST_UNBROKEN = 24  # em
+
+
+def typeset(page: str) -> str:
+    return _MATHS.sub(lambda m: formula(html.unescape(m[1] or m[2]), bool(m["display"])), page)
+
+
+@cache
+def formula(tex: str, display: bool) -> str:
+    tex = " ".join(tex.split())
+    drawing, width = _draw(tex, display)
+    if not display:
+        return drawing
+    if width > _WIDEST_UNBROKEN:
+        drawing = " ".join(_draw(piece, display)[0] for piece in _pieces(tex))
+    return f'<span class="equation">{drawing}</span>'
+
+
+def with_shared_glyphs(page: str) -> str:
+    """The page with each letter's outline stored once, and not in every formula."""
+    glyphs = "".join(dict.fromkeys(_GLYPH.findall(page)))
+    store = f'<svg width="0" height="0" style="position:absolute" aria-hidden="true">{glyphs}</svg>'
+    return store + _GLYPH.sub("", page) if glyphs else page
+
+
+def _pieces(tex: str) -> list[str]:
+    """A long equation, cut where a line may break: before a relation, or after a wide space."""
+    pieces, depth = [""], 0
+    for token in _TOKEN.findall(tex):
+        depth += token in ("{", "(", "[", r"\left", r"\begin")
+        depth -= token in ("}", ")", "]", r"\right", r"\end")
+        if depth == 0 and token in ("=", r"\approx") and pieces[-1].strip():
+            pieces.append("")
+        pieces[-1] += token
+        if depth == 0 and token == r"\qquad":
+            pieces.append("")
+    if r"\qquad" in tex:  # formulas side by side part only from one another
+        pieces = "".join(p + "\0" * p.endswith(r"\qquad") for p in pieces).split("\0")
+    return [piece for piece in pieces if piece.strip()]
+
+
+def _draw(tex: str, display: bool) -> tuple[str, float]:
+    source = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", tex)
+    try:
+        unknown = re.search(r">(\\[a-zA-Z]+)<", tex2mml(source))
+        svg = ziamath.Latex(source, size=_UNITS_PER_EM, inline=not display).svg()
+    except Exception:  # the parser raises many kinds, most of them without a message
+        raise ValueError(f"Cannot typeset ${tex}$. Check its braces and commands.") from None
+    if unknown:
+        raise ValueError(f"Cannot typeset ${tex}$. Write it without {unknown[1]}.")
+    opening, _, shapes = svg.partition(">")
+    frame = re.findall(r'viewBox="([^"]+)"', opening)[0]
+    _, top, width, height = (float(n) * _ENLARGED / _UNITS_PER_EM for n in frame.split())
+    if opening.endswith("/"):  # nothing but space
+        shapes = "</svg>"
+    return (
+        f'<svg class="tex" role="img" aria-label="{html.escape(tex)}" viewBox="{frame}" '
+        f'style="width:{width:.2f}em;height:{height:.2f}em;vertical-align:{-top - height:.2f}em">'
+        + shapes.replace('"black"', '"currentColor"')
+    ), width

@@ -1,0 +1,68 @@
+"""A code cell's stored outputs as HTML."""
+
+import base64
+import html
+import re
+from io import BytesIO
+
+from nbformat import NotebookNode
+from PIL import Image
+
+from evallab.course.export.maths import formula, typeset
+from evallab.course.export.page import prose, python
+
+_SPEAKS_FOR_ITSELF = re.compile(r'<img |class="[^"]*\bev-(still|question|fold)\b')
+_EXPLORER = re.compile(r"\[Explorer: (.*)\]\n(.*)\n?((?s:.*))")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+
+
+def code_cell(cell: NotebookNode) -> str:
+    """Code and outputs. A figure, explorer, question or fold comes without its code."""
+    if cell.execution_count is None and not cell.outputs:
+        raise ValueError("A cell has not been run, so its output is missing. Run `evallab build`.")
+    shown = "".join(map(_output, cell.outputs))
+    shown = shown.replace('<details class="ev-fold">', '<details class="ev-fold" open>')
+    return shown if _SPEAKS_FOR_ITSELF.search(shown) else python(cell.source) + shown
+
+
+def _output(output: NotebookNode) -> str:
+    if output.output_type == "stream":
+        return _plain(output.text)
+    if output.output_type == "error":
+        return _plain(f"{output.ename}: {output.evalue}")
+    data = output.data
+    for kind in ("image/png", "image/jpeg"):
+        if kind in data:
+            return _picture(output, kind)
+    if markup := data.get("text/html") or data.get("image/svg+xml"):
+        return f'<div class="output">{typeset(markup)}</div>'
+    if "text/markdown" in data:
+        return prose(data["text/markdown"])
+    if "text/latex" in data:
+        return formula(data["text/latex"].strip().strip("$"), True)
+    return _plain(data.get("text/plain", ""))
+
+
+def _plain(text: str) -> str:
+    return f'<pre class="printed">{html.escape(_COLOUR_CODE.sub("", text).rstrip())}</pre>'
+
+
+def _picture(output: NotebookNode, kind: str) -> str:
+    data, details = "".join(output.data[kind].split()), output.metadata.get(kind, {})
+    width, height = Image.open(BytesIO(base64.b64decode(data))).size
+    drawn_height = height * details.get("width", width) / width
+    text = output.data.get("text/plain", "")
+    explorer = _EXPLORER.match(text)
+    description = explorer[1] if explorer else details.get("alt", text)
+    image = (
+        f'<img class="figure" style="--height:{drawn_height:.0f}px" '
+        f'alt="{html.escape(description)}" src="data:{kind};base64,{data}">'
+    )
+    if not explorer:
+        return image
+    title, numbers, sentence = map(html.escape, explorer.groups())
+    figures = " ".join(f"<span>{figure}</span>" for figure in numbers.split("; "))
+    return (
+        f'<p class="still"><strong>{title}</strong> <em>(a still: it moves in the notebook)</em>'
+        f'</p>{image}<p class="still readout">{figures}</p><p class="still">{sentence}</p>'
+    )

@@ -1,0 +1,55 @@
+"""Drill papers: the same topics for everyone, with different numbers on each paper."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from evallab.bank.drills import TOPICS, Drill, pose
+from evallab.course.export.page import prose
+from evallab.course.export.sheets import Task, key, printable, sheet
+
+_MOST_PAPERS = 999
+_TRIES = 30
+
+
+def drill_papers(count: int, seed: int, topics: Sequence[str]) -> dict[str, str]:
+    if not 1 <= count <= _MOST_PAPERS:
+        raise ValueError(f"--variants is {count}. Ask for 1 to {_MOST_PAPERS} papers.")
+    rng = Random(f"papers {seed}")
+    files, sheets = {}, []
+    for number, drills in enumerate(_papers(count, topics or _one_a_lesson(rng), rng), start=1):
+        tasks = [
+            Task(prose(f"## Question {n}\n\n{drill.prompt}"), drill._exercise)
+            for n, drill in enumerate(drills, start=1)
+        ]
+        # The code ties a paper to its key. The seed would let a student print the key.
+        code = hashlib.sha256("".join(d.prompt for d in drills).encode("utf-8")).hexdigest()[:4]
+        title, name = f"Paper {number} (code {code.upper()})", f"paper-{number:03}.html"
+        sheets.append(sheet(title, tasks))
+        files[f"papers/{name}"] = printable(title, sheets[-1])
+        files[f"keys/{name}"] = printable(f"Key. {title}", key(title, tasks, f"Seed {seed}."))
+    files["papers/all.html"] = printable("Papers", "".join(sheets))
+    return files
+
+
+def _one_a_lesson(rng: Random) -> list[str]:
+    return [
+        rng.choice([topic for topic in TOPICS if TOPICS[topic] == lesson])
+        for lesson in dict.fromkeys(TOPICS.values())
+    ]
+
+
+def _papers(count: int, topics: Sequence[str], rng: Random) -> Iterator[list[Drill]]:
+    """No question is set twice, on one paper or on two."""
+    used: set[str] = set()
+
+    def fresh(topic: str) -> Drill:
+        for _ in range(_TRIES):
+            drill = pose(topic, rng.getrandbits(48))
+            if drill.prompt not in used:
+                used.add(drill.prompt)
+                return drill
+        raise ValueError(f"There are not enough different {topic} problems. Ask for fewer papers.")
+
+    for _ in range(count):
+        yield [fresh(topic) for topic in topics]

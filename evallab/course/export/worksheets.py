@@ -1,0 +1,64 @@
+"""Things to print: each lesson's pencil exercises, their keys, drill papers and the summary."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from evallab import bank
+from evallab.course.blanking import checked_ids
+from evallab.course.build import read
+from evallab.course.export.outputs import code_cell
+from evallab.course.export.page import document, markdown_cell, naming, title_of
+from evallab.course.export.papers import drill_papers
+from evallab.course.export.sheets import Task, key, printable, sheet
+from evallab.course.files import notebooks_in
+
+_NUMBERING = "The numbers follow the notebook. Those left out need a computer."
+
+
+def write(
+    root: Path, variants: int | None = None, seed: int = 0, topics: Sequence[str] = ()
+) -> dict[str, str]:
+    """Everything with an answer in it goes under keys/."""
+    files = {} if variants is None else drill_papers(variants, seed, topics)
+    for path in notebooks_in(root / "solutions"):
+        notebook = read(path)
+        title = title_of(notebook, path.stem)
+        with naming(path):
+            tasks = list(_tasks(notebook, path.parent))
+            if tasks:
+                all_there = len(tasks) == len({i for c in notebook.cells for i in checked_ids(c)})
+                remark = "" if all_there else _NUMBERING
+                files[f"{path.stem}.html"] = printable(title, sheet(title, tasks, remark))
+                files[f"keys/{path.stem}.html"] = printable(f"Key. {title}", key(title, tasks))
+    if summary := "".join(_summary(root)):
+        body = f'<article class="summary"><h1>Metric summary</h1>{summary}</article>'
+        files["metric-summary.html"] = document("Metric summary", body, "paper.css", "summary.css")
+    return files
+
+
+def _tasks(solutions: NotebookNode, folder: Path) -> Iterator[Task]:
+    """Only Markdown is read, and none that is tagged `solution`, so no answer can come along."""
+    prompt, seen = None, set()
+    for cell in solutions.cells:
+        if "solution" in cell.metadata.get("tags", []):
+            continue
+        if cell.cell_type == "markdown":
+            prompt = cell
+        for id in checked_ids(cell):
+            entry = bank.find(id, bank.exercises(), "exercise")
+            if entry.on_paper and id not in seen:
+                if prompt is None:
+                    raise ValueError(f"{id} has no prompt. Put a Markdown cell before its answer.")
+                seen.add(id)
+                yield Task(markdown_cell(prompt, folder), entry.item)
+
+
+def _summary(root: Path) -> Iterator[str]:
+    for path in notebooks_in(root / "notebooks"):
+        for cell in read(path).cells:
+            if "summary" in cell.metadata.get("tags", []):
+                with naming(path):
+                    is_code = cell.cell_type == "code"
+                    yield code_cell(cell) if is_code else markdown_cell(cell, path.parent)

@@ -1,0 +1,201 @@
+"""`evallab export slides`, and the rules for writing files that every export shares."""
+
+import base64
+import re
+from io import BytesIO
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
+
+from evallab.cli import main
+from evallab.course.export import slides
+from evallab.course.export.page import prose
+from evallab.course.files import notebooks_in
+
+ROOT = Path(__file__).parents[1]
+LESSONS = [path.stem for path in notebooks_in(ROOT / "notebooks") if path.name[:2] != "00"]
+# What is wrong with the slide on the screen, if anything.
+FAULTS = r"""() => {
+    const content = document.querySelector('.current .content'), faults = [];
+    const tall = content.scrollHeight - content.clientHeight;
+    const wide = content.scrollWidth - content.clientWidth;
+    if (tall > 0) faults.push(`${tall}px too tall`);
+    if (wide > 0) faults.push(`${wide}px too wide`);
+    const size = element => parseFloat(getComputedStyle(element).fontSize);
+    const texts = [...content.querySelectorAll(':not(style, sub, sup)')].filter(element =>
+        [...element.childNodes].some(node => node.nodeType == 3 && node.data.trim()));
+    if (size(content) < 22 || texts.some(text => size(text) < 18)) faults.push('small type');
+    const words = texts.filter(text => !text.closest('pre, code')).flatMap(text =>
+        [...text.childNodes].filter(node => node.nodeType == 3).map(node => node.data)).join(' ');
+    const raw = words.match(/\\[a-zA-Z(\[]+|\$|[_^]\{|<!--|-->|\*\*|\|--/);
+    if (raw) faults.push(`raw markup ${raw[0]}`);
+    if ([...content.querySelectorAll('img')].some(i => !i.naturalWidth)) faults.push('no picture');
+    if (!content.innerText.trim() && !content.querySelector('img, svg')) faults.push('empty');
+    return faults;
+}"""
+
+
+def cell(kind, source, make=new_markdown_cell, **more):
+    return make(source, metadata={"slideshow": {"slide_type": kind}}, **more)
+
+
+def course(root, *cells):
+    for folder in ("notebooks", "solutions"):
+        (root / folder).mkdir(exist_ok=True)
+    nbformat.write(new_notebook(cells=list(cells)), root / "notebooks" / "01-mine.ipynb")
+    return root
+
+
+def offline(browser, path):
+    """The page, and a list that gathers its outside requests and its errors."""
+    page, trouble = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    page.route(lambda url: url != path.as_uri(), lambda route: route.abort())
+    page.on("request", lambda r: r.url == path.as_uri() or trouble.append(r.url))
+    page.on("pageerror", lambda error: trouble.append(str(error)))
+    page.goto(path.as_uri())
+    return page, trouble
+
+
+def each_slide(page):
+    for index in range(page.locator(".slide").count()):
+        page.evaluate("index => show(index, Infinity)", index)
+        start = " ".join(page.inner_text(".current .content").split())[:50]
+        yield f"slide {index + 1} ({start})"
+
+
+def faults(page):
+    return [f"{name}: {fault}" for name in each_slide(page) for fault in page.evaluate(FAULTS)]
+
+
+def pages_in(pdf):
+    return len(re.findall(rb"/Type\s*/Page\b", pdf))
+
+
+@pytest.fixture(scope="module")
+def decks(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("decks")
+    for name, text in slides.write(ROOT).items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_slide_fits_and_needs_no_network(browser, decks, lesson):
+    page, trouble = offline(browser, decks / f"{lesson}.html")
+    found = faults(page) + trouble
+    page.close()
+    assert not found, "\n".join(found)
+
+
+def test_a_full_slide_shrinks_and_a_faulty_one_is_named(browser, tmp_path):
+    lines = ["Full\n\n" + "line\n\n" * 13, "Too full\n\n" + "line\n\n" * 30, r"Raw \frac"]
+    deck = slides.write(course(tmp_path, *(cell("slide", text) for text in lines)))
+    (tmp_path / "deck.html").write_text(deck["01-mine.html"], encoding="utf-8")
+    page, _ = offline(browser, tmp_path / "deck.html")
+    too_full, raw = faults(page)
+    assert re.fullmatch(r"slide 2 \(Too full.*px too tall", too_full)
+    assert raw == r"slide 3 (Raw \frac): raw markup \frac"
+    page.close()
+
+
+def test_keys_clicks_and_the_address_move_through_the_steps(browser, decks):
+    page, trouble = offline(browser, decks / "03-precision-and-recall.html")
+    figure = page.locator(".current img")
+
+    def after(key):
+        page.keyboard.press(key)
+        return page.evaluate("location.hash")
+
+    assert [after("ArrowLeft"), after("ArrowRight")] == ["#1", "#2"]
+    assert not figure.is_visible()
+    assert after("Space") == "#2.1"
+    page.reload()
+    assert figure.is_visible()
+    assert [after("PageDown"), after("Shift+Space"), after("Home")] == ["#3", "#2.1", "#1"]
+    page.mouse.click(900, 690)
+    assert "Two tests, one score" in page.inner_text(".current")
+
+    assert "Take a vote" not in page.inner_text("body")
+    after("n")
+    assert "Take a vote" in page.inner_text("body")
+    with page.expect_popup() as opened:
+        after("s")
+    assert "Take a vote" in opened.value.inner_text("body")
+    opened.value.keyboard.press("End")
+    assert "Recap" in page.inner_text(".current")
+    assert pages_in(page.pdf(prefer_css_page_size=True)) == page.locator(".slide").count()
+    assert not trouble
+    page.close()
+
+
+def test_a_deck_has_the_slides_and_not_the_reading(decks):
+    deck = (decks / "03-precision-and-recall.html").read_text(encoding="utf-8")
+    text = re.sub(r"<[^>]+>", "", deck)
+    for shown in ("Recall 0.75", "finds 3 of the 4", 'is_ill = actual == "positive"'):
+        assert shown in text.replace("&quot;", '"')
+    for left_out in ("easiest to read backwards", "ev.plots", "ev.explorers", "ev.answer"):
+        assert left_out not in text
+    assert "<!--" not in deck
+    assert deck.count('<details class="ev-fold" open>') == deck.count('class="ev-fold"') > 0
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("0.61<!--= a * b | $c -->, or so", "<p>0.61, or so</p>"),
+        ("`<!-- $x$ -->`", "<p><code>&lt;!-- $x$ --&gt;</code></p>"),
+        (r"\$5 or \$6", "<p>$5 or $6</p>"),
+        ("[lesson 4](04-next.ipynb)", "<p>lesson 4</p>"),
+    ],
+)
+def test_markdown(source, expected):
+    assert prose(source).strip() == expected
+
+
+def test_a_bar_in_maths_does_not_split_a_table():
+    table = prose("| Name | Formula |\n|---|---|\n| error | $|y - p|$ |")
+    assert (table.count("<td>"), table.count("<svg")) == (2, 1)
+
+
+def test_pictures_in_markdown_travel_with_the_deck(tmp_path):
+    buffer = BytesIO()
+    Image.new("RGB", (2, 2)).save(buffer, "png")
+    data = base64.b64encode(buffer.getvalue()).decode()
+    source = "![a](attachment:a.png) ![b](<my logo.png>)"
+    course(tmp_path, cell("slide", source, attachments={"a.png": {"image/png": data}}))
+    (tmp_path / "notebooks" / "my logo.png").write_bytes(buffer.getvalue())
+    assert slides.write(tmp_path)["01-mine.html"].count(f"data:image/png;base64,{data}") == 2
+
+
+@pytest.mark.parametrize(
+    ("faulty", "reason"),
+    [
+        (cell("slide", r"$\frac{1$"), "Check its braces"),
+        (cell("slide", r"$\precison$"), r"without \\precison"),
+        (cell("slide", "![logo](lost.png)"), "lost.png is not here"),
+        (cell("slide", "1 + 1", new_code_cell), "evallab build"),
+    ],
+)
+def test_what_cannot_be_shown_is_refused_with_the_lesson_named(tmp_path, faulty, reason):
+    with pytest.raises(ValueError, match=f"notebooks/01-mine.ipynb: .*{reason}"):
+        slides.write(course(tmp_path, faulty))
+
+
+def test_the_command_replaces_its_own_files_and_no_others(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(course(tmp_path, cell("slide", "# First")))
+    deck = tmp_path / "exports" / "slides" / "01-mine.html"
+    assert main(["export", "slides"]) == 0
+    assert "01-mine.html" in capsys.readouterr().out
+    course(tmp_path, cell("slide", "# Second"))
+    assert main(["export", "slides"]) == 0
+    assert "<h1>Second</h1>" in deck.read_text(encoding="utf-8")
+
+    deck.write_text("my changes", encoding="utf-8")
+    assert main(["export", "slides"]) == 1
+    assert "has been edited" in capsys.readouterr().err
+    assert main(["export", "slides", "--out", str(deck)]) == 1
+    assert "is a file" in capsys.readouterr().err
+    assert deck.read_text(encoding="utf-8") == "my changes"
