@@ -5,7 +5,8 @@
   python run.py evallab ARGS    the evallab command (you may leave out the word evallab)
   python run.py python ARGS     the course's Python
   python run.py pack            zip the course for computers with no network
-  python run.py setup [LEVEL]   only install: lab (the default), test or dev
+  python run.py bench           measure every speed target beside its peer
+  python run.py setup [LEVEL]   only install: lab (the default), test, dev or bench
   python run.py pin             rewrite requirements/ from pyproject.toml
 
 Further arguments are passed on, as in: python run.py lab --no-browser
@@ -35,7 +36,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "evallab.json"  # what is installed; {} until an install has finished
 WHEELS = ROOT / "wheels"  # every download is kept, so a repair needs no network
-LEVELS = ["lab", "test", "dev"]  # each includes the one before
+LEVELS = ["lab", "test", "dev", "bench"]  # each includes the one before
 EVALLAB = ["-P", "-m", "evallab"]
 COMMANDS = {
     "lab": ("lab", [*EVALLAB, "start", str(ROOT)]),
@@ -43,6 +44,7 @@ COMMANDS = {
     "evallab": ("lab", EVALLAB),
     "python": ("lab", []),
     "pack": ("lab", [str(ROOT / "scripts" / "pack.py")]),
+    "bench": ("bench", [str(ROOT / "benchmarks" / "run.py")]),
     "pin": ("dev", [str(ROOT / "scripts" / "pin.py")]),
     **{
         name: ("lab", [*EVALLAB, name])

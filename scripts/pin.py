@@ -49,9 +49,11 @@ def main() -> None:
     extras = settings["project"]["optional-dependencies"]
     lab = settings["build-system"]["requires"] + settings["project"]["dependencies"] + EXCEPTIONS
     test = lab + extras["test"]
-    widest = ROOT / "requirements" / "dev.txt"
-    for level, wanted in {"dev": test + extras["dev"], "test": test, "lab": lab}.items():
-        options = sys.argv[1:] if level == "dev" else ["--constraints=requirements/dev.txt"]
+    dev = test + extras["dev"]
+    levels = {"bench": dev + extras["bench"], "dev": dev, "test": test, "lab": lab}
+    widest = ROOT / "requirements" / "bench.txt"
+    for level, wanted in levels.items():
+        options = sys.argv[1:] if level == "bench" else ["--constraints=requirements/bench.txt"]
         pins = resolve(wanted, widest, options)
         widest.with_stem(level).write_text(pins, encoding="utf-8", newline="\n")
         print(f"Wrote requirements/{level}.txt")

@@ -45,11 +45,11 @@ def test_every_dependency_is_pinned_within_its_range(level):
 
 
 def test_the_tested_versions_are_the_ones_students_get():
-    assert versions("lab") < versions("test") < versions("dev")
+    assert versions("lab") < versions("test") < versions("dev") < versions("bench")
 
 
 def test_pins_are_exact_and_name_no_address():
-    for pin in pins("dev"):
+    for pin in pins("bench"):
         assert [spec.operator for spec in pin.specifier] == ["=="]
     assert not any("://" in read(f"requirements/{level}.txt") for level in WANTED)
 

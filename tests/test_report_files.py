@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from evallab.cli import main
+from evallab.reporting.reading import workbooks
 from evallab.reporting.reading.numbers import parse
 
 # By hand: MAE (0.5 + 1 + 34.5) / 3 = 12.
@@ -40,6 +41,13 @@ def run(tmp_path, capsys):
 def estimate(result, name):
     assert isinstance(result, dict), result
     return result["metrics"][name]["estimate"]
+
+
+@pytest.fixture(params=["short", "long"])
+def either_reader(request, monkeypatch):
+    """Long workbooks are read by another library, which must find the same cells."""
+    if request.param == "long":
+        monkeypatch.setattr(workbooks, "_LONG", 0)
 
 
 def workbook(**sheets):
@@ -237,7 +245,7 @@ def test_undefined_is_null(run):
     assert (result["format_version"], estimate(result, "precision")) == (1, None)
 
 
-def test_workbook(run):
+def test_workbook(run, either_reader):
     rows = [["Results"], [], [None, "Actual", "Score"], [None, True, 0.875], [None, False, "25%"]]
     book = workbook(Notes=[["Read me"]], Data=rows)
     book["Data"]["C4"].number_format = "0%"
@@ -246,13 +254,13 @@ def test_workbook(run):
     assert estimate(run(stored), "mae") == pytest.approx(0.117)
 
 
-def test_several_sheets(run):
+def test_several_sheets(run, either_reader):
     book = workbook(Old=[["y", "pred"], [1.5, 2]], New=[["y", "pred"], [1.5, 3]])
     assert "'Old', 'New'. Use --sheet" in run(book)
     assert estimate(run(book, "--sheet", "new"), "mae") == 1.5
 
 
-def test_formulas(run, tmp_path):
+def test_formulas(run, tmp_path, either_reader):
     book = workbook(Data=[["actual", "predicted"], [1.5, 2], [], ["=1+1", "=1+1"]])
     assert re.search("Row 4, column A .* saved without its value", run(book))
     with ZipFile(tmp_path / "data") as unsaved, ZipFile(tmp_path / "saved", "w") as saved:
@@ -291,3 +299,10 @@ def test_any_number_is_read_in_either_convention(value, decimals, grouping):
     english = f"{value:{grouping}.{decimals}f}"
     german = english.translate(str.maketrans(".,", ",."))
     assert parse(english)[0] == parse(german)[1] == float(english.replace(",", ""))
+
+
+def test_a_workbook_with_margins_names_the_right_cell(run, either_reader):
+    rows = [[], [], [None, None, "actual", "predicted"], [None, None, 1, 1], [None, None, 0, 1]]
+    assert estimate(run(workbook(Data=rows)), "precision") == 1 / 2
+    message = run(workbook(Data=[*rows, [], [None, None, 1, None]]))
+    assert "Row 7, column D" in message

@@ -12,7 +12,7 @@ from evallab.reporting import page
 from evallab.reporting.cases import TASKS
 from evallab.reporting.document import Report
 from evallab.reporting.reading import Options, read_cases
-from evallab.reporting.reading.sheets import Row
+from evallab.reporting.reading.rows import Row
 
 _COLUMNS = {
     "actual": "the true values (found if named actual, y_true, label, ...)",

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from openpyxl.utils import get_column_letter
 
 from evallab.metrics.labels import listing
-from evallab.reporting.reading.sheets import Row, Sheet
+from evallab.reporting.reading.rows import Row, Sheet
 
 ROLES = ("actual", "predicted", "score", "group")
 Wanted = dict[str, str | None]  # for each role, the name given on the command line

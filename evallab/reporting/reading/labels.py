@@ -14,7 +14,7 @@ from evallab.metrics.labels import listing
 from evallab.reporting.cases import MOST_CLASSES, OPPOSITES, Coded, Request, refuse_ids
 from evallab.reporting.reading.headers import tidy
 from evallab.reporting.reading.numbers import parse
-from evallab.reporting.reading.sheets import UNCALCULATED
+from evallab.reporting.reading.rows import UNCALCULATED
 from evallab.reporting.reading.table import Column
 
 _NO_VALUE = re.compile(r"nan|<na>|#(n/a|div/0!|value!|ref!|name\?|num!|null!|nv|wert!)")

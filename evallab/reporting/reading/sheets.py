@@ -1,19 +1,18 @@
-"""Rows of text from a CSV or xlsx file, numbered as a spreadsheet numbers them."""
+"""Telling what kind of file it is, and reading the rows of a text file."""
 
 import codecs
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from evallab.metrics.labels import listing
 from evallab.reporting.cases import MOST_ROWS
+from evallab.reporting.reading.rows import SAVE_AGAIN, Row, Sheet
+from evallab.reporting.reading.workbooks import worksheets
 
-Row = tuple[int, list[str]]
-UNCALCULATED = "\0formula"  # stands for a formula that was saved without its value
 _DELIMITERS = ",;\t| "
 _BLOCK = 1 << 20
 _MARKS = {
@@ -28,16 +27,6 @@ _OTHER_FORMATS = {
     b"PAR1": "a Parquet file",
     b"%PDF": "a PDF",
 }
-_SAVE_AGAIN = "Save it as CSV or xlsx."
-
-
-class Sheet(NamedTuple):
-    """One way to read a file: a worksheet by its name, or text split at a delimiter."""
-
-    rows: Callable[[], Iterator[Row]]
-    name: str = ""
-    delimiter: str = ""
-    size: int | None = None  # about how many rows
 
 
 def open_sheets(path: Path, name: str | None, notes: list[str], files: ExitStack) -> list[Sheet]:
@@ -48,9 +37,9 @@ def open_sheets(path: Path, name: str | None, notes: list[str], files: ExitStack
         start = file.read(4096)
     for signature, what in _OTHER_FORMATS.items():
         if start.startswith(signature):
-            raise ValueError(f"{path.name!r} is {what}. {_SAVE_AGAIN}")
+            raise ValueError(f"{path.name!r} is {what}. {SAVE_AGAIN}")
     if start.startswith(b"PK\x03\x04"):
-        return _worksheets(path, name, notes, files)
+        return worksheets(path, name, notes, files)
     if name is not None:
         raise ValueError(f"{path.name!r} is a text file and has no sheets. Leave out --sheet.")
     return _text_sheets(path, start, notes)
@@ -68,7 +57,7 @@ def _text_sheets(path: Path, start: bytes, notes: list[str]) -> list[Sheet]:
         except UnicodeError:
             continue
     else:
-        raise ValueError(f"{path.name!r} is cut short, or is not text. {_SAVE_AGAIN}")
+        raise ValueError(f"{path.name!r} is cut short, or is not text. {SAVE_AGAIN}")
     if encoding in ("cp1252", "latin-1"):
         notes.append("The file is not UTF-8, so it was read as Western European text.")
     with path.open(encoding=encoding) as file:
@@ -126,64 +115,3 @@ def _text_rows(path: Path, encoding: str, delimiter: str, skip_first: bool) -> I
                 f"Row {number + 1} has a quotation mark that is not closed, so the rows after it "
                 'would be lost. Remove it, or put the cell in quotation marks and write it as "".'
             ) from None
-
-
-def _worksheets(path: Path, name: str | None, notes: list[str], files: ExitStack) -> list[Sheet]:
-    from openpyxl import load_workbook
-
-    def book(values: bool) -> Any:
-        # An open file, because openpyxl judges a path by its extension.
-        file = files.enter_context(path.open("rb"))
-        return load_workbook(file, read_only=True, data_only=values, keep_links=False)
-
-    damaged = ValueError(f"{path.name!r} is damaged, or is not an xlsx workbook. {_SAVE_AGAIN}")
-    try:
-        formulas, values = book(values=False), book(values=True)
-    except Exception:  # openpyxl passes on whatever its zip and XML readers raise
-        raise damaged from None
-
-    def rows(title: str) -> Iterator[Row]:
-        try:
-            yield from _worksheet_rows(formulas[title], values[title], notes)
-        except Exception:
-            raise damaged from None
-
-    sizes = {sheet.title: sheet.max_row for sheet in formulas.worksheets}
-    chosen = [title for title in sizes if name is None or title.casefold() == name.casefold()]
-    if not chosen:
-        raise ValueError(f"No sheet is named {name!r}. The sheets are {listing(list(sizes))}.")
-    return [Sheet(partial(rows, title), title, "", sizes[title]) for title in chosen]
-
-
-def _worksheet_rows(formulas: Any, values: Any, notes: list[str]) -> Iterator[Row]:
-    """Saved values are read beside the formulas, but only if there are any: it doubles the time."""
-    for sheet in (formulas, values):
-        sheet.reset_dimensions()  # some programs state too small a size, which would cut rows off
-    saved, results = enumerate(values.iter_rows(), 1), set()
-    for number, cells in enumerate(formulas.iter_rows(), 1):
-        row = [_text(cell.value) for cell in cells]
-        if places := [i for i, cell in enumerate(cells) if cell.data_type == "f"]:
-            calculated = next(cells for n, cells in saved if n == number)
-            for i in places:
-                cell = calculated[i]
-                lacks_value = cell.value is None and cell.data_type == "n"
-                row[i] = UNCALCULATED if lacks_value else _text(cell.value)
-                results.add(row[i] == "0")
-        yield number, row
-    if results == {True}:
-        notes.append(
-            f"Every formula in sheet {formulas.title!r} was saved with the value 0. If a program "
-            "wrote the file, they were never calculated: open it in a spreadsheet and save it."
-        )
-
-
-def _text(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    text = str(value)
-    # A stored 1.234 is not in doubt, and a fourth decimal shows that it is not 1,234.
-    return (
-        text + "0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text
-    )

@@ -11,7 +11,8 @@ import numpy as np
 
 from evallab.reporting.cases import MOST_ROWS
 from evallab.reporting.reading.headers import Header, tidy
-from evallab.reporting.reading.sheets import UNCALCULATED, Row, too_many_rows
+from evallab.reporting.reading.rows import UNCALCULATED, Row
+from evallab.reporting.reading.sheets import too_many_rows
 
 Watch = Callable[[Iterable[Row], int | None], Iterable[Row]]  # shows progress
 _CHUNK = 50_000
