@@ -55,3 +55,20 @@ def best_times(*jobs: Callable[[], object], rounds: int = 9, calls: int = 1) -> 
                 job()
                 best[index] = min(best[index], perf_counter() - start)
     return best
+
+
+class Limit(NamedTuple):
+    """A measurement that has a ceiling and no peer."""
+
+    work: str
+    value: float
+    unit: str
+    most: float
+
+    @property
+    def met(self) -> bool:
+        return self.value < self.most
+
+    def __str__(self) -> str:
+        verdict = "met" if self.met else "MISSED"
+        return f"{self.work:<66}{self.value:>9.3f} {self.unit:<7} {verdict} (under {self.most:g})"
