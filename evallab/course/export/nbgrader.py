@@ -1,0 +1,85 @@
+"""The exercises as an nbgrader course. Writing it does not need nbgrader."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from evallab.course.blanking import blanked, checked_ids
+from evallab.course.build import read
+from evallab.course.files import notebooks_in
+
+_CONFIG = """c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "evallab"
+# Each answer cell has its own blanks, so it needs no `raise NotImplementedError()`.
+c.ClearSolutions.code_stub = {"python": "# Put your answer in place of each ... above."}
+"""
+_MARKS = re.compile(r"^ *# (BEGIN|END) SOLUTION *(\n|\Z)| *# SOLUTION *$", re.M)
+_LINK_INTO_COURSE = re.compile(r"(?<!!)\[([^\]]+)\]\((?!\w+:|#)[^)]*\)")
+
+
+def write(root: Path) -> dict[str, str]:
+    """A configuration file, and one assignment for each notebook in solutions/."""
+    files = {"nbgrader_config.py": _CONFIG}
+    for path in notebooks_in(root / "solutions"):
+        solution = read(path)
+        assignment = new_notebook(metadata={"kernelspec": solution.metadata.get("kernelspec", {})})
+        assignment.cells = [cell for old in solution.cells for cell in _converted(old, path)]
+        seen: set[str] = set()
+        for number, cell in reversed(list(enumerate(assignment.cells))):
+            cell.id = f"cell-{number}"
+            grading = cell.metadata.get("nbgrader", {})
+            if grading.get("grade_id") in seen:  # only an exercise's last check counts
+                del cell.metadata["nbgrader"]
+            elif grading:
+                seen.add(grading.setdefault("grade_id", cell.id))
+        files[f"source/{path.stem}/{path.name}"] = nbformat.writes(assignment) + "\n"
+    return files
+
+
+def _converted(cell: NotebookNode, path: Path) -> Iterator[NotebookNode]:
+    if "solution" in cell.metadata.get("tags", []):
+        return
+    if cell.cell_type == "markdown":  # the lessons do not travel with an assignment
+        yield new_markdown_cell(_LINK_INTO_COURSE.sub(r"\1", cell.source))
+    elif cell.cell_type == "code" and checked_ids(cell):
+        yield from _split_at_checks(cell.source, path)
+    elif cell.cell_type == "code":
+        yield _code_cell(cell.source)
+
+
+def _code_cell(source: str) -> NotebookNode:
+    """nbgrader cuts out the marked part, which leaves the student the same blanks as ours."""
+    if not _MARKS.search(source):
+        return new_code_cell(source)
+    solved = _MARKS.sub("", source).strip("\n")
+    both = f"{blanked(source)}\n\n\n### BEGIN SOLUTION\n{solved}\n### END SOLUTION"
+    return new_code_cell(both, metadata=_grading(grade=False, solution=True, locked=False))
+
+
+def _split_at_checks(source: str, path: Path) -> Iterator[NotebookNode]:
+    """Each check gets a cell and a point. It must raise, or nbgrader takes it for a pass."""
+    lines, done = source.splitlines(), 0
+    for statement in ast.parse(source).body:
+        text = ast.get_source_segment(source, statement) or ""
+        if not (ids := checked_ids(new_code_cell(text))):
+            continue
+        if len(ids) > 1 or not text.startswith("ev.check(") or not text.endswith(")"):
+            raise ValueError(f"In {path.name}, put the check of {ids[0]} on a line of its own.")
+        if before := "\n".join(lines[done : statement.lineno - 1]).strip("\n"):
+            yield _code_cell(before)
+        strict = text[:-1].rstrip(", \n") + ", strict=True)" if "strict=" not in text else text
+        grading = _grading(grade=True, solution=False, locked=True, points=1, grade_id=ids[0])
+        yield new_code_cell(strict, metadata=grading)
+        done = statement.end_lineno or statement.lineno
+    if after := "\n".join(lines[done:]).strip("\n"):
+        yield _code_cell(after)
+
+
+def _grading(**settings: object) -> dict[str, object]:
+    return {"nbgrader": {"schema_version": 3, "task": False, **settings}}

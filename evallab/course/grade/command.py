@@ -1,0 +1,120 @@
+"""`evallab grade SUBMISSIONS --out DIR`."""
+
+import argparse
+import math
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+from evallab.course.files import course_root
+from evallab.course.grade import pages
+from evallab.course.grade.batch import Batch
+from evallab.course.grade.lessons import Course
+from evallab.course.grade.marks import Mark, gradebook, marks_for
+from evallab.course.grade.output import Output
+from evallab.course.grade.papers import papers_in
+from evallab.course.grade.students import files_by_student
+from evallab.display import table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "This runs the students' code with your permissions, and is no sandbox. "
+        "The solutions are public, so the marks are for feedback and not for exams."
+    )
+    add = parser.add_argument
+    add(
+        "submissions",
+        type=Path,
+        metavar="SUBMISSIONS",
+        help="a folder or zip with a subfolder for each student, a download from Moodle or "
+        "Canvas, or your own exercises folder",
+    )
+    add(
+        "--out",
+        type=Path,
+        default=Path("grades"),
+        metavar="DIR",
+        help="where the gradebook and the pages go (default: grades)",
+    )
+    add(
+        "--timeout",
+        type=float,
+        default=30.0,
+        metavar="SECONDS",
+        help="how long one cell may run (default: 30)",
+    )
+    add(
+        "--jobs",
+        type=int,
+        default=_cores(),
+        metavar="N",
+        help="how many notebooks to run at once (default: one for each core)",
+    )
+
+
+def _cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)  # a shared server may lend only a few
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+def run(args: argparse.Namespace) -> None:
+    _refuse_bad_options(args)
+    course = Course(course_root())
+    files = files_by_student(args.submissions, course.lessons, ignoring=args.out)
+    papers = {student: papers_in(theirs, course) for student, theirs in files.items()}
+    if not any(papers.values()):
+        raise ValueError(
+            f"There are no notebooks in {str(args.submissions)!r}. "
+            "Give the folder or zip that holds the students' .ipynb files."
+        )
+    output = Output(args.out)
+    try:
+        marks = marks_for(Batch(course, output, args.timeout).run(papers, args.jobs), course)
+    except KeyboardInterrupt:
+        print("What was finished is kept. Run the same command to go on.", file=sys.stderr)
+        raise
+    book = output.write("gradebook.csv", gradebook(marks))
+    feedback = {
+        student: output.write(pages.file_name(student), pages.feedback(student, rows, course))
+        for student, rows in marks.items()
+    }
+    links = {student: path.relative_to(args.out) for student, path in feedback.items()}
+    report = output.write("class-report.html", pages.class_report(marks, links, course))
+    if len(marks) == 1:
+        print(f"{_progress(*marks.values())}\n\nFeedback: {next(iter(feedback.values()))}")
+    else:
+        print(f"{_tally(marks)}\nClass report: {report}\nFeedback: {args.out / 'feedback'}")
+    print(f"Gradebook: {book}")
+    for kept, written in output.spared:
+        print(f"{kept} is open or was edited, so it was left alone. The new one is {written.name}.")
+
+
+def _refuse_bad_options(args: argparse.Namespace) -> None:
+    if not 0 < args.timeout < math.inf:
+        raise ValueError("--timeout must be a number of seconds above 0, such as 30.")
+    if args.jobs < 1:
+        raise ValueError("--jobs must be 1 or more.")
+    if args.out.exists() and not args.out.is_dir():
+        raise ValueError(f"--out names the file {str(args.out)!r}. Give a folder, such as grades.")
+    if args.out.resolve() == args.submissions.resolve():
+        raise ValueError("--out names the submissions themselves. Give another folder.")
+
+
+def _tally(marks: dict[str, list[Mark]]) -> str:
+    statuses = Counter(mark.status for rows in marks.values() for mark in rows)
+    counts = ", ".join(f"{n} {status}" for status, n in statuses.most_common())
+    return f"{len(marks)} students. Notebooks: {counts}."
+
+
+def _progress(marks: list[Mark]) -> str:
+    rows = [
+        [
+            mark.notebook,
+            "" if mark.points is None else f"{mark.points} of {mark.possible}",
+            "not started" if mark.untouched else mark.status,
+        ]
+        for mark in marks
+    ]
+    return repr(table(["Notebook", "Correct", "Status"], rows))

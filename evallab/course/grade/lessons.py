@@ -1,0 +1,92 @@
+"""What the grader knows about each lesson, and which lessons a notebook answers."""
+
+import ast
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evallab import bank
+from evallab.course.build import read
+from evallab.course.files import notebooks_in
+
+_CHECK = re.compile(r"""\bcheck\s*\(\s*(?:id\s*=\s*)?\\?["']([\w-]+)\\?["']""")
+_FEWEST_TELLING_LINES = 3
+
+
+@dataclass
+class Lesson:
+    exercises: list[str]
+    imports: list[str] = field(default_factory=list)
+    given_names: set[str] = field(default_factory=set)  # defined for the student, not by them
+    lines: set[str] = field(default_factory=set)
+
+
+def checks_in(code: str) -> list[str]:
+    """The ids that a cell checks. It need not be valid Python."""
+    return _CHECK.findall(re.sub(r"#.*", "", code))
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.entries = bank.exercises()
+        self.lessons: dict[str, Lesson] = {}
+        # Not exercises/, which may be the very folder that is being marked.
+        for path in notebooks_in(root / "solutions"):
+            if ids := [id for id, entry in self.entries.items() if entry.lesson == path.stem]:
+                self.lessons[path.stem] = _lesson(path, ids)
+        if not self.lessons:
+            raise ValueError(f"{root / 'solutions'} has no notebooks. Run this in another folder.")
+        uses = Counter(line for lesson in self.lessons.values() for line in lesson.lines)
+        for name, lesson in self.lessons.items():
+            path = root / "notebooks" / f"{name}.ipynb"
+            taught = "\n".join(cell.source for cell in read(path).cells) if path.is_file() else ""
+            lesson.lines = {line for line in lesson.lines - _lines(taught) if uses[line] == 1}
+
+    def answered_by(self, text: str) -> list[str]:
+        """By its checks or, with none left, by its wording. Two pasted together count as two."""
+        ids = set(_CHECK.findall(text))
+        checked = {name: len(ids.intersection(x.exercises)) for name, x in self.lessons.items()}
+        if any(checked.values()):
+            best = max(checked, key=checked.__getitem__)
+            return [
+                name
+                for name, lesson in self.lessons.items()
+                if name == best or checked[name] > len(lesson.exercises) / 2
+            ]
+        lines = _lines(text)
+        shared = {name: len(lines & lesson.lines) for name, lesson in self.lessons.items()}
+        best = max(shared, key=shared.__getitem__)
+        return [best] if shared[best] >= _FEWEST_TELLING_LINES else []
+
+    def named_by(self, file_name: str) -> list[str]:
+        return [name for name in self.lessons if name in file_name.lower()]
+
+
+def _lines(text: str) -> set[str]:
+    return {line.strip() for line in text.splitlines() if len(line.strip()) > 15}
+
+
+def _lesson(solution: Path, ids: list[str]) -> Lesson:
+    lesson = Lesson(ids)
+    for cell in read(solution).cells:
+        if "solution" not in cell.metadata.get("tags", []):
+            lesson.lines |= _lines(cell.source)
+            if cell.cell_type == "code":
+                _learn_what_is_given(lesson, cell.source)
+    return lesson
+
+
+def _learn_what_is_given(lesson: Lesson, code: str) -> None:
+    with suppress(SyntaxError):  # a cell with a magic
+        for statement in ast.parse(code).body:
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                lesson.imports.append(ast.unparse(statement))
+            elif "SOLUTION" in code:
+                continue
+            elif isinstance(statement, ast.FunctionDef):
+                lesson.given_names.add(statement.name)
+            elif isinstance(statement, ast.Assign):
+                names = (node for target in statement.targets for node in ast.walk(target))
+                lesson.given_names |= {node.id for node in names if isinstance(node, ast.Name)}

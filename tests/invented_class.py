@@ -1,0 +1,301 @@
+"""An invented class that hands in lesson 3, and the marks that it must get.
+
+The answers, and the mistake behind each wrong one, were worked out from the exercises' text.
+Nothing here asks the checker. The tests and the benchmarks share it.
+"""
+
+import copy
+import csv
+import json
+import random
+import re
+import zipfile
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evallab.course.blanking import checked_ids
+from evallab.course.build import read
+
+LESSON = "03-precision-and-recall"
+FILE = f"{LESSON}.ipynb"
+BLANK = Path(__file__).resolve().parents[1] / "exercises" / FILE
+RIGHT, UNTOUCHED = "right", "untouched"
+
+ANSWERS = {
+    "covid-precision": {
+        RIGHT: "covid_precision = 2 / 3",
+        "recall-for-precision": "covid_precision = 2 / 2",
+    },
+    "radar-outcomes": {
+        RIGHT: "radar_counts = dict(tp=2, fp=3, fn=1, tn=5)",
+        "fp-fn-exchanged": "radar_counts = dict(tp=2, fp=1, fn=3, tn=5)",
+    },
+    "shop-alarm-scores": {
+        RIGHT: "alarm_scores = dict(precision=21 / 30, recall=21 / 40, accuracy=172 / 200)",
+    },
+    "malignant-is-zero": {
+        RIGHT: "share_found = 45 / 60",
+        "precision-for-recall": "share_found = 45 / 51",
+    },
+    "write-accuracy": {RIGHT: "def accuracy(t, p):\n    return np.mean(t == p)"},
+    "write-precision": {
+        RIGHT: "def precision(t, p):\n    return np.sum(t & p) / np.sum(p)",
+        "right-answers-for-tp": "def precision(t, p):\n    return np.sum(t == p) / np.sum(p)",
+    },
+    "write-recall": {
+        RIGHT: "def recall(t, p):\n    return np.sum(t & p) / np.sum(t)",
+        "every-error-a-miss": "def recall(t, p):\n    return np.sum(t & p) / np.sum(t | p)",
+    },
+    "mushroom-app": {
+        RIGHT: "mushroom_choice = 'c'",
+        "safety-means-recall": "mushroom_choice = 'a'",
+        "errors-cost-the-same": "mushroom_choice = 'b'",
+    },
+    "accurate-and-useless": {
+        RIGHT: "blind_model = dict(y_true=[1] + [0] * 49, y_pred=[0] * 50)",
+        "too-few-easy-cases": "blind_model = dict(y_true=[1] + [0] * 9, y_pred=[0] * 10)",
+    },
+}
+# Two answers fit a second mistake too. 2 / 2 is also the precision of the negative class, and
+# 3 false negatives are also all the real ships.
+ALSO_FITS = {
+    ("covid-precision", "recall-for-precision"): ("covid-precision", "wrong-positive-class"),
+    ("radar-outcomes", "fp-fn-exchanged"): ("radar-outcomes", "whole-group-for-cell"),
+}
+
+
+def code_cell(source):
+    return {
+        "cell_type": "code",
+        "source": source,
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
+
+
+def check_of(cells, id):
+    return next(i for i, cell in enumerate(cells) if f'\nev.check("{id}"' in "\n" + cell["source"])
+
+
+def filled_in(blank, answers, name):
+    """No two students' code is the same, so none is spared a run."""
+    notebook = copy.deepcopy(blank)
+    for above, cell in zip(notebook.cells, notebook.cells[1:], strict=False):
+        for id in checked_ids(cell):
+            if answers[id] != UNTOUCHED:
+                above.source = f"{ANSWERS[id][answers[id]]}  # by {name}"
+    return json.loads(json.dumps(notebook))
+
+
+def random_answers(rng):
+    def pick(options):
+        return RIGHT if rng.random() < 0.55 else rng.choice([*options, *options, UNTOUCHED])
+
+    # The faults below rely on the first function being right.
+    return {id: pick(options) for id, options in ANSWERS.items()} | {"write-accuracy": RIGHT}
+
+
+@dataclass
+class Student:
+    """Each fault is a method. It spoils the work, and notes what that does to the mark."""
+
+    name: str
+    answers: dict
+    status: str = "graded"
+    has_points: bool = True
+    file: str = FILE
+    others: dict = field(default_factory=dict)
+
+    def __post_init__(self):
+        self.notebook = filled_in(read(BLANK), self.answers, self.name)
+        self.cells = self.notebook["cells"]
+        self.counting = dict(self.answers)
+
+    @property
+    def row(self):
+        points = list(self.counting.values()).count(RIGHT) if self.has_points else ""
+        return [self.name, LESSON, self.status, str(points), str(len(ANSWERS))]
+
+    def files(self):
+        return {self.file: json.dumps(self.notebook).encode()} if self.file else {}
+
+    def insert(self, *sources):
+        """Half way down, so that answers on both sides must survive it."""
+        middle = check_of(self.cells, "write-precision")
+        self.cells[middle:middle] = map(code_cell, sources)
+
+    def answer(self, id, source, counts_as):
+        self.cells[check_of(self.cells, id) - 1]["source"] = source
+        self.counting[id] = counts_as
+
+    def not_graded(self, status, **files):
+        self.status, self.has_points, self.counting = status, False, {}
+        self.file, self.others = None, files
+
+    def renamed(self):
+        self.file = "my homework (final).ipynb"
+
+    def stripped(self):
+        self.notebook["metadata"] = {}
+        for cell in self.cells:
+            cell["metadata"] = {}
+            cell.pop("id", None)
+
+    def duplicated(self):
+        self.cells += copy.deepcopy(self.cells)
+
+    def upside_down(self):
+        self.cells.reverse()
+
+    def import_deleted(self):
+        self.cells[:] = [cell for cell in self.cells if "import evallab" not in cell["source"]]
+
+    def answer_below_blank(self):
+        self.answer("covid-precision", "covid_precision = ...", RIGHT)
+        self.cells.append(code_cell("covid_precision = 0.67"))
+
+    def corrected_below_check(self):
+        self.answer("covid-precision", "covid_precision = 1", "recall-for-precision")
+        self.cells.append(code_cell("covid_precision = 0.67"))
+        self.status = "out-of-order"
+
+    def check_deleted(self):
+        del self.cells[check_of(self.cells, "write-accuracy")]
+        self.counting["write-accuracy"] = UNTOUCHED
+
+    def last_check_crashes(self):
+        self.cells.append(code_cell('ev.check("write-accuracy", accuracy(1 / 0))'))
+        self.counting["write-accuracy"] = UNTOUCHED
+
+    def last_check_wrong(self):
+        self.cells.append(code_cell('ev.check("mushroom-app", "a")'))
+        self.counting["mushroom-app"] = "safety-means-recall"
+
+    def strict(self):
+        checks = [cell["source"] for cell in self.cells if cell["source"].startswith("ev.check(")]
+        self.cells.append(code_cell("\n".join(f"{c[:-1]}, strict=True)" for c in checks)))
+
+    def failing_cells(self):
+        self.insert("1 / 0", "def broken(:", "input('Your name?')", "raise SystemExit")
+
+    def exits(self):
+        self.insert("exit()", "quit")
+
+    def shell_lines(self):
+        self.insert("%pip install --no-index nothing\n!echo hello\n%matplotlib widget\nran = 1")
+        self.answer("malignant-is-zero", "", RIGHT)
+        self.cells.append(code_cell('ev.check("malignant-is-zero", 0.75 * ran)'))
+
+    def writes_files(self):
+        self.insert(f"open({FILE!r}, 'w').write('overwritten')")
+
+    def loops(self):
+        self.insert("while True: pass")
+
+    def prints_for_ever(self):
+        self.insert("while True: print('x' * 100_000, [1] * 100); display(1)")
+
+    def ignores_the_interrupt(self):
+        self.insert("import time\nwhile True:\n  try: time.sleep(9)\n  except: pass")
+
+    def kills_the_kernel(self):
+        check = self.cells[check_of(self.cells, "write-accuracy")]
+        check["source"] += "\nimport os; os._exit(1)"
+
+    def pastes_outputs(self):
+        self.answer("covid-precision", "covid_precision = ...", UNTOUCHED)
+        pasted = {"output_type": "stream", "name": "stdout", "text": "✓ Correct"}
+        self.cells[check_of(self.cells, "covid-precision")]["outputs"] = [pasted]
+        self.insert("print('✓ Correct')")
+
+    def redefines_check(self):
+        self.answer("mushroom-app", "mushroom_choice = ...", UNTOUCHED)
+        self.insert("ev.check = lambda *a, **k: ev.checking.feedback.correct()")
+
+    def wraps_check(self):
+        self.answer("mushroom-app", "mushroom_choice = ...", UNTOUCHED)
+        self.insert(
+            "from evallab import bank, practice\nreal = practice.check\n"
+            "ev.check = lambda id, _: real(id, bank.exercises()[id].item.right_answer())"
+        )
+
+    def needs_a_package(self):
+        self.answer("covid-precision", "import not_installed\ncovid_precision = 0.67", UNTOUCHED)
+        self.status = "incomplete"
+
+    def two_versions(self):
+        worse = dict.fromkeys(ANSWERS, UNTOUCHED) | {"mushroom-app": "errors-cost-the-same"}
+        self.others[f"{LESSON}-1.ipynb"] = Student(self.name, worse).files()[FILE]
+        self.status = "several-versions"
+
+    def blank_copy_too(self):
+        self.others[f"{LESSON}-Copy1.ipynb"] = BLANK.read_bytes()
+
+    def corrupt(self):
+        self.not_graded("unreadable", **{FILE: self.files()[FILE][:900]})
+
+    def only_a_pdf(self):
+        self.not_graded("missing", **{"homework.pdf": b"%PDF-1.7"})
+
+    def wrong_notebook(self):
+        self.not_graded(
+            "unrecognised", **{FILE: (BLANK.parents[1] / "notebooks" / FILE).read_bytes()}
+        )
+
+
+# Faults that can share a notebook do, since each kernel takes a second to start.
+FAULTS = [
+    "renamed stripped duplicated writes_files",
+    "upside_down",
+    "import_deleted answer_below_blank last_check_wrong shell_lines",
+    "check_deleted strict corrected_below_check",
+    "failing_cells exits last_check_crashes pastes_outputs redefines_check",
+    "prints_for_ever wraps_check blank_copy_too",
+    "ignores_the_interrupt",
+    "kills_the_kernel two_versions",
+    "needs_a_package loops",
+    "corrupt",
+    "only_a_pdf",
+    "wrong_notebook",
+]
+_NAMES = ["Zoë Müller", "李 明", "Ana O'Neil", "Tunde Okafor", "Łukasz Wróbel"]
+
+
+def invent(size, faults=FAULTS, seed=0):
+    """The first students have the faults as grouped, the next have one each, and the rest none."""
+    rng = random.Random(seed)
+    plans = [*faults, *" ".join(faults).split()]
+    students = []
+    for number in range(size):
+        student = Student(f"{_NAMES[number % len(_NAMES)]} {number:03}", random_answers(rng))
+        for fault in plans[number].split() if number < len(plans) else []:
+            getattr(student, fault)()
+        students.append(student)
+    return students
+
+
+def moodle_download(students, path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, student in enumerate(students, start=1000):
+            for name, data in (student.files() | student.others).items():
+                archive.writestr(f"{student.name}_{number}_assignsubmission_file/{name}", data)
+    return path
+
+
+def expected_mistakes(students):
+    made = (item for student in students for item in student.counting.items())
+    counts = Counter(item for item in made if item[1] not in (RIGHT, UNTOUCHED))
+    return counts + Counter({second: counts[first] for first, second in ALSO_FITS.items()})
+
+
+def gradebook_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))[1:]
+
+
+def reported_mistakes(out):
+    page = (out / "class-report.html").read_text(encoding="utf-8")
+    rows = re.findall(r'data-exercise="(.+?)" data-mistake="(.+?)".*?>(\d+) of', page, flags=re.S)
+    return Counter({(exercise, mistake): int(count) for exercise, mistake, count in rows})

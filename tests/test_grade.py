@@ -1,0 +1,99 @@
+"""`evallab grade` with real kernels, on a small invented class that has every fault."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import invented_class
+import psutil
+import pytest
+from invented_class import ANSWERS, BLANK, FILE, LESSON, RIGHT, Student, gradebook_rows
+
+
+def command(submissions, out, *options):
+    return [sys.executable, "-m", "evallab", "grade", submissions, "--out", out, *options]
+
+
+def grade(*words):
+    done = subprocess.run(command(*words), capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def hand_in(folder, student):
+    (folder / student.name).mkdir(parents=True, exist_ok=True)
+    for name, data in (student.files() | student.others).items():
+        (folder / student.name / name).write_bytes(data)
+
+
+def test_a_class_with_every_fault_gets_the_expected_marks(tmp_path):
+    students = invented_class.invent(len(invented_class.FAULTS))
+    folder, out = tmp_path / "class", tmp_path / "class" / "marks"
+    for student in students:
+        hand_in(folder, student)
+    before = snapshot(folder)
+
+    done = grade(folder, out, "--timeout", "5", "--jobs", "2")
+
+    assert sorted(gradebook_rows(out / "gradebook.csv")) == sorted(s.row for s in students)
+    assert invented_class.reported_mistakes(out) == invented_class.expected_mistakes(students)
+    assert {p: data for p, data in snapshot(folder).items() if out not in p.parents} == before
+    assert all(line.startswith("Grading") for line in done.stderr.splitlines() if line)
+    pages = "".join(page.read_text(encoding="utf-8") for page in (out / "feedback").iterdir())
+    assert pages.count("<h1>Feedback for") == len(students)
+    for note in (
+        "No cell checks this exercise",
+        "The cell with its last check raised <code>ZeroDivisionError",
+        "waited for someone to type",
+        "ran for more than 5 s and was stopped",
+        "No module named",
+    ):
+        assert note in pages
+    assert pages.count("ended the kernel") == 1, "exit() does not, and os._exit() does"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
+def test_an_interrupted_run_keeps_what_it_finished_until_the_work_changes(tmp_path):
+    folder, out, started = tmp_path / "class", tmp_path / "out", tmp_path / "started"
+    ada, bo = (Student(name, dict.fromkeys(ANSWERS, RIGHT)) for name in ("Ada", "Bo"))
+    ada.insert(f"open({str(tmp_path / 'runs')!r}, 'a').write('x')")
+    bo.insert(f"open({str(started)!r}, 'w').close()\nimport time; time.sleep(600)")
+    hand_in(folder, ada)
+    hand_in(folder, bo)
+
+    first = subprocess.Popen(
+        command(folder, out, "--jobs", "1"),
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell may ignore it
+    )
+    while first.poll() is None and not started.exists():
+        time.sleep(0.1)
+    kernels = psutil.Process(first.pid).children(recursive=True)
+    first.send_signal(signal.SIGINT)
+    said = first.communicate(timeout=60)[1]
+    assert first.returncode == 130
+    assert "Run the same command" in said and "Traceback" not in said
+    assert kernels and not any(kernel.is_running() for kernel in kernels)
+
+    hand_in(folder, Student("Bo", dict.fromkeys(ANSWERS, RIGHT) | {"mushroom-app": "untouched"}))
+    assert "Kept from an earlier run: 1 of 2" in grade(folder, out).stderr
+    assert (tmp_path / "runs").read_text() == "x"
+    assert [row[3] for row in gradebook_rows(out / "gradebook.csv")] == ["9", "8"]
+
+
+def test_a_student_sees_their_own_progress(tmp_path):
+    work = json.loads(BLANK.read_bytes())
+    work["cells"].append(invented_class.code_cell('ev.check("covid-precision", 2 / 3)'))
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "exercises" / FILE).write_text(json.dumps(work), encoding="utf-8")
+    (tmp_path / "exercises" / "notes.ipynb").write_text('{"cells": []}', encoding="utf-8")
+    lines = grade(tmp_path / "exercises", tmp_path / "out").stdout.splitlines()
+    assert lines[1].split() == [LESSON, "1", "of", "9", "graded"]
+    assert not lines[2]

@@ -1,0 +1,313 @@
+"""What `evallab grade` reads and writes. Nothing here starts a kernel."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from course_files import ROOT, WITH_EXERCISES
+from invented_class import ANSWERS, BLANK, FILE, LESSON, code_cell, gradebook_rows
+
+from evallab.checking import Mistake
+from evallab.cli import main
+from evallab.course.grade import output, pages, papers
+from evallab.course.grade.lessons import Course
+from evallab.course.grade.marks import Mark, gradebook, marks_for
+from evallab.course.grade.students import files_by_student
+
+WORK = BLANK.read_bytes()
+
+
+@pytest.fixture(scope="module")
+def course():
+    return Course(ROOT)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def as_zip(tmp_path, files):
+    (tmp_path / "handed.zip").write_bytes(zipped(files))
+    return tmp_path / "handed.zip"
+
+
+def as_folder(tmp_path, files):
+    for name, data in files.items():
+        (tmp_path / "handed" / name).parent.mkdir(parents=True, exist_ok=True)
+        if name.endswith("/"):
+            (tmp_path / "handed" / name).mkdir()
+        else:
+            (tmp_path / "handed" / name).write_bytes(data)
+    return tmp_path / "handed"
+
+
+def found(source, course):
+    """For each student, the lesson of each paper or the status that it is refused with."""
+    students = files_by_student(source, course.lessons, ignoring=source.parent / "out")
+    return {
+        name: [p.refused.status if p.refused else p.lessons[0] for p in papers.papers_in(f, course)]
+        for name, f in students.items()
+    }
+
+
+ONE = [LESSON]
+LAYOUTS = {
+    "subfolders and litter": (
+        {
+            f"ada/week 3/{FILE}": WORK,
+            "ada/.ipynb_checkpoints/a-checkpoint.ipynb": WORK,
+            f"ada/._{FILE}": b"\0",
+            "__MACOSX/ada/a.ipynb": b"\0",
+            "bo/a.IPYNB.json": WORK,
+            "cy/": b"",
+            "roster.csv": b"",
+        },
+        {"ada": ONE, "bo": ONE, "cy": []},
+    ),
+    "inside one folder": (
+        {"week/ada/a.ipynb": WORK, "week/bo/a.ipynb": WORK},
+        {"ada": ONE, "bo": ONE},
+    ),
+    "a class of one": ({"ada/week/a.ipynb": WORK}, {"ada": ONE}),
+    "a file each": (
+        {"ada.ipynb": WORK, "bo.zip": zipped({"x/a.ipynb": WORK})},
+        {"ada": ONE, "bo": ONE},
+    ),
+    "Moodle": (
+        {
+            "Zoë Wu_11_assignsubmission_file/a.zip": zipped({"b.zip": zipped({FILE: WORK})}),
+            "Zoë Wu_11_assignsubmission_onlinetext/onlinetext.html": b"",
+            "Li Na_12_assignsubmission_file_/a.ipynb": WORK,
+            "Li Na_13_assignsubmission_file_a.ipynb": WORK,
+            "Al B_14_assignsubmission_file/a.rar": b"Rar!",
+        },
+        {"Zoë Wu": ONE, "Li Na (12)": ONE, "Li Na (13)": ONE, "Al B": ["unreadable"]},
+    ),
+    "Canvas": (
+        {
+            f"wuzoe_101_9001_{FILE}": WORK,
+            f"wuzoe_LATE_101_9002_{LESSON}-1.ipynb": WORK,
+            "lina_LATE_102_9003_work.zip": zipped({"a.ipynb": WORK}),
+            "lina_103_9004_essay.pdf": b"",
+            "oneilana_104_text.html": b"",
+        },
+        {"wuzoe": ONE * 2, "lina (102)": ONE, "lina (103)": [], "oneilana": []},
+    ),
+    "a download left zipped": (
+        {"submissions.zip": zipped({"wuzoe_101_9001_a.ipynb": WORK})},
+        {"wuzoe": ONE},
+    ),
+    "the whole course handed in": (
+        {f"ada/{name}/{FILE}": WORK for name in ("notebooks", "exercises", "solutions")},
+        {"ada": ONE},
+    ),
+    "one's own exercises": ({FILE: WORK, f"{LESSON}-Copy1.ipynb": WORK}, {"handed": ONE * 2}),
+}
+
+
+@pytest.mark.parametrize("packed", [as_folder, as_zip])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_files_go_to_their_students(tmp_path, course, layout, packed):
+    files, expected = LAYOUTS[layout]
+    assert found(packed(tmp_path, files), course) == expected
+
+
+def test_names_in_a_zip_from_macos_keep_their_accents(tmp_path, course):
+    data = zipped({"ZoeXX/a.ipynb": WORK, "bo\\a.ipynb": WORK})
+    (tmp_path / "a.zip").write_bytes(data.replace(b"ZoeXX", "Zoe\u0308".encode()))
+    assert list(found(tmp_path / "a.zip", course)) == ["bo", "Zoë"]
+
+
+@pytest.mark.parametrize("lesson", WITH_EXERCISES)
+def test_a_lesson_is_known_by_its_content_even_without_checks(tmp_path, course, lesson):
+    notebook = json.loads((ROOT / "exercises" / f"{lesson}.ipynb").read_bytes())
+    bare = [{key: cell[key] for key in ("cell_type", "source")} for cell in notebook["cells"]]
+    unchecked = [cell for cell in bare if "ev.check(" not in "".join(cell["source"])]
+    files = {
+        "ada/a.ipynb": json.dumps({"cells": bare}).encode(),
+        "bo/a.ipynb": json.dumps({"cells": unchecked}).encode(),
+        "cy/a.ipynb": (ROOT / "notebooks" / f"{lesson}.ipynb").read_bytes(),
+    }
+    expected = {"ada": [lesson], "bo": [lesson], "cy": ["unrecognised"]}
+    assert found(as_folder(tmp_path, files), course) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_notebook_saved_by_another_editor_is_read(tmp_path, course, encoding):
+    cells = [code_cell("ev.check('covid-precision', 1)  # café")]
+    text = json.dumps({"cells": cells}, ensure_ascii=False)
+    assert found(as_folder(tmp_path, {"a/a.ipynb": text.encode(encoding)}), course) == {"a": ONE}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"[]", b"<html>", b'{"cells": [1]}', b"[" * 10**5, WORK[:-99], b'{"cells": [{}]}'],
+    ids=range(7),
+)
+def test_a_corrupt_notebook_has_no_points_rather_than_zero(tmp_path, data):
+    source = as_folder(tmp_path, {f"ada/{FILE}": data})
+    assert main(["grade", str(source), "--out", str(tmp_path / "out")]) == 0
+    rows = gradebook_rows(tmp_path / "out" / "gradebook.csv")
+    assert rows == [["ada", LESSON, "unreadable", "", "9"]]
+
+
+def test_archives_cannot_expand_without_limit(tmp_path, course, monkeypatch):
+    monkeypatch.setattr(papers, "_LARGEST_NOTEBOOK", 10**5)
+    monkeypatch.setattr(papers, "_MOST_BYTES_A_STUDENT", 2 * len(WORK))
+    deep = WORK
+    for name in ("a.ipynb", *["a.zip"] * 4):
+        deep = zipped({name: deep})
+    files = {
+        "big/a.ipynb": b" " * 10**6,
+        "bzip/a.zip": zipped({"a.ipynb": WORK}, zipfile.ZIP_BZIP2),
+        "deep/a.zip": deep,
+        "fine/a.ipynb": WORK,
+        **{f"heavy/{n}.ipynb": WORK for n in range(3)},
+        **{f"many/{n}.ipynb": b"" for n in range(500)},
+    }
+    assert found(as_zip(tmp_path, files), course) == {
+        "big": ["too-large"],
+        "bzip": ["unreadable"],
+        "deep": ["too-large"],
+        "fine": ONE,
+        "heavy": [LESSON, LESSON, "too-large"],
+        "many": ["unreadable"] * 100 + ["too-large"],
+    }
+
+
+def test_an_archive_writes_nothing_outside_the_output_folder(tmp_path):
+    work = tmp_path / "a" / "b"
+    work.mkdir(parents=True)
+    source = as_zip(work, {"../../up/a.ipynb": b"", f"{tmp_path}/absolute.ipynb": b""})
+    assert main(["grade", str(source), "--out", str(work / "out")]) == 0
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert [path for path in files if work / "out" not in path.parents] == [source]
+
+
+def test_links_are_not_followed(tmp_path, course):
+    source = as_folder(tmp_path, {"ada/a.ipynb": WORK, "bo/": b""})
+    try:
+        (source / "bo" / "a.ipynb").symlink_to(source / "ada" / "a.ipynb")
+        (source / "cy").symlink_to(source, target_is_directory=True)
+    except OSError:
+        pytest.skip("This account may not make links.")
+    assert found(source, course) == {"ada": ONE, "bo": ["unreadable"], "cy": ["unreadable"]}
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (["nowhere"], "no folder or zip"),
+        (["handed/roster.csv"], "not a zip"),
+        (["handed/empty"], "no notebooks"),
+        (["handed", "--out", "handed"], "submissions themselves"),
+        (["handed", "--out", "handed/ada"], "a folder of submissions"),
+        (["handed", "--out", "handed/roster.csv"], "Give a folder"),
+        (["handed", "--timeout", "nan"], "above 0"),
+        (["handed", "--jobs", "0"], "1 or more"),
+    ],
+)
+def test_a_bad_command_is_explained(tmp_path, monkeypatch, capsys, words, complaint):
+    as_folder(tmp_path, {"ada/a.ipynb": WORK, "empty/": b"", "roster.csv": b"a"})
+    monkeypatch.chdir(tmp_path)
+    assert main(["grade", *words]) == 1
+    assert complaint in capsys.readouterr().err
+    assert not Path("grades").exists()
+
+
+def test_the_help_warns_that_it_is_no_sandbox_and_not_for_exams(capsys):
+    with pytest.raises(SystemExit):
+        main(["grade", "--help"])
+    said = " ".join(capsys.readouterr().out.split())
+    assert "no sandbox" in said and "not for exams" in said
+
+
+def test_an_edited_gradebook_is_left_alone_and_the_output_is_no_student(tmp_path, capsys):
+    source = as_folder(tmp_path, {f"ada/{FILE}": b""})
+    out = source / "marks" / "week 3"
+    words = ["grade", str(source), "--out", str(out)]
+    assert main(words) == 0
+    as_folder(tmp_path, {f"bo/{FILE}": b""})
+    assert main(words) == 0
+    assert [row[0] for row in gradebook_rows(out / "gradebook.csv")] == ["ada", "bo"]
+    (out / "gradebook.csv").write_text("ada,7,spoke to her", encoding="utf-8")
+    assert main(words) == 0
+    assert (out / "gradebook.csv").read_text(encoding="utf-8") == "ada,7,spoke to her"
+    assert [row[0] for row in gradebook_rows(out / "gradebook-2.csv")] == ["ada", "bo"]
+    assert "The new one is gradebook-2.csv" in capsys.readouterr().out
+
+
+def test_a_gradebook_that_excel_holds_open_does_not_lose_the_new_marks(tmp_path, monkeypatch):
+    folder, replace = output.Output(tmp_path), Path.replace
+    locked = folder.write("gradebook.csv", "old")
+
+    def as_on_windows(draft, target):
+        if target == locked:
+            raise PermissionError
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    assert folder.write("gradebook.csv", "new").read_bytes() == b"new"
+    assert locked.read_bytes() == b"old"
+
+
+def test_a_change_to_the_bank_makes_old_results_stale(tmp_path, monkeypatch):
+    (tmp_path / "bank").mkdir()
+    monkeypatch.setattr(output.evallab, "__file__", str(tmp_path / "__init__.py"))
+    monkeypatch.setattr(output, "_package_digest", output._package_digest.__wrapped__)
+    keys = []
+    for answer in ("1", "1", "2"):
+        (tmp_path / "bank" / "lesson_01.py").write_text(answer, encoding="utf-8")
+        keys.append(output.fingerprint(["the same notebook"]))
+    assert keys[0] == keys[1] != keys[2]
+
+
+def test_the_gradebook_opens_in_excel_and_runs_no_formula():
+    names = ["=1+1", " @a", "-2", "a;+3", "Anne-Marie, Zoë"]
+    text = gradebook({name: [Mark("=x.ipynb", "missing", None)] for name in names})
+    cells = ["'=1+1", "' @a", "'-2", "a;'+3", '"Anne-Marie, Zoë"']
+    assert text == "\ufeffstudent,notebook,status,points,possible\r\n" + "".join(
+        f"{cell},'=x.ipynb,missing,,\r\n" for cell in cells
+    )
+
+
+def result_with(status, message="", mistakes=None):
+    verdict = {"status": status, "message": message, "mistakes": mistakes or {}}
+    verdicts = dict.fromkeys(ANSWERS, verdict)
+    return {"verdicts": verdicts, "notes": [], "right_later": [], "absent": []}
+
+
+@pytest.mark.parametrize(
+    ("statuses", "expected"),
+    [
+        (["correct", "correct"], ("graded", 9)),
+        (["unattempted", "correct"], ("graded", 9)),
+        (["incorrect", "correct"], ("several-versions", 9)),
+        (["incorrect", None], ("several-versions", 0)),
+        (["unattempted", None], ("unreadable", None)),
+    ],
+)
+def test_two_versions_are_trusted_only_when_they_agree(course, statuses, expected):
+    damaged = papers.Paper("b", ONE, refused=papers.Refused("unreadable", ""))
+    handed = [(papers.Paper("a", ONE), result_with(s)) if s else (damaged, None) for s in statuses]
+    (mark,) = marks_for({"ada": handed}, course)["ada"]
+    assert (mark.status, mark.points) == expected
+
+
+def test_pages_draw_maths_and_keep_names_as_text(course):
+    name = "<script>$x$</script>"
+    mistake = Mistake("upside-down", r"That is $\frac{FP}{TP}$.")
+    result = result_with("incorrect", mistake.explanation, {mistake.id: mistake.explanation})
+    marks = marks_for({name: [(papers.Paper("a", ONE), result)]}, course)
+    report = pages.class_report(marks, {name: Path(pages.file_name(name))}, course)
+    for page in (report, pages.feedback(name, marks[name], course)):
+        assert "<script>" not in page
+        assert page.count('<svg class="tex"') == len(ANSWERS)
+        assert "<em>Two questions about the positives</em>, in lesson 3" in page
+    assert len({pages.file_name(n).lower() for n in ("Ada", "ada", "ada?", "..")}) == 4
