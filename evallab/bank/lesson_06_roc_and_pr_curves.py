@@ -1,0 +1,335 @@
+import numpy as np
+
+from evallab.bank.entries import exercise, question
+from evallab.checking import (
+    Choice,
+    Construct,
+    Function,
+    Mistake,
+    Number,
+    Question,
+    Table,
+    Value,
+    cases,
+    measured,
+    right,
+    wrong,
+)
+from evallab.checking.mistakes import counts, ranking
+from evallab.checking.mistakes.family import computing
+from evallab.checking.mistakes.situations import (
+    BASE_RATE_IGNORED,
+    PR_CHANCE_IS_HALF,
+    STRICT_THRESHOLD,
+)
+from evallab.display import number
+from evallab.metrics import (
+    ConfusionMatrix,
+    average_precision,
+    confusion_matrix,
+    precision,
+    recall,
+    roc_auc,
+    specificity,
+)
+from evallab.working import explain
+
+
+@exercise("baggage-scanner", section="One threshold, two rates")
+def baggage_scanner() -> Table:
+    knife = [1] * 5 + [0] * 7
+    scores = np.array([9, 8, 7, 6, 3, 8, 6, 5, 4, 2, 2, 1])
+    cm, strict = (confusion_matrix(knife, opened * 1) for opened in (scores >= 6, scores > 6))
+    rates = {"tpr": recall, "fpr": counts.false_positive_rate, "specificity": specificity}
+    return Table(
+        {
+            name: measured(rate, cm, also=[STRICT_THRESHOLD.giving(rate(strict))])
+            for name, rate in rates.items()
+        },
+        hints=[
+            "Mark every bag that is opened. Look twice at the bags that score exactly 6.",
+            "TPR needs only the first row of the table. FPR and specificity need only the second.",
+        ],
+        solution=[
+            "A score of 6 is enough, so four bags with a knife and two harmless ones are opened.",
+            cm,
+            explain(recall, cm),
+            explain(specificity, cm),
+            f"The false positive rate is the rest of the harmless bags: {cm.fp}/{cm.fp + cm.tn}.",
+        ],
+        takeaway="FPR and specificity add up to 1. Each rate stays inside one actual class.",
+    )
+
+
+@exercise("seed-pairs", section="The area counts pairs")
+def seed_pairs() -> Number:
+    sprouted, scores = [1, 0, 1, 0, 0, 1, 0], [0.9, 0.8, 0.6, 0.6, 0.55, 0.4, 0.2]
+    return Number(
+        measured(roc_auc, sprouted, scores),
+        hints=[
+            "Draw a grid with a row for each seed that sprouted and a column for each that "
+            "did not.",
+            "In each cell write 1 if the sprouted seed has the higher score, and 0 if the lower. "
+            "Seeds C and D need a third rule. Then take the mean of the cells.",
+        ],
+        solution=[
+            "Three positives and four negatives make twelve pairs. C and D tie, which earns half.",
+            explain(roc_auc, sprouted, scores),
+        ],
+        takeaway="You used only the order of the scores, never their size.",
+    )
+
+
+@exercise("library-search", section="The precision-recall curve")
+def library_search() -> Table:
+    useful = np.array([0, 1, 1, 0, 0, 0, 0, 1, 0, 0])
+    scores = np.arange(len(useful), 0, -1)
+    return Table(
+        {
+            "average precision": measured(
+                average_precision, useful, scores, impossible=["hard-labels-for-scores"]
+            ),
+            "guessing": Value(
+                float(useful.mean()),
+                [
+                    PR_CHANCE_IS_HALF.giving(0.5),
+                    counts.RIGHT_OVER_WRONG.giving(useful.sum() / (1 - useful).sum()),
+                ],
+                share=True,
+            ),
+        },
+        hints=[
+            "Read down the list, and stop at each useful book. What share of the books so far "
+            "is useful?",
+            "Average those three precisions. For guessing, imagine taking one of the ten books "
+            "with your eyes shut.",
+        ],
+        solution=[
+            "The useful books are in places 2, 3 and 8. Below, place 1 has the score 10 and "
+            "place 10 the score 1.",
+            explain(average_precision, useful, scores),
+            "Books picked at random are useful as often as books in general: 3 times in 10.",
+        ],
+        takeaway="An average precision near one half is not a coin toss. Its floor moves with "
+        "the share of positives.",
+    )
+
+
+@exercise("screening-letter", section="When positives are rare")
+def screening_letter() -> Number:
+    cm = ConfusionMatrix.from_counts(tp=40, fn=10, fp=398, tn=9552)
+    equal_classes = Mistake(
+        "classes-taken-as-equal",
+        "You worked out TPR / (TPR + FPR), which is the precision only if half of the people are "
+        "ill. Turn each rate into a number of people first.",
+    ).giving(recall(cm) / (recall(cm) + counts.false_positive_rate(cm)))
+    value = measured(precision, cm, also=[BASE_RATE_IGNORED.giving(recall(cm)), equal_classes])
+    # The prompt states the recall, so whoever answers with it has not divided wrongly.
+    value.wrong = [w for w in value.wrong if w.mistake.id != "recall-for-precision"]
+    return Number(
+        value,
+        hints=[
+            "Rates are hard to combine, and people are easy. How many of the 10,000 are ill, "
+            "and how many healthy?",
+            "Apply the TPR to the ill and the FPR to the healthy. Both groups get the letter. "
+            "What share of the letters goes to ill people?",
+        ],
+        solution=[
+            "Of 50 ill people, 80% get a letter. Of 9,950 healthy people, 4% do.",
+            cm,
+            explain(precision, cm),
+        ],
+        takeaway="That point looks good on a ROC plot, and still more than nine letters in ten "
+        "are false alarms.",
+    )
+
+
+@exercise("write-roc-auc", section="The area counts pairs")
+def write_roc_auc() -> Function:
+    def model(y_true: np.ndarray, y_score: np.ndarray) -> float:
+        positives, negatives = y_score[y_true == 1], y_score[y_true == 0]
+        credit = 0.0
+        for positive in positives:
+            credit += np.sum(positive > negatives) + np.sum(positive == negatives) / 2
+        return credit / (len(positives) * len(negatives))
+
+    return Function(
+        roc_auc,
+        cases.scores(),
+        model,
+        hints=[
+            "You need no curve. Split the scores in two: `y_score[y_true == 1]` keeps those of "
+            "the positives.",
+            "Loop over the positives, and inside that over the negatives. A pair can end in three "
+            "ways. Add up the credit, then divide by the number of pairs.",
+        ],
+        solution="Each positive meets all the negatives at once, and earns 1 for a win and a half "
+        "for a tie. Visiting every pair is slow for large data, so libraries sort the scores "
+        "first. The answer is the same.",
+    )
+
+
+@exercise("repair-fpr", section="One threshold, two rates")
+def repair_fpr() -> Function:
+    def false_positive_rate(y_true: np.ndarray, y_score: np.ndarray, threshold: float) -> float:
+        flagged = y_score >= threshold
+        false_alarms = np.sum(flagged & (y_true == 0))
+        return false_alarms / np.sum(y_true == 0)
+
+    def make(rng: np.random.Generator, size: int) -> cases.Case:
+        actual = rng.permutation(np.append([0, 1], rng.integers(2, size=size - 2)))
+        scores = rng.integers(1, 10, size) / 10
+        return actual, scores, float(rng.choice(scores))
+
+    both = Mistake(
+        "strict-threshold-and-share-of-alarms",
+        "Both faults are still there. One is in who gets flagged, and the other is in what "
+        "you divide by. Repair either, and check again.",
+        lambda y, score, threshold: 1 - precision(y, (score > threshold) * 1),
+    )
+    rate = counts.false_positive_rate
+    return Function(
+        false_positive_rate,
+        cases.seeded(make),
+        false_positive_rate,
+        also=[
+            both,
+            computing(STRICT_THRESHOLD, lambda y, s, t: rate(y, (s > t) * 1)),
+            computing(counts.FALSE_SHARE_OF_ALARMS, lambda y, s, t: 1 - precision(y, (s >= t) * 1)),
+            computing(counts.RATE_OVER_ALL, lambda y, s, t: np.mean((s >= t) & (y == 0))),
+            computing(counts.COUNT_FOR_RATE, lambda y, s, t: np.sum((s >= t) & (y == 0))),
+        ],
+        hints=[
+            "Try a case whose score equals the threshold. Should it be flagged? Is it?",
+            "Say the rate in words: of all the ___, the share that is flagged. "
+            "Now read the last line.",
+        ],
+        solution="A score at the threshold counts as positive, so the comparison is `>=`. And the "
+        "rate is a share of the actual negatives. Dividing by the alarms gives 1 − precision, "
+        "which changes with the mix of classes and does not belong on a ROC curve.",
+    )
+
+
+@exercise("clinic-to-town", section="When positives are rare")
+def clinic_to_town() -> Choice:
+    return Choice(
+        {
+            "a": wrong(
+                "ap-across-prevalences",
+                "Average precision falls with the prevalence even if the model treats every "
+                "ill and every healthy eye just as before. It cannot separate the two causes.",
+            ),
+            "b": right(
+                "It is built from TPR and FPR, and each of those stays inside one class. Having "
+                "more healthy people does not in itself move it."
+            ),
+            "c": wrong(
+                "accuracy-across-prevalences",
+                "Accuracy is a blend of recall and specificity, weighted by the class sizes. "
+                "Those weights have just changed.",
+            ),
+            "d": wrong(
+                "f1-across-prevalences",
+                "F1 contains precision, which falls when there are more healthy people to raise "
+                "false alarms. It also judges one threshold, not the ranking.",
+            ),
+        },
+        hints=[
+            "Imagine that the model is just as good, and only the number of healthy people has "
+            "grown. Which scores move?",
+            "Copy every healthy person ten times. FP and TN both grow tenfold. Which fractions "
+            "stay as they were?",
+        ],
+        solution="The question is about the model's ranking, so you need a score that the mix of "
+        "classes leaves alone. If AUC falls too, something else differs: perhaps the town's "
+        "cases are milder. To learn how many referrals will be wasted, you would ask precision.",
+        takeaway="Ignoring prevalence is ROC's weakness for one question and its strength for "
+        "another.",
+    )
+
+
+@exercise("fine-roc-poor-pr", section="When positives are rare")
+def fine_roc_poor_pr() -> Construct:
+    def verdict(y_true: np.ndarray, y_score: np.ndarray) -> Mistake | str:
+        auc, ap = roc_auc(y_true, y_score), average_precision(y_true, y_score)
+        if auc <= 0.9 + 1e-9:
+            return Mistake(
+                "too-few-negatives-below",
+                f"Your AUC is {number(auc)}, not above 0.9. The positives must outscore more than "
+                "nine negatives in ten. Where could you add negatives without changing AP?",
+            )
+        if ap >= 0.25 - 1e-9:
+            return Mistake(
+                "too-few-negatives-above",
+                f"The AUC is high enough, but average precision is {number(ap)}, not below 0.25. "
+                "It falls only when negatives stand *ahead* of a positive.",
+            )
+        return f"Your ranking has an AUC of {number(auc)} and an average precision of {number(ap)}."
+
+    def one_positive(above: int, below: int) -> dict[str, object]:
+        return {
+            "y_true": [0] * above + [1] + [0] * below,
+            "y_score": [0.9] * above + [0.5] + [0.1] * below,
+        }
+
+    return Construct(
+        verdict,
+        example=one_positive(5, 95),
+        near_misses=[one_positive(5, 5), one_positive(1, 99)],
+        hints=[
+            "One positive is enough. Its precision depends on the *number* of negatives above it.",
+            "AUC depends on the *share* of negatives above it. Keep that number, and make it a "
+            "small share.",
+        ],
+        solution="Put 5 negatives above a single positive, and 95 below it. The positive wins 95 "
+        "of its 100 pairs, so AUC is 0.95. But it is the sixth case you meet, so the precision "
+        "there, and the average precision, is 1/6.",
+        takeaway="Easy negatives at the bottom of the list raise AUC, and AP never sees them.",
+    )
+
+
+@question("backwards-ranker")
+def backwards_ranker() -> Question:
+    return Question(
+        "On a large test set, a model has a ROC AUC of 0.08. What is the likeliest cause?",
+        {
+            "It has learned almost nothing": wrong(
+                "auc-chance-is-zero", "Knowing nothing wins half of the pairs, and scores 0.5."
+            ),
+            "Its threshold is too high": wrong(
+                ranking.HARD_LABELS, "AUC covers every threshold, so no single one can spoil it."
+            ),
+            "Positives are very rare": wrong(
+                "auc-follows-prevalence",
+                "Rarity lowers precision. AUC is a share of pairs, however few the positives.",
+            ),
+            "The classes are swapped": right(
+                "Turn the scores round and it wins 92% of the pairs. Check which class is 1, "
+                "and which column of scores you took."
+            ),
+        },
+    )
+
+
+@question("one-in-a-hundred")
+def one_in_a_hundred() -> Question:
+    return Question(
+        "One payment in a hundred is a fraud. A detector has an average precision of 0.4. "
+        "What can you say?",
+        {
+            "It is far better than guessing": right(
+                "Guessing has a precision of 0.01 here. Whether 0.4 is *enough* depends on the job."
+            ),
+            "It is a little worse than guessing": wrong(
+                PR_CHANCE_IS_HALF, "One half is the level of guessing for ROC AUC only."
+            ),
+            "It finds 40% of the frauds": wrong(
+                "ap-as-recall",
+                "That would be the recall at one threshold. Lower it, and you find more.",
+            ),
+            "Its ROC AUC is below 0.5 too": wrong(
+                "average-precision-for-roc-auc",
+                "The two have different scales. With rare positives, AUC is usually far higher.",
+            ),
+        },
+    )

@@ -1,0 +1,176 @@
+"""Lesson 06: its explorers, its plot and its function exercises."""
+
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+import pytest
+from course_files import sources
+from sklearn import metrics as sk
+
+import evallab as ev
+
+CRACKED = [1, 0, 1, 0, 1, 0, 0, 0]
+SCORES = [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1]
+
+
+def point(line):
+    return tuple(line.get_xydata()[0])
+
+
+@pytest.fixture(scope="module")
+def bridges():
+    return ev.explorers.CurveThreshold()
+
+
+@pytest.mark.parametrize(
+    ("threshold", "tp", "fp"),
+    [(0.0, 3, 5), (0.4, 3, 2), (12 * 0.05, 2, 2), (14 * 0.05, 2, 1), (0.8, 1, 1), (1.0, 0, 0)],
+)
+def test_a_threshold_is_one_point_on_each_curve(bridges, threshold, tp, fp):
+    bridges.set(threshold=threshold)
+    shown = {outcome: len(marks.get_xdata()) for outcome, marks in bridges.marks.items()}
+    assert shown == {"TP": tp, "FP": fp, "FN": 3 - tp, "TN": 5 - fp}
+    assert point(bridges.on_roc) == pytest.approx((fp / 5, tp / 3))
+    precision = tp / (tp + fp) if tp + fp else np.nan
+    assert point(bridges.on_pr) == pytest.approx((tp / 3, precision), nan_ok=True)
+
+
+@pytest.fixture(scope="module")
+def screening():
+    return ev.explorers.Prevalence()
+
+
+@pytest.mark.parametrize(("prevalence", "found"), [(0.1, 0.05), (50, 0.95)])
+@pytest.mark.parametrize("auc", [0.5, 0.99])
+def test_prevalence_moves_precision_and_not_the_roc_curve(screening, prevalence, auc, found):
+    screening.set(prevalence=5, auc=auc, found=found)
+    before = screening.roc.get_xydata().copy()
+    screening.set(prevalence=prevalence)
+    assert np.array_equal(screening.roc.get_xydata(), before)
+    assert sk.auc(*before.T) == pytest.approx(auc, abs=1e-3)
+    healthy, share = NormalDist(), prevalence / 100
+    ill = NormalDist(2**0.5 * healthy.inv_cdf(auc))
+    fpr = 1 - healthy.cdf(ill.inv_cdf(1 - found))
+    assert point(screening.on_roc) == pytest.approx((fpr, found))
+    precision = share * found / (share * found + (1 - share) * fpr)
+    assert point(screening.on_pr) == pytest.approx((found, precision))
+    assert screening.chance.get_ydata()[0] == share
+
+
+def test_the_exact_curve_agrees_with_scikit_learn_on_a_sample(screening):
+    screening.set(prevalence=10, auc=0.9)
+    ill = np.arange(100_000) < 10_000
+    scores = np.random.default_rng(0).normal(ill * 2**0.5 * NormalDist().inv_cdf(0.9))
+    expected = sk.average_precision_score(ill, scores)
+    assert screening.pr.get_ydata().mean() == pytest.approx(expected, abs=0.01)
+
+
+def test_at_one_percent_only_the_best_test_is_mostly_right(screening):
+    for auc, mostly_right in [(0.97, False), (0.98, False), (0.99, True)]:
+        screening.set(prevalence=1, auc=auc, found=0.8)
+        assert (point(screening.on_pr)[1] > 0.5) == mostly_right
+
+
+def test_the_health_model_ties_the_dummy_with_a_good_roc_and_a_poor_pr_curve():
+    health = ev.datasets.health()
+    assert sk.accuracy_score(health.poor, health.p_poor >= 0.5) <= (health.poor == 0).sum() / 5912
+    assert sk.roc_auc_score(health.poor, health.p_poor) > 0.85
+    assert sk.average_precision_score(health.poor, health.p_poor) < 0.2
+    assert "is not available" in " ".join(sources("notebooks", "06-roc-and-pr-curves", "markdown"))
+
+
+@pytest.mark.parametrize("scores", [SCORES, [0.9, 0.8, 0.7, 0.7, 0.4, 0.3, 0.2, 0.1], [0.5] * 8])
+def test_the_cells_and_the_area_of_the_pair_grid_both_give_the_auc(scores):
+    ax = ev.plots.roc_pairs(CRACKED, scores).ax
+    credit = [{"1": 1, "½": 0.5, "0": 0}[text.get_text()] for text in ax.texts]
+    expected = sk.roc_auc_score(CRACKED, scores)
+    assert len(credit) == 15
+    assert np.mean(credit) == pytest.approx(expected)
+    assert sk.auc(*ax.lines[0].get_xydata().T) / 15 == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("labels", [[1, 1], [1] + [0] * 13])
+def test_the_pair_grid_refuses_what_it_cannot_draw(labels):
+    with pytest.raises(ValueError, match="1 to 12 cases of each class"):
+        ev.plots.roc_pairs(labels, range(len(labels)))
+
+
+def pairs(y, scores):
+    return [(p, n) for p in scores[y == 1] for n in scores[y == 0]]
+
+
+def by_ranks(y, scores):
+    n = y.sum()
+    return (pd.Series(scores).rank()[y == 1].sum() - n * (n + 1) / 2) / (n * (len(y) - n))
+
+
+def by_lists(y, scores):
+    credit = [1 if p > n else 0.5 if p == n else 0 for p, n in pairs(y, scores)]
+    return sum(credit) / len(credit)
+
+
+@pytest.mark.parametrize("answer", [sk.roc_auc_score, by_ranks, by_lists])
+def test_roc_auc_in_other_styles(answer):
+    assert ev.check("write-roc-auc", answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "answer"),
+    [
+        ("ties-as-losses", lambda y, s: np.mean([p > n for p, n in pairs(y, s)])),
+        ("ties-as-wins", lambda y, s: np.mean([p >= n for p, n in pairs(y, s)])),
+        ("scores-reversed", lambda y, s: by_lists(1 - y, s)),
+        ("hard-labels-for-scores", lambda y, s: by_lists(y, s >= 0.5)),
+    ],
+)
+def test_a_wrong_roc_auc_is_named(mistake, answer):
+    assert mistake in ev.check("write-roc-auc", answer).mistakes
+
+
+def test_the_false_positive_rate_is_repaired_one_fault_at_a_time():
+    prompts = "\n".join(sources("solutions", "06-roc-and-pr-curves", "markdown"))
+    shown = prompts.split("```python")[1].split("```")[0]
+
+    def checked(source):
+        names = {"np": np}
+        exec(source, names)
+        return ev.check("repair-fpr", names["false_positive_rate"])
+
+    compared = shown.replace(" > ", " >= ")
+    divisor = ("np.sum(flagged)", "np.sum(y_true == 0)")
+    assert list(checked(shown).mistakes) == ["strict-threshold-and-share-of-alarms"]
+    assert list(checked(compared).mistakes) == ["false-share-of-alarms"]
+    assert list(checked(shown.replace(*divisor)).mistakes) == ["strict-threshold"]
+    assert checked(compared.replace(*divisor)).status == "correct"
+    assert ev.check("repair-fpr", lambda y, s, t: (pd.Series(s)[y == 0] >= t).mean())
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistake"),
+    [
+        ("baggage-scanner", {"tpr": "3/5"}, "strict-threshold"),
+        ("baggage-scanner", {"fpr": "2/6"}, "false-share-of-alarms"),
+        ("baggage-scanner", {"specificity": "5/6"}, "called-negative-for-actual"),
+        ("baggage-scanner", {"specificity": "1/5"}, "miss-rate"),
+        ("seed-pairs", "8/12", "ties-as-wins"),
+        ("seed-pairs", "7/12", "ties-as-losses"),
+        ("seed-pairs", 4.5 / 12, "scores-reversed"),
+        ("seed-pairs", (2 / 3 + 1 / 4) / 2, "hard-labels-for-scores"),
+        ("library-search", {"guessing": 0.5}, "pr-chance-is-half"),
+        (
+            "library-search",
+            {"average precision": (1 / 2 + (1 / 2 + 2 / 3) + (2 / 7 + 3 / 8)) / 6},
+            "trapezoids-under-pr",
+        ),
+        ("screening-letter", 0.8, "base-rate-ignored"),
+        ("screening-letter", 0.8 / 0.84, "classes-taken-as-equal"),
+    ],
+)
+def test_slips_made_on_paper_are_named(id, answer, mistake):
+    assert mistake in ev.check(id, answer).mistakes
+
+
+def test_an_auc_of_exactly_the_limit_is_no_counterexample():
+    answer = {"y_true": [0] * 5 + [1] + [0] * 45, "y_score": list(range(51, 0, -1))}
+    assert list(ev.check("fine-roc-poor-pr", answer).mistakes) == ["too-few-negatives-below"]
