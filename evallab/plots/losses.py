@@ -1,0 +1,40 @@
+"""What each case adds to the log loss."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from evallab.display import PURPLE
+from evallab.metrics.inputs import first
+from evallab.metrics.probability import probability_of_truth
+from evallab.plots.canvas import INK, Picture, axes_or_new, styled
+
+
+@styled
+def case_losses(
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    *,
+    pos_label: Any = None,
+    labels: ArrayLike | None = None,
+    eps: float | None = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Picture:
+    """Each case as a dot on the curve -ln q, where q is the probability given to what happened."""
+    given = probability_of_truth(y_true, y_prob, pos_label, labels, eps)
+    if given.min() == 0:
+        raise ValueError(
+            f"y_prob gives probability 0 to what happened at position {first(given == 0)}, and an "
+            "infinite loss cannot be drawn. Pass eps, such as eps=1e-15, to clip the probabilities."
+        )
+    ax = axes_or_new(ax, 6.4, 3.4)
+    losses = -np.log(given)
+    heights = np.linspace(0, max(5, 1.05 * losses.max()), 600)
+    ax.plot(np.exp(-heights), heights, color=INK, linewidth=1.5)
+    ax.scatter(given, losses, s=70, color=PURPLE, edgecolors=INK, linewidths=0.6, zorder=3)
+    ax.set(xlim=(-0.03, 1.03), title=title)
+    ax.set(xlabel="q: probability given to what happened", ylabel="Loss, −ln q")
+    return Picture(ax, "each case's log loss")

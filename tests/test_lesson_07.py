@@ -1,0 +1,119 @@
+"""Lesson 07: its explorer, its plot, the lecture's table and its exercises."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from course_files import notebook, sources
+from sklearn import metrics as sk
+
+import evallab as ev
+
+LESSON = "07-log-loss"
+
+
+@pytest.mark.parametrize(
+    ("forecast", "weather", "given", "accuracy"),
+    [(0.001, "rain", 0.001, "0.9"), (0.999, "rain", 0.999, "1")]
+    + [(0.001, "dry", 0.999, "1"), (0.999, "dry", 0.001, "0.9")],
+)
+def test_one_forecast_sets_the_dot_the_bar_and_the_mean(forecast, weather, given, accuracy):
+    explorer = ev.explorers.OneLoss()
+    explorer.set(forecast=forecast, weather=weather)
+    loss = -math.log(given)
+    assert explorer.dot.get_xydata()[0] == pytest.approx([forecast, loss])
+    assert loss < explorer.dot.axes.get_ylim()[1]
+    assert explorer.bar.get_width() == pytest.approx(loss / 10)
+    mean = explorer.bar.get_x() + explorer.bar.get_width()
+    assert mean == pytest.approx((loss - 9 * math.log(0.9)) / 10)
+    assert mean < explorer.bar.axes.get_xlim()[1]
+    p, heights = explorer.curve.get_data()
+    assert heights == pytest.approx(-np.log(p if weather == "rain" else 1 - p))
+    assert f"Accuracy {accuracy}\n" in repr(explorer)
+
+
+def test_the_lesson_shows_the_lectures_four_losses():
+    cells = [cell for cell in notebook("notebooks", LESSON).cells if cell.cell_type == "code"]
+    printed = "".join(output.get("text", "") for cell in cells for output in cell.outputs)
+    assert "[0.10536 0.59784 2.30259 2.99573]" in printed
+
+
+def test_each_case_is_a_dot_at_its_loss():
+    ax = ev.plots.case_losses([1, 1, 1, 0], [0.9, 0.55, 0.1, 0.95]).ax
+    expected = [[0.9, 0.10536], [0.55, 0.59784], [0.1, 2.30259], [0.05, 2.99573]]
+    assert np.allclose(ax.collections[0].get_offsets(), expected, atol=1e-5)
+
+
+def test_an_infinite_loss_is_drawn_only_when_clipped():
+    with pytest.raises(ValueError, match="position 1.*Pass eps"):
+        ev.plots.case_losses([1, 0], [0.5, 1])
+    ax = ev.plots.case_losses([1, 0], [0.5, 1], eps=1e-15).ax
+    assert ax.collections[0].get_offsets()[1, 1] == pytest.approx(15 * math.log(10))
+
+
+def by_loop(y, p):
+    total = 0
+    for label, probability in zip(y, p, strict=True):
+        total -= math.log(probability if label else 1 - probability)
+    return total / len(y)
+
+
+def textbook(y, p, log=np.log):
+    return -np.mean(y * log(p) + (1 - y) * log(1 - p))
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        sk.log_loss,
+        by_loop,
+        textbook,
+        lambda y, p: -np.log(pd.Series(p).where(y == 1, 1 - p)).mean(),
+    ],
+)
+def test_log_loss_in_other_styles(answer):
+    assert ev.check("write-log-loss", answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "answer"),
+    [
+        ("log-base-10", lambda y, p: textbook(y, p, np.log10)),
+        ("log-base-2", lambda y, p: textbook(y, p, np.log2)),
+        ("no-minus-sign", lambda y, p: -textbook(y, p)),
+        ("only-positives-counted", lambda y, p: -np.mean(y * np.log(p))),
+        ("p-for-one-minus-p", lambda y, p: -np.mean(y * np.log(p) + (1 - y) * np.log(p))),
+        (
+            "minus-on-first-term-only",
+            lambda y, p: np.mean(-y * np.log(p) + (1 - y) * np.log(1 - p)),
+        ),
+    ],
+)
+def test_a_wrong_log_loss_is_named(mistake, answer):
+    assert mistake in ev.check("write-log-loss", answer).mistakes
+
+
+def test_the_buggy_function_is_named_and_its_repairs_pass():
+    prompts = "\n".join(sources("solutions", LESSON, "markdown"))
+    names = {"np": np}
+    exec(prompts.split("```python")[1].split("```")[0], names)
+    feedback = ev.check("repair-two-columns", names["two_column_loss"])
+    assert list(feedback.mistakes) == ["probability-of-prediction"]
+    for answer in (sk.log_loss, lambda y, table: by_loop(y, table[:, 1])):
+        assert ev.check("repair-two-columns", answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake"),
+    [(0.693, "ln2-baseline"), (0.325, "baseline-fitted-on-test"), (0.199, "scored-on-training")],
+)
+def test_a_wrong_baseline_is_named(answer, mistake):
+    assert mistake in ev.check("loan-baseline", answer).mistakes
+
+
+@pytest.mark.parametrize("second", [[0, 0], [0.1, 1.5], [0.1, np.nan], [0.9], []])
+def test_twins_need_real_probabilities_and_finite_losses(second):
+    answer = {"y_true": [0, 1], "first": [0.5, 0.5], "second": second}
+    assert ev.check("same-order-other-loss", answer).status == "incorrect"
+    assert ev.check("same-order-other-loss", {**answer, "second": [0.01, 0.01]}).status == "correct"
