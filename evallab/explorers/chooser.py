@@ -1,0 +1,152 @@
+"""Lesson 10: questions that lead to a metric, with the reasons."""
+
+from typing import Any, NamedTuple
+
+from evallab.display import Panel, stack
+from evallab.explorers.base import Explorer
+from evallab.explorers.controls import Pick, Switch
+
+
+class _Advice(NamedTuple):
+    metric: str
+    why: str
+    beside: str
+    baseline: str
+    lesson: int
+
+
+_YES_OR_NO = {
+    "a miss": _Advice(
+        "recall",
+        "It falls with every positive that is missed, and with nothing else.",
+        "Precision, with a floor that you set first. Flagging everyone has perfect recall.",
+        "Always saying yes: recall 1, and a precision equal to the prevalence.",
+        3,
+    ),
+    "a false alarm": _Advice(
+        "precision",
+        "It says how far an alarm can be trusted.",
+        "Recall, with a floor that you set first. One safe alarm has perfect precision.",
+        "Flagging at random, whose precision is the prevalence.",
+        3,
+    ),
+    "either one, and only positives interest me": _Advice(
+        "F1",
+        "It is high only if precision and recall both are, and true negatives cannot raise it.",
+        "Precision and recall themselves. If one matters more, use F-beta.",
+        "Always saying yes, which does well when positives are common.",
+        4,
+    ),
+    "either one, and both classes matter": _Advice(
+        "MCC",
+        "It is high only if both classes are handled well, whichever you call positive.",
+        "The confusion matrix, and balanced accuracy, which is easier to explain.",
+        "Guessing, which scores about 0.",
+        5,
+    ),
+    "either one: they cost the same": _Advice(
+        "accuracy",
+        "With equal costs, the number of errors is the whole bill.",
+        "The confusion matrix. If a class is rare, ask again whether missing it is so cheap.",
+        "Always giving the commonest class, which may already be close to 1.",
+        5,
+    ),
+}
+_RANKING = {
+    False: _Advice(
+        "ROC AUC",
+        "It judges the order of the whole list, and does not depend on the mix of classes.",
+        "Precision and recall at the threshold that you finally use.",
+        "A random order, which scores 0.5.",
+        6,
+    ),
+    True: _Advice(
+        "average precision",
+        "Few positives can drown in false alarms that hardly move a ROC curve. Precision sees it.",
+        "If you can act on only k cases, the precision among the top k.",
+        "A random order, which scores about the prevalence.",
+        6,
+    ),
+}
+_PROBABILITY = _Advice(
+    "log loss",
+    "In the long run it is lowest for honest probabilities, and false certainty costs most.",
+    "ROC AUC, to tell a bad order from a good order with the wrong confidence.",
+    "Giving every case the training prevalence.",
+    7,
+)
+_CLASSES = {
+    "each class, however small": _Advice(
+        "macro F1",
+        "Every class has one vote, so failing on a small class shows.",
+        "The per-class table with its counts. A tiny class makes the average unsteady.",
+        "Always giving the commonest class.",
+        8,
+    ),
+    "each case": _Advice(
+        "accuracy (the micro average)",
+        "Every case has one vote, so large classes count for more, as they will in use.",
+        "The normalised confusion matrix, to see which classes are given up.",
+        "Always giving the commonest class.",
+        8,
+    ),
+}
+_QUANTITY = {
+    "twice as much": _Advice(
+        "MAE",
+        "It charges every unit of error the same, as your costs do.",
+        "RMSE. If it is far above MAE, a few errors are very large.",
+        "The training median.",
+        2,
+    ),
+    "far more than twice as much": _Advice(
+        "RMSE",
+        "Squaring makes one large error dearer than several small ones.",
+        "MAE, since one outlier can decide RMSE, and R² for a scale with no unit.",
+        "The training mean.",
+        2,
+    ),
+    "more or less, by the size of the true value": _Advice(
+        "RMSLE",
+        "It compares ratios: 200 for 100 is about as bad as 2,000 for 1,000.",
+        "MAE, and the total predicted. A model tuned for RMSLE tends to guess totals too low.",
+        "The constant whose ln(1 + y) is the training mean of ln(1 + y).",
+        9,
+    ),
+}
+# For each use of the model: the control that asks the next question, and the advice by answer.
+_BRANCHES: dict[str, tuple[str, dict[Any, _Advice]]] = {
+    "a yes or a no": ("worse", _YES_OR_NO),
+    "a ranking": ("rare", _RANKING),
+    "a probability": ("", {None: _PROBABILITY}),
+    "one of several classes": ("equal", _CLASSES),
+    "a quantity": ("double", _QUANTITY),
+}
+
+
+class MetricChooser(Explorer):
+    title = "Describe the job, and get a metric to start from."
+    controls = {
+        "output": Pick("People will act on", list(_BRANCHES)),
+        "worse": Pick("The error to fear is", list(_YES_OR_NO)),
+        "rare": Switch("Positives are rare, and people work from the top of the list"),
+        "equal": Pick("An equal say goes to", list(_CLASSES)),
+        "double": Pick("An error twice as large costs", list(_QUANTITY)),
+    }
+    size = None
+
+    def update(self, output: str, **answers: Any) -> Panel:
+        asked, by_answer = _BRANCHES[output]
+        for name in answers:
+            self._inputs[name].layout.display = None if name == asked else "none"
+        answer = answers.get(asked)
+        advice = by_answer[answer]
+        job = f"People will act on {output}."
+        if isinstance(answer, str):
+            job += f" {self.controls[asked].label} {answer}."
+        return stack(
+            f"*{job}*",
+            f"**Start with {advice.metric}** (lesson {advice.lesson}). {advice.why}",
+            f"**Report beside it:** {advice.beside}",
+            f"**Compare with:** {advice.baseline}",
+        )
