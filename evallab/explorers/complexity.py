@@ -46,7 +46,7 @@ def _experiment(readings: int, noise: float) -> _Experiment:
 class ModelComplexity(Explorer):
     title = "A curve fitted to invented temperature readings"
     controls = {
-        "degree": Slider("Complexity", 0, _DEGREES[-1], 1, 1),
+        "degree": Slider("Complexity", 0, _DEGREES[-1], 1, 3),
         "readings": Steps("Training readings", (12, 25, 50, 200), 12),
         "noise": Slider("Noise (°C)", 0, 3, 0.5, 2, ".1f"),
     }
@@ -74,8 +74,9 @@ class ModelComplexity(Explorer):
         self.train_dots.set_data(*run.train)
         self.test_dots.set_data(*run.test)
         self.curve.set_data(_HOURS, run.curves[degree](_HOURS))
-        self.train_line.set_data(_DEGREES, run.train_misses)
-        self.test_line.set_data(_DEGREES, run.test_misses)
+        so_far = slice(degree + 1)  # the rest is for the student to predict
+        self.train_line.set_data(_DEGREES[so_far], run.train_misses[so_far])
+        self.test_line.set_data(_DEGREES[so_far], run.test_misses[so_far])
         self.baseline.set_ydata([baseline, baseline])
         self.chosen.set_data([degree, degree], [on_train, on_test])
         verdict = "beats" if on_test < baseline else "loses to"

@@ -1,0 +1,78 @@
+"""Lesson 09: how four regression metrics answer to bias and to noise."""
+
+from functools import cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from evallab.display import PURPLE, Panel
+from evallab.explorers.base import Explorer, readout
+from evallab.explorers.controls import Slider
+from evallab.metrics import mae, r2, rmse, rmsle
+from evallab.plots.canvas import BASELINE, INK
+
+_METRICS = {"R²": r2, "MAE": mae, "RMSE": rmse, "RMSLE": rmsle}
+_MIDDLE, _CASES, _LOWEST_R2 = 150, 60, -1.5
+_BIASES = range(-40, 41, 5)
+
+
+def _cases(bias: int, noise: int, spread: int) -> tuple[np.ndarray, np.ndarray]:
+    """Invented prices and their predictions. No setting takes either below 0."""
+    actual = _MIDDLE + np.linspace(-spread, spread, _CASES)
+    scatter = np.random.default_rng(3).normal(size=_CASES).clip(-2, 2)
+    # With its mean and its trend taken out, the noise adds no bias of its own.
+    scatter -= np.polyval(np.polyfit(actual, scatter, 1), actual)
+    return actual, actual + bias + noise * scatter / scatter.std()
+
+
+@cache
+def _scores(noise: int, spread: int) -> dict[str, list[float]]:
+    """Each metric at every bias."""
+    actual, unbiased = _cases(0, noise, spread)
+    return {
+        name: [metric(actual, unbiased + bias) for bias in _BIASES]
+        for name, metric in _METRICS.items()
+    }
+
+
+class BiasAndNoise(Explorer):
+    title = f"Invented prices around {_MIDDLE}. Prediction = actual + bias + noise."
+    controls = {
+        "bias": Slider("Bias", _BIASES[0], _BIASES[-1], _BIASES.step, 0),
+        "noise": Slider("Noise", 0, 20, 2, 10),
+        "spread": Slider("Spread of the prices (±)", 20, 60, 10, 60),
+    }
+    size = (10.0, 3.0)
+
+    def setup(self, figure: Figure) -> None:
+        fit, unitless, in_units, in_logs = figure.subplots(1, 4, width_ratios=[1.5, 1, 1, 1])
+        fit.set(xlim=(0, 300), ylim=(75, 225), xlabel="Predicted", ylabel="Actual")
+        fit.axline((_MIDDLE, _MIDDLE), slope=1, **BASELINE)
+        self.dots = self.moving(fit.plot([], [], "o", color=INK, ms=4, alpha=0.6)[0])
+        unitless.set(ylim=(_LOWEST_R2, 1.15), ylabel="R²")
+        unitless.axhline(0, **BASELINE)
+        in_units.set(ylim=(-2, 62), ylabel="Error in the prices' unit")
+        in_logs.set(ylim=(-0.02, 0.55), ylabel="RMSLE")
+        homes = {"R²": unitless, "MAE": in_units, "RMSE": in_units, "RMSLE": in_logs}
+        self.lines, self.chosen = {}, {}
+        for name, ax in homes.items():
+            ax.set(xlim=(-46, 46), xticks=[-40, 0, 40], xlabel="Bias")
+            colour, line = (PURPLE, "--") if name == "RMSE" else (INK, "-")
+            self.lines[name] = self.moving(ax.plot([], [], line, color=colour, label=name)[0])
+            self.chosen[name] = self.moving(
+                ax.plot([], [], "o", color=colour, mfc="white", ms=8)[0]
+            )
+        in_units.legend(loc="upper center", borderaxespad=0)
+
+    def update(self, bias: int, noise: int, spread: int) -> Panel:
+        actual, predicted = _cases(bias, noise, spread)
+        self.dots.set_data(predicted, actual)
+        scores = {name: metric(actual, predicted) for name, metric in _METRICS.items()}
+        for name, values in _scores(noise, spread).items():
+            self.lines[name].set_data(_BIASES, values)
+            self.chosen[name].set_data([bias], [scores[name]])
+        sentence = f"The squared correlation is {np.corrcoef(actual, predicted)[0, 1] ** 2:.3f}."
+        if scores["R²"] < 0:
+            where = ", and off the chart" if scores["R²"] < _LOWEST_R2 else ""
+            sentence += f" R² is below 0{where}: always saying {_MIDDLE} would do better."
+        return readout(scores, sentence)

@@ -1,0 +1,66 @@
+"""Lesson 02: what one large error does to MAE and to RMSE."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from evallab.display import PURPLE, Panel
+from evallab.explorers.base import Explorer, readout
+from evallab.explorers.controls import Slider, Steps
+from evallab.metrics import mae, rmse
+from evallab.plots.canvas import INK
+
+_USUAL, _LARGEST = 2, 40
+_LAST_ERRORS = range(-_LARGEST, _LARGEST + 1)
+
+
+def _errors(cases: int, last: int) -> np.ndarray:
+    return np.append(np.resize([_USUAL, -_USUAL], cases - 1), last)
+
+
+class OneOutlier(Explorer):
+    title = f"Invented deliveries. All are {_USUAL} minutes early or late, except the last."
+    controls = {
+        "last": Slider("Last error (minutes)", -_LARGEST, _LARGEST, 1, 10),
+        "cases": Steps("Deliveries", (5, 10, 30, 100), 10),
+    }
+
+    def setup(self, figure: Figure) -> None:
+        each, scores = figure.subplots(1, 2)
+        reach = (-_LARGEST - 3, _LARGEST + 3)
+        each.set(xlim=(0, 1.05), ylim=reach, xticks=[])
+        each.set(xlabel="Deliveries, first to last", ylabel="Error (minutes)")
+        each.axhline(0, color=INK, linewidth=0.8)
+        self.stems = self.moving(each.vlines([], [], [], color=INK))
+        self.outlier = self.moving(each.plot([], [], "o", color=INK, mfc="white", ms=9)[0])
+        scores.set(xlim=reach, ylim=(0, 19), yticks=range(0, 20, 5))
+        scores.set(xlabel="Last error (minutes)", ylabel="Score (minutes)")
+        self.rmse_line = self.moving(scores.plot([], [], "--", color=PURPLE, label="RMSE")[0])
+        self.mae_line = self.moving(scores.plot([], [], color=INK, label="MAE")[0])
+        self.chosen = self.moving(scores.plot([], [], "o", color=INK, mfc="white", ms=9)[0])
+        scores.legend(loc="upper center")
+        self._curves: dict[int, list[list[float]]] = {}
+
+    def _scores(self, cases: int) -> list[list[float]]:
+        """MAE and RMSE for every value of the last error."""
+        if cases not in self._curves:
+            self._curves[cases] = [
+                [metric(_errors(cases, last), np.zeros(cases)) for last in _LAST_ERRORS]
+                for metric in (mae, rmse)
+            ]
+        return self._curves[cases]
+
+    def update(self, last: int, cases: int) -> Panel:
+        errors, (maes, rmses) = _errors(cases, last), self._scores(cases)
+        self.stems.set_segments(
+            [[(case / cases, 0), (case / cases, error)] for case, error in enumerate(errors, 1)]
+        )
+        self.outlier.set_data([1], [last])
+        self.mae_line.set_data(_LAST_ERRORS, maes)
+        self.rmse_line.set_data(_LAST_ERRORS, rmses)
+        scores = {"MAE": maes[last + _LARGEST], "RMSE": rmses[last + _LARGEST]}
+        self.chosen.set_data([last, last], list(scores.values()))
+        return readout(
+            scores,
+            f"The last delivery makes up {abs(last) / np.abs(errors).sum():.0%} of the absolute "
+            f"error and {last**2 / np.sum(errors**2):.0%} of the squared error.",
+        )

@@ -1,0 +1,91 @@
+"""Lesson 01: its explorer, its picture of misses, and the claims its prose makes."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_absolute_error
+from sklearn.model_selection import train_test_split
+
+import evallab as ev
+
+
+@pytest.fixture(scope="module")
+def explorer():
+    return ev.explorers.ModelComplexity()
+
+
+def misses_at(explorer, **controls):
+    explorer.set(**{"degree": 3, "readings": 12, "noise": 2, **controls})
+    return explorer.chosen.get_ydata()
+
+
+@pytest.mark.parametrize(("degree", "readings", "noise"), list(product([0, 11], [12, 200], [0, 3])))
+def test_the_explorer_plots_a_least_squares_curve_and_its_misses(explorer, degree, readings, noise):
+    shown = misses_at(explorer, degree=degree, readings=readings, noise=noise)
+    train, test = explorer.train_dots.get_data(), explorer.test_dots.get_data()
+
+    def powers(hours):
+        return np.vander(hours / 12 - 1, degree + 1)
+
+    model = LinearRegression(tol=1e-14).fit(powers(train[0]), train[1])
+    expected = [mean_absolute_error(y, model.predict(powers(x))) for x, y in (train, test)]
+    hours, curve = explorer.curve.get_data()
+    assert len(train[0]) == readings
+    assert curve == pytest.approx(model.predict(powers(hours)), abs=1e-4)
+    assert shown == pytest.approx(expected, abs=1e-5)
+    for line, miss in zip((explorer.train_line, explorer.test_line), expected, strict=True):
+        assert line.get_xydata()[-1] == pytest.approx([degree, miss], abs=1e-5)
+    assert explorer.baseline.get_ydata()[0] == pytest.approx(
+        np.abs(test[1] - train[1].mean()).mean()
+    )
+
+
+def test_the_explorers_explanations_are_true(explorer):
+    on_train, on_test = misses_at(explorer, degree=11)
+    assert np.argmin(explorer.train_line.get_ydata()) == 11
+    assert np.argmin(explorer.test_line.get_ydata()) == 4
+    assert on_train == pytest.approx(0, abs=1e-9)
+    assert "loses to the baseline. Its miss is off the top" in repr(explorer)
+    assert misses_at(explorer, degree=1) == pytest.approx([3.2, 3.2], abs=0.2)
+    with_more = misses_at(explorer, degree=11, readings=200)
+    assert with_more[0] > 1 and with_more[1] < on_test / 10
+    assert max(misses_at(explorer, degree=11, noise=0)) < 0.01
+
+
+def test_the_split_shown_is_the_split_that_is_stored():
+    patients = ev.datasets.diabetes()
+    _, test = train_test_split(patients, test_size=0.3, random_state=0)
+    assert set(test.split) == {"test"}
+    assert ((test.linear > 200) & (test.progression > 200)).any()
+
+
+def test_misses_joins_each_prediction_to_its_value():
+    ax = ev.plots.misses([5, 2, 7], [3, 6, 7]).ax
+    bars = [segment.tolist() for segment in ax.collections[0].get_segments()]
+    assert bars == [[[1, 3], [1, 5]], [[2, 6], [2, 2]], [[3, 7], [3, 7]]]
+    assert [text.get_text() for text in ax.texts] == ["+2", "−4", "0"]
+    with pytest.raises(ValueError, match="room for 12 cases, not 13"):
+        ev.plots.misses(range(13), range(13))
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistake"),
+    [
+        ("bakery-miss", 5.5, "exact-cases-left-out"),
+        ("bakery-miss", -1.6, "signs-kept"),
+        ("birdsong-claim", 0.98, "scored-on-training"),
+        ("birdsong-claim", 463 / 500, "training-and-test-mixed"),
+        ("repair-yardstick", 3, "baseline-fitted-on-test"),
+        ("weather-turns", 0.65, "baseline-fitted-on-test"),
+        ("frost-forecast", [0, 0, -4, 0], "still-right-about-frost"),
+    ],
+)
+def test_answers_worked_wrongly_by_hand_are_named(id, answer, mistake):
+    assert ev.check(id, answer).mistakes == [mistake]
+
+
+def test_any_closer_but_misleading_forecast_passes():
+    assert ev.check("frost-forecast", [0, -0.1, 0, -0.1])
+    assert not ev.check("frost-forecast", [0, np.nan, 0, -1])

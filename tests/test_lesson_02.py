@@ -1,0 +1,134 @@
+"""Lesson 02: its explorer, its plots, and functions written as students write them."""
+
+import math
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics as sk
+
+import evallab as ev
+
+
+@pytest.fixture(scope="module")
+def explorer():
+    return ev.explorers.OneOutlier()
+
+
+@pytest.mark.parametrize(("last", "cases"), list(product([-40, 0, 40], [5, 100])))
+def test_the_explorer_plots_the_errors_and_both_scores(explorer, last, cases):
+    explorer.set(last=last, cases=cases)
+    errors = [stem[1, 1] for stem in explorer.stems.get_segments()]
+    assert np.abs(errors[:-1]).tolist() == [2] * (cases - 1)
+    assert errors[-1] == last
+
+    def by_hand(error):
+        return (2 * (cases - 1) + abs(error)) / cases, np.sqrt((4 * (cases - 1) + error**2) / cases)
+
+    assert explorer.chosen.get_ydata() == pytest.approx(by_hand(last))
+    lines = explorer.mae_line, explorer.rmse_line
+    for line, expected in zip(lines, by_hand(np.arange(-40, 41)), strict=True):
+        assert line.get_ydata() == pytest.approx(expected)
+        assert max(expected) < line.axes.get_ylim()[1]
+
+
+def test_the_scores_meet_only_where_the_errors_have_one_size(explorer):
+    explorer.reset()
+    meet = np.isclose(explorer.mae_line.get_ydata(), explorer.rmse_line.get_ydata())
+    assert explorer.mae_line.get_xdata()[meet].tolist() == [-2, 2]
+    assert "36% of the absolute error and 74% of the squared" in repr(explorer)  # 10/28, 100/136
+
+
+def test_error_squares_have_the_errors_as_sides():
+    ax = ev.plots.error_squares([5, 2], {"A": [3, 5], "B": [5, 3]}).ax
+    sides = [(square.get_width(), square.get_height()) for square in ax.patches]
+    assert sides == [(2, 2), (3, 3), (0, 0), (1, 1)]
+    assert ax.get_aspect() == 1
+    assert [text.get_text() for text in ax.texts] == ["4", "9", "0", "1"]
+    assert [t.get_text() for t in ax.get_yticklabels()] == ["A\ntotal area 13", "B\ntotal area 1"]
+
+
+def test_error_squares_of_a_perfect_model_can_be_drawn():
+    assert ev.plots.error_squares([1, 2], [1, 2]).png().startswith(b"\x89PNG")
+
+
+def test_lines_draws_each_series_and_refuses_a_short_one():
+    ax = ev.plots.lines([1, 2], {"a": [3, 4], "b": [5, 6]}, xlabel="x", ylabel="y").ax
+    drawn = {line.get_label(): line.get_xydata().tolist() for line in ax.lines}
+    assert drawn == {"a": [[1, 3], [2, 4]], "b": [[1, 5], [2, 6]]}
+    with pytest.raises(ValueError, match="a has 1 values, but x has 2"):
+        ev.plots.lines([1, 2], {"a": [3]}, xlabel="x", ylabel="y")
+    with pytest.raises(ValueError, match="needs a name"):
+        ev.plots.lines([1, 2], [3, 4], xlabel="x", ylabel="y")
+
+
+@pytest.mark.parametrize(
+    ("id", "function"),
+    [
+        ("write-mae", sk.mean_absolute_error),
+        ("write-mae", lambda y, p: sum(abs(a - b) for a, b in zip(y, p, strict=True)) / len(y)),
+        ("write-mae", lambda y, p: (pd.Series(p) - y).abs().mean()),
+        ("write-mse", sk.mean_squared_error),
+        ("write-mse", lambda y, p: sum([(y[i] - p[i]) ** 2 for i in range(len(y))]) / len(y)),
+        ("write-mse", lambda y, p: pd.Series(y - p).pow(2).mean()),
+        ("write-rmse", sk.root_mean_squared_error),
+        ("write-rmse", lambda y, p: math.dist(list(y), list(p)) / math.sqrt(len(y))),
+        ("write-rmse", lambda y, p: pd.Series(y - p).pow(2).mean() ** 0.5),
+    ],
+)
+def test_right_functions_pass_in_any_style(id, function):
+    assert ev.check(id, function).status == "correct"
+
+
+def returns_early(y_true, y_pred):
+    total = 0
+    for actual, predicted in zip(y_true, y_pred, strict=True):
+        total += (actual - predicted) ** 2
+        return total / len(y_true)
+
+
+def forgets_to_add(y_true, y_pred):
+    for actual, predicted in zip(y_true, y_pred, strict=True):
+        total = (actual - predicted) ** 2
+    return total / len(y_true)
+
+
+@pytest.mark.parametrize(
+    ("id", "function", "mistake"),
+    [
+        ("write-mae", lambda y, p: np.mean(y - p), "signs-kept"),
+        ("write-mae", lambda y, p: abs(np.mean(y - p)), "absolute-after-mean"),
+        ("write-mae", lambda y, p: np.abs(y - p), "array-for-number"),
+        ("write-mse", returns_early, "return-in-loop"),
+        ("write-mse", forgets_to_add, "total-overwritten"),
+        ("write-mse", lambda y, p: np.mean((y - p) ^ 2), "caret-for-power"),
+        ("write-mse", lambda y, p: np.mean(y - p**2), "only-prediction-squared"),
+        ("write-mse", lambda y, p: np.sum((y - p) ** 2) / (2 * len(y)), "half-the-mean"),
+        ("write-rmse", lambda y, p: np.mean(np.sqrt((y - p) ** 2)), "root-before-mean"),
+        ("write-rmse", lambda y, p: np.mean((y - p) ** 2), "root-forgotten"),
+        ("write-rmse", lambda y, p: np.mean((y - p) ** 2) ** 1 / 2, "half-for-root"),
+    ],
+)
+def test_natural_wrong_functions_are_named(id, function, mistake):
+    assert ev.check(id, function).mistakes == [mistake]
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistake"),
+    [
+        ("waiting-room", {"announced": 16, "test mae": 6.2}, "mean-for-median"),
+        ("waiting-room", {"announced": 14, "test mae": 5.4}, "baseline-fitted-on-test"),
+        ("colleagues-scores", {"mse": -20.25, "rmse": -4.5}, "negated-scorer"),
+        ("change-of-ruler", {"mae": 15, "mse": 62.5, "rmse": 7.91}, "square-unit-ignored"),
+        ("how-far-apart", [0] * 8 + [0.1], "list-too-short"),
+    ],
+)
+def test_answers_worked_wrongly_by_hand_are_named(id, answer, mistake):
+    assert ev.check(id, answer).mistakes == [mistake]
+
+
+def test_ten_cases_are_enough_for_a_ratio_of_three_at_any_scale():
+    assert ev.check("how-far-apart", [0] * 9 + [-1e-200])
+    assert not ev.check("how-far-apart", [0] * 9 + [np.inf])
+    assert not ev.check("how-far-apart", [])
