@@ -30,7 +30,7 @@ def formula(tex: str, display: bool) -> str:
     if not display:
         return drawing
     if width > _WIDEST_UNBROKEN:
-        drawing = " ".join(_draw(piece, display)[0] for piece in _pieces(tex))
+        drawing = "".join(_draw(piece, display)[0] for piece in _pieces(tex))
     return f'<span class="equation">{drawing}</span>'
 
 
@@ -43,22 +43,22 @@ def with_shared_glyphs(page: str) -> str:
 
 def _pieces(tex: str) -> list[str]:
     """A long equation, cut where a line may break: before a relation, or after a wide space."""
+    side_by_side = r"\qquad" in tex  # such formulas part only from one another
     pieces, depth = [""], 0
     for token in _TOKEN.findall(tex):
         depth += token in ("{", "(", "[", r"\left", r"\begin")
         depth -= token in ("}", ")", "]", r"\right", r"\end")
-        if depth == 0 and token in ("=", r"\approx") and pieces[-1].strip():
+        if depth == 0 and token in ("=", r"\approx") and not side_by_side:
             pieces.append("")
         pieces[-1] += token
         if depth == 0 and token == r"\qquad":
             pieces.append("")
-    if r"\qquad" in tex:  # formulas side by side part only from one another
-        pieces = "".join(p + "\0" * p.endswith(r"\qquad") for p in pieces).split("\0")
     return [piece for piece in pieces if piece.strip()]
 
 
 def _draw(tex: str, display: bool) -> tuple[str, float]:
     source = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", tex)
+    source = re.sub(r"\\times\b", r"\\,\\times\\,", source)  # ziamath leaves it no room
     try:
         unknown = re.search(r">(\\[a-zA-Z]+)<", tex2mml(source))
         svg = ziamath.Latex(source, size=_UNITS_PER_EM, inline=not display).svg()

@@ -63,6 +63,6 @@ def _picture(output: NotebookNode, kind: str) -> str:
     title, numbers, sentence = map(html.escape, explorer.groups())
     figures = " ".join(f"<span>{figure}</span>" for figure in numbers.split("; "))
     return (
-        f'<p class="still"><strong>{title}</strong> <em>(a still: it moves in the notebook)</em>'
-        f'</p>{image}<p class="still readout">{figures}</p><p class="still">{sentence}</p>'
+        f'<p class="still"><strong>{title}</strong></p>{image}'
+        f'<p class="still readout">{figures}</p><p class="still">{sentence}</p>'
     )

@@ -28,7 +28,10 @@ _LIFTED = re.compile("\ue000(\\d+)\ue001")
 _LINK_INTO_COURSE = re.compile(r'<a href="(?![a-z]+:)[^"]*"[^>]*>(.*?)</a>', re.S)
 _PYTHON_BLOCK = re.compile(r'<pre><code class="language-python">(.*?)</code></pre>', re.S)
 _IMAGE = re.compile(r'(<img [^>]*?src=")(?!data:)([^"]+)')
-_to_html = mistune.create_markdown(escape=False, plugins=["table", "strikethrough"])
+_to_html = mistune.create_markdown(
+    renderer=mistune.HTMLRenderer(escape=False, allow_harmful_protocols=["attachment:"]),
+    plugins=["table", "strikethrough"],
+)
 
 
 def document(title: str, body: str, *assets: str) -> str:

@@ -7,6 +7,7 @@ from random import Random
 from evallab.bank.drills import TOPICS, Drill, pose
 from evallab.course.export.page import prose
 from evallab.course.export.sheets import Task, key, printable, sheet
+from evallab.display import table
 
 _MOST_PAPERS = 999
 _TRIES = 30
@@ -16,8 +17,9 @@ def drill_papers(count: int, seed: int, topics: Sequence[str]) -> dict[str, str]
     if not 1 <= count <= _MOST_PAPERS:
         raise ValueError(f"--variants is {count}. Ask for 1 to {_MOST_PAPERS} papers.")
     rng = Random(f"papers {seed}")
-    files, sheets = {}, []
-    for number, drills in enumerate(_papers(count, topics or _one_a_lesson(rng), rng), start=1):
+    files, sheets, answers = {}, [], []
+    topics = topics or _one_a_lesson(rng)
+    for number, drills in enumerate(_papers(count, topics, rng), start=1):
         tasks = [
             Task(prose(f"## Question {n}\n\n{drill.prompt}"), drill._exercise)
             for n, drill in enumerate(drills, start=1)
@@ -28,8 +30,16 @@ def drill_papers(count: int, seed: int, topics: Sequence[str]) -> dict[str, str]
         sheets.append(sheet(title, tasks))
         files[f"papers/{name}"] = printable(title, sheets[-1])
         files[f"keys/{name}"] = printable(f"Key. {title}", key(title, tasks, f"Seed {seed}."))
+        answers.append([title, *(drill._exercise.right_answer() for drill in drills)])
+    files["keys/all-papers.html"] = _marking_grid(len(topics), answers)
     files["papers/all.html"] = printable("Papers", "".join(sheets))
     return files
+
+
+def _marking_grid(questions: int, answers: list[list[object]]) -> str:
+    grid = table(["", *(f"Q{n}" for n in range(1, questions + 1))], answers).html
+    title = "Answers to every paper"
+    return printable(title, f"<article><h1>{title}</h1>{grid}</article>")
 
 
 def _one_a_lesson(rng: Random) -> list[str]:

@@ -54,10 +54,16 @@ def _slides(lesson: NotebookNode, folder: Path) -> list[_Slide]:
     return slides
 
 
+def _footnote(title: str, slide: _Slide) -> str:
+    if any(re.search(r'class="[^"]*\bstill\b', part) for part in slide.parts):
+        return "This is a still of an explorer. Run the notebook to move it."
+    return html.escape(title)
+
+
 def _deck(title: str, slides: list[_Slide]) -> str:
     sections = [
         f'<section class="slide">\n<div class="content">\n{"".join(slide.parts)}\n</div>\n'
-        f"<footer><span>{_HELP if number == 1 else html.escape(title)}</span>"
+        f"<footer><span>{_HELP if number == 1 else _footnote(title, slide)}</span>"
         f"<span>{number} / {len(slides)}</span></footer>\n"
         f"<aside hidden>{''.join(slide.notes)}</aside>\n</section>\n"
         for number, slide in enumerate(slides, start=1)

@@ -1,5 +1,5 @@
 "use strict";
-const SMALLEST_FIT = 0.74; // 22-pixel text. A slide that is still too full scrolls.
+const SMALLEST_PERCENT = 80; // 22-pixel text. A slide that is still too full scrolls.
 const slides = [...document.querySelectorAll(".slide")];
 const notes = document.getElementById("notes");
 let current = 0;
@@ -12,7 +12,7 @@ const clamp = (value, most) => Math.max(0, Math.min(value, most));
 
 function fit(slide) {
   const content = slide.querySelector(".content");
-  for (let percent = 100; percent >= SMALLEST_FIT * 100; percent -= 2) {
+  for (let percent = 100; percent >= SMALLEST_PERCENT; percent -= 2) {
     content.style.setProperty("--fit", percent / 100);
     const tooTall = content.scrollHeight > content.clientHeight;
     if (!tooTall && content.scrollWidth <= content.clientWidth) return;

@@ -1,0 +1,136 @@
+"""`evallab export worksheets`: sheets, keys, drill papers and the metric summary."""
+
+import html
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from sklearn.metrics import mean_absolute_error
+from test_export_slides import offline, pages_in
+
+from evallab import bank
+from evallab.cli import main
+from evallab.course.export import worksheets
+from evallab.course.export.papers import drill_papers
+
+ROOT = Path(__file__).parents[1]
+LESSON = "03-precision-and-recall.html"
+PRINTED_WIDTH = 672  # pixels between the margins of A4
+
+
+def text_of(page):
+    body = re.sub(r"<style.*?</style>|<[^>]+>", " ", page, flags=re.S)
+    return " ".join(html.unescape(body).split())
+
+
+@pytest.fixture(scope="module")
+def files():
+    return worksheets.write(ROOT, variants=2)
+
+
+def test_every_pencil_exercise_is_on_a_sheet_and_in_its_key(files):
+    for lesson in {entry.lesson for entry in bank.exercises().values()} - {"00-start-here"}:
+        count = sum(e.on_paper for e in bank.exercises().values() if e.lesson == lesson)
+        assert files.get(f"{lesson}.html", "").count('class="task"') == count, lesson
+        assert files.get(f"keys/{lesson}.html", "").count('class="answer"') == count, lesson
+
+
+def test_a_sheet_has_prompts_and_labelled_blanks(files):
+    sheet = text_of(files[LESSON])
+    assert "Predicted negative positive positive negative positive Answer" in sheet
+    assert "TP FP FN TN" in sheet
+    assert "y_true y_pred" in sheet
+    assert "Write accuracy" not in sheet
+    two_classes = text_of(files["04-f-score-and-baselines.html"])
+    assert "precision recall F1 class 1 class 2" in two_classes
+
+
+def test_a_key_has_the_answer_the_working_and_the_mistakes(files):
+    key = text_of(files[f"keys/{LESSON}"])
+    assert "The COVID test Answer: 0.6667" in key
+    assert "was right about 2" in key
+    assert "1 That is the recall" in key
+    assert "precision recall accuracy 0.7 0.525 0.86" in key  # 21/30, 21/40 and 172/200
+    assert "Answer: (c)" in key
+
+
+def test_no_sheet_holds_anything_from_a_key(files):
+    for name, page in files.items():
+        if not name.startswith("keys/"):
+            body = page.partition("<body>")[2]
+            assert not re.search("<!--|SOLUTION|✓|ev-solution|ev-working|Seed ", body), name
+            for boxes in re.findall(r'<table class="boxes">.*?</table>', body):
+                assert set(re.findall("<td>(.*?)</td>", boxes)) == {""}, name
+    assert not re.search(r"0\.66|0\.67|2/3|0\.525|0\.86|0\.75", text_of(files[LESSON]))
+
+
+def test_answers_beside_a_prompt_stay_off_the_sheet(tmp_path):
+    cells = [
+        new_markdown_cell("## My prompt <!-- secret -->"),
+        new_markdown_cell("A secret remark", metadata={"tags": ["solution"]}),
+        new_code_cell("secret = 2 / 3  # SOLUTION"),
+        new_code_cell('ev.check("covid-precision", secret)'),
+    ]
+    (tmp_path / "solutions").mkdir()
+    nbformat.write(new_notebook(cells=cells), tmp_path / "solutions" / "01-mine.ipynb")
+    sheet = worksheets.write(tmp_path)["01-mine.html"]
+    assert "My prompt" in sheet
+    assert "secret" not in sheet
+
+
+def test_papers_repeat_with_their_seed_and_share_no_question():
+    papers = drill_papers(12, 7, ["mae", "recall"])
+    assert papers == drill_papers(12, 7, ["mae", "recall"])
+    assert papers["papers/all.html"] != drill_papers(12, 8, ["mae", "recall"])["papers/all.html"]
+    questions = re.findall(r"</h2>(.*?)</section>", papers["papers/all.html"], re.S)
+    assert len(set(questions)) == len(questions) == 24
+
+
+def test_each_key_belongs_to_its_paper():
+    papers = drill_papers(4, 1, ["mae"])
+    for number in range(1, 5):
+        paper, key = (text_of(papers[f"{f}/paper-00{number}.html"]) for f in ("papers", "keys"))
+        rows = re.search(r"Actual ([-\d. ]+) Predicted ([-\d. ]+)", paper).groups()
+        expected = mean_absolute_error(*([float(n) for n in row.split()] for row in rows))
+        title = re.search(r"Paper \d \(code \w+\)", paper)[0]
+        assert title in key
+        assert f"Answer: {expected:.4g} " in key
+        assert f"{title} {expected:.4g}" in text_of(papers["keys/all-papers.html"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        ("--variants 0", "Ask for 1 to"),
+        ("--seed 0", "Add --variants"),
+        ("--variants 2 --topics recal", "Did you mean 'recall'"),
+    ],
+)
+def test_bad_options_are_explained_and_nothing_is_written(tmp_path, capsys, flags, reason):
+    assert main(["export", "worksheets", "--out", str(tmp_path), *flags.split()]) == 1
+    assert reason in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_everything_fits_the_width_of_the_paper_with_its_maths_typeset(browser, files):
+    page, faults = browser.new_page(viewport={"width": PRINTED_WIDTH, "height": 900}), []
+    page.emulate_media(media="print")
+    for name, text in files.items():
+        page.set_content(text)
+        if page.evaluate("document.documentElement.scrollWidth") > PRINTED_WIDTH:
+            faults.append(f"{name} is too wide")
+        faults += [f"{name}: {raw}" for raw in re.findall(r"\\\w+|\$", page.inner_text("body"))]
+    page.close()
+    assert not faults
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_the_summary_prints_on_one_page(browser, files, tmp_path, paper):
+    (tmp_path / "summary.html").write_text(files["metric-summary.html"], encoding="utf-8")
+    page, trouble = offline(browser, tmp_path / "summary.html")
+    assert all(metric in page.inner_text("body") for metric in ("MAE", "MCC"))
+    assert pages_in(page.pdf(format=paper)) == 1
+    assert not trouble
+    page.close()
