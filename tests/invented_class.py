@@ -152,6 +152,9 @@ class Student:
     def import_deleted(self):
         self.cells[:] = [cell for cell in self.cells if "import evallab" not in cell["source"]]
 
+    def drill_deleted(self):
+        self.cells[:] = [cell for cell in self.cells if "ev.drill(" not in cell["source"]]
+
     def answer_below_blank(self):
         self.answer("covid-precision", "covid_precision = ...", RIGHT)
         self.cells.append(code_cell("covid_precision = 0.67"))
@@ -249,7 +252,7 @@ class Student:
 FAULTS = [
     "renamed stripped duplicated writes_files",
     "upside_down",
-    "import_deleted answer_below_blank last_check_wrong shell_lines",
+    "import_deleted drill_deleted answer_below_blank last_check_wrong shell_lines",
     "check_deleted strict corrected_below_check",
     "failing_cells exits last_check_crashes pastes_outputs redefines_check",
     "prints_for_ever wraps_check blank_copy_too",
@@ -297,5 +300,5 @@ def gradebook_rows(path):
 
 def reported_mistakes(out):
     page = (out / "class-report.html").read_text(encoding="utf-8")
-    rows = re.findall(r'data-exercise="(.+?)" data-mistake="(.+?)".*?>(\d+) of', page, flags=re.S)
-    return Counter({(exercise, mistake): int(count) for exercise, mistake, count in rows})
+    rows = re.findall(r'data-exercise="(.+?)" data-mistakes="(.+?)".*?>(\d+) of', page, flags=re.S)
+    return Counter({(id, one): int(n) for id, mistakes, n in rows for one in mistakes.split()})

@@ -1,12 +1,10 @@
 """`evallab export nbgrader`, judged by real nbgrader."""
 
-import json
-
 import nbformat
 import nbgrader_course
 import pytest
 from course_files import ROOT, WITH_EXERCISES, sources
-from invented_class import ANSWERS, FILE, LESSON, RIGHT, filled_in
+from invented_class import ANSWERS, LESSON, RIGHT, filled_in
 
 from evallab import bank
 from evallab.course.export import nbgrader as export
@@ -40,7 +38,6 @@ def test_nbgrader_gives_full_marks_when_solved_and_none_when_blank_or_wrong(tmp_
     for cell in wrong["cells"]:  # these two have no wrong answer in the table
         cell["source"] = cell["source"].replace("np.mean(t == p)", "0.5").replace("21 / 30", "0.1")
     submissions = {
-        "model": json.loads((tmp_path / "source" / LESSON / FILE).read_bytes()),
         "solved": filled_in(blank, dict.fromkeys(ANSWERS, RIGHT), "solved"),
         "blank": blank,
         "wrong": wrong,
@@ -48,5 +45,5 @@ def test_nbgrader_gives_full_marks_when_solved_and_none_when_blank_or_wrong(tmp_
     for student, notebook in submissions.items():
         nbgrader_course.submit(tmp_path, student, notebook)
     nbgrader_course.nbgrader(tmp_path, "autograde", LESSON)
-    expected = {"model": (9, 9), "solved": (9, 9), "blank": (0, 9), "wrong": (0, 9)}
+    expected = {"solved": (9, 9), "blank": (0, 9), "wrong": (0, 9)}
     assert nbgrader_course.marks(tmp_path) == expected

@@ -78,7 +78,7 @@ class Kernel:
         try:
             await self.client.async_execute_cell(cell, 0, store_history=False)
         except CellExecutionError as error:
-            return f"{error.ename}: {error.evalue}"[:500]
+            return f"{error.ename}: {error.evalue}"[:500].removesuffix(": ")
         except DeadKernelError:
             self.alive = False
         return ""

@@ -18,6 +18,7 @@ _FEWEST_TELLING_LINES = 3
 @dataclass
 class Lesson:
     exercises: list[str]
+    titles: dict[str, str] = field(default_factory=dict)  # the heading above each exercise
     imports: list[str] = field(default_factory=list)
     given_names: set[str] = field(default_factory=set)  # defined for the student, not by them
     lines: set[str] = field(default_factory=set)
@@ -60,6 +61,10 @@ class Course:
         best = max(shared, key=shared.__getitem__)
         return [best] if shared[best] >= _FEWEST_TELLING_LINES else []
 
+    def title(self, id: str) -> str:
+        heading = self.lessons[self.entries[id].lesson].titles.get(id)
+        return f"{heading} ({id})" if heading else id
+
     def named_by(self, file_name: str) -> list[str]:
         return [name for name in self.lessons if name in file_name.lower()]
 
@@ -69,12 +74,16 @@ def _lines(text: str) -> set[str]:
 
 
 def _lesson(solution: Path, ids: list[str]) -> Lesson:
-    lesson = Lesson(ids)
+    lesson, heading = Lesson(ids), ""
     for cell in read(solution).cells:
-        if "solution" not in cell.metadata.get("tags", []):
-            lesson.lines |= _lines(cell.source)
-            if cell.cell_type == "code":
-                _learn_what_is_given(lesson, cell.source)
+        if "solution" in cell.metadata.get("tags", []):
+            continue
+        lesson.lines |= _lines(cell.source)
+        if cell.cell_type != "code":
+            heading = [heading, *re.findall(r"^## +(.+)", cell.source, re.M)][-1]
+        elif not lesson.titles.keys() >= set(ids):  # no mark depends on what follows the last check
+            _learn_what_is_given(lesson, cell.source)
+            lesson.titles |= dict.fromkeys(checks_in(cell.source), heading)
     return lesson
 
 

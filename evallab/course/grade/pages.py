@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import mode
 from urllib.parse import quote
 
 from evallab.checking.feedback import TITLES
@@ -21,13 +22,11 @@ _WARNING = OUTCOME_COLOURS["FP"]
 _MISTAKES_IN_VIEW = 5
 _STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em }
-h1, p, td { overflow-wrap: anywhere }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
-th, td { text-align: left; vertical-align: top; padding: 0.3em 0.8em 0.3em 0.3em }
-th { border-bottom: 1px solid #888 }
-tbody tr:nth-child(even) { background: #8881 }
-td:has(meter) { white-space: nowrap }
-pre { overflow-x: auto }
+h2, h3 { margin-top: 1.2em }
+h1, code, td a { overflow-wrap: anywhere }
+table { width: 100% }
+th, td { vertical-align: top; padding: 0.3em 0.8em 0.3em 0.3em }
+th, td:has(meter) { white-space: nowrap }
 summary { cursor: pointer; margin: 0.7em 0 }
 .ev-box { margin: 0.7em 0; break-inside: avoid }
 .ev-box p { margin: 0 0 0.6em }
@@ -68,7 +67,7 @@ def _card(id: str, verdict: Verdict, course: Course) -> str:
         entry = course.entries[id]
         said.append(f"Read again: *{entry.section}*, in lesson {_number(entry.lesson)}.")
     colour = {"correct": GREEN, "incorrect": PURPLE, "failed": PURPLE}.get(status, GREY)
-    return box(f"{_TITLES[status]}: {id}", *said, colour=colour).html
+    return box(f"{_TITLES[status]}: {course.title(id)}", *said, colour=colour).html
 
 
 def _number(lesson: str) -> int:
@@ -107,7 +106,7 @@ def _lesson_report(lesson: str, marks: list[Mark], course: Course) -> Iterator[s
     yield f"<h2>{escape(lesson)}</h2><p>Notebooks with a mark: {size}. "
     yield f"Mean: {mean:.1f} of {len(ids)}.</p>"
     if cards := list(_mistake_cards(marks, course)):
-        yield "<h3>Commonest mistakes</h3>"
+        yield "<h3>Commonest mistakes</h3><p>An answer that fits two counts under both.</p>"
         yield from cards[:_MISTAKES_IN_VIEW]
         if rarer := cards[_MISTAKES_IN_VIEW:]:
             yield f"<details><summary>{len(rarer)} more</summary>{''.join(rarer)}</details>"
@@ -117,27 +116,32 @@ def _lesson_report(lesson: str, marks: list[Mark], course: Course) -> Iterator[s
         right, wrong = count["correct"], count["incorrect"]
         rate = f'<meter value="{right}" max="{size}"></meter> {right / size:.0%} ({right})'
         section = escape(course.entries[id].section)
-        rows.append([escape(id), rate, str(wrong), str(size - right - wrong), section])
+        rows.append(
+            [escape(course.title(id)), rate, str(wrong), str(size - right - wrong), section]
+        )
     yield "<h3>Exercises</h3>"
     yield _table(["Exercise", "Correct", "Wrong", "No answer", "Taught in"], rows)
 
 
 def _mistake_cards(marks: list[Mark], course: Course) -> Iterator[str]:
-    """Commonest first. An explanation may quote the answer, so its commonest wording is shown."""
-    wordings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for mark in marks:
+    """Commonest first. Mistakes that fit the very same students share a card."""
+    said: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for student, mark in enumerate(marks):
         for id, verdict in mark.verdicts.items():
             for mistake, explanation in verdict["mistakes"].items():
-                wordings[id, mistake][explanation] += 1
-    for (id, mistake), said in sorted(wordings.items(), key=lambda item: -item[1].total()):
+                said[id, mistake][student] = explanation
+    cards: dict[tuple[str, frozenset[int]], dict[str, str]] = defaultdict(dict)
+    for (id, mistake), wordings in said.items():
+        cards[id, frozenset(wordings)][mistake] = mode(wordings.values())  # some quote the answer
+    for (id, students), mistakes in sorted(cards.items(), key=lambda card: -len(card[0][1])):
         entry = course.entries[id]
         card = box(
-            f"{said.total()} of {len(marks)} in {id}: {mistake.replace('-', ' ')}",
-            said.most_common(1)[0][0],
+            f"{len(students)} of {len(marks)} in {course.title(id)}",
+            *(f"`{mistake}`: {explanation}" for mistake, explanation in mistakes.items()),
             f"Teach again: *{entry.section}*, in lesson {_number(entry.lesson)}.",
             colour=PURPLE,
         )
-        names = f'data-exercise="{html.escape(id)}" data-mistake="{html.escape(mistake)}"'
+        names = f'data-exercise="{id}" data-mistakes="{html.escape(" ".join(mistakes))}"'
         yield f"<div {names}>{card.html}</div>"
 
 
