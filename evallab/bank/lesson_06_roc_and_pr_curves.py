@@ -123,7 +123,18 @@ def screening_letter() -> Number:
         "You worked out TPR / (TPR + FPR), which is the precision only if half of the people are "
         "ill. Turn each rate into a number of people first.",
     ).giving(recall(cm) / (recall(cm) + counts.false_positive_rate(cm)))
-    value = measured(precision, cm, also=[BASE_RATE_IGNORED.giving(recall(cm)), equal_classes])
+    test_ignored = Mistake(
+        "prevalence-for-precision",
+        "That was your chance *before* the test. Now you belong to a smaller group: those who "
+        "got a letter. How many of them are ill?",
+    ).giving(50 / 10_000)
+    fpr_of_everyone = Mistake(
+        "fpr-of-everyone",
+        "Did you apply the FPR to all the people? Only the healthy can raise a false alarm.",
+        generic=True,
+    ).giving(cm.tp / (cm.tp + 0.04 * 10_000))
+    also = [BASE_RATE_IGNORED.giving(recall(cm)), equal_classes, test_ignored, fpr_of_everyone]
+    value = measured(precision, cm, also=also)
     # The prompt states the recall, so whoever answers with it has not divided wrongly.
     value.wrong = [w for w in value.wrong if w.mistake.id != "recall-for-precision"]
     return Number(

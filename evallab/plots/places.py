@@ -32,7 +32,7 @@ def standings(
         ax.plot(heights, label=f" {model}", **look)  # a legend hides "_names"
         card = {"boxstyle": "round", "facecolor": "white", "edgecolor": look["color"], "lw": 2}
         for column, (value, height) in enumerate(zip(values, heights, strict=True)):
-            ax.text(column, height, number(value, 3), ha="center", va="center", bbox=card)
+            ax.text(column, height, number(value), ha="center", va="center", bbox=card)
     ax.set_xticks(range(len(metrics)), metrics)
     ax.set_yticks(range(1, len(table) + 1))
     ax.set(xlim=(-0.4, len(metrics) - 0.6), ylim=(len(table) + 0.4, 0.55), title=title)
