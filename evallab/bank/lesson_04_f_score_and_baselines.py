@@ -1,0 +1,325 @@
+import numpy as np
+
+from evallab import baselines
+from evallab.bank.entries import exercise, question
+from evallab.checking import (
+    Choice,
+    Construct,
+    Function,
+    Mistake,
+    Number,
+    Question,
+    Table,
+    Value,
+    cases,
+    f_score_of,
+    measured,
+    one_class,
+    right,
+    wrong,
+)
+from evallab.checking.mistakes.counts import ARITHMETIC_MEAN, BETA_ON_WRONG_SIDE
+from evallab.checking.mistakes.situations import (
+    FITTED_ON_TEST,
+    SCORED_ON_TRAINING,
+    STRICT_THRESHOLD,
+)
+from evallab.display import number
+from evallab.metrics import ConfusionMatrix, accuracy, confusion_matrix, f1, precision, recall
+from evallab.metrics.labels import scored_cases
+from evallab.working import explain
+
+
+@exercise("leak-sensor-threshold", section="One model, many filters")
+def leak_sensor_threshold() -> Table:
+    scores = np.array([0.6, 0.2, 0.9, 0.6, 0.4, 0.7, 0.1, 0.8, 0.3, 0.6, 0.5, 0.6])
+    leaks = [1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 0, 0]
+    cm, strict = confusion_matrix(leaks, scores >= 0.6), confusion_matrix(leaks, scores > 0.6)
+    return Table(
+        {
+            m.__name__: measured(m, cm, also=[STRICT_THRESHOLD.giving(m(strict))])
+            for m in (precision, recall)
+        },
+        hints=[
+            "Turn each score into a prediction first. What happens to a score of exactly 0.6?",
+            "A score at the threshold counts as positive. Ring the pipes that are dug up, then "
+            "count the leaks inside and outside your rings.",
+        ],
+        solution=[
+            "Three pipes score above the threshold, and pipes 1, 4, 10 and 12 score exactly 0.6. "
+            "All seven are dug up.",
+            cm,
+            explain(precision, cm),
+            explain(recall, cm),
+        ],
+        takeaway="Rounded scores often land on the threshold, so `>=` and `>` are different rules.",
+    )
+
+
+@exercise("two-class-table", section="Your turn: two classes")
+def two_class_table() -> Table:
+    both = ConfusionMatrix(np.array([[25, 5], [2, 18]]), (1, 2))
+    first, second = one_class(both, 1), one_class(both, 2)
+    printed = Mistake(
+        "f1-from-the-slide",
+        "That is the figure printed in Lecture 1, and it is a slip. F1 lies between precision "
+        "and recall, and this is above both. Trust your own arithmetic.",
+    )
+    # In the lecture's rows precision is close to recall, so every kind of mean rounds alike.
+    means = ["arithmetic-mean", "geometric-mean"]
+    return Table(
+        {
+            name: {
+                "precision": measured(precision, cm),
+                "recall": measured(recall, cm),
+                "f1": measured(f1, cm, also=slips, ties=means),
+            }
+            for name, cm, slips in [
+                ("class 1", first, []),
+                ("class 2", second, [printed.giving(0.92)]),
+            ]
+        },
+        twin="fruit-sorter",
+        hints=[
+            "Take one row at a time, and treat its class as the positive one. You do not need TN.",
+            "Precision divides TP by TP + FP, and recall divides it by TP + FN. "
+            "For F1, divide twice their product by their sum.",
+        ],
+        solution=[
+            "Each row is a small problem of its own, in which that class counts as positive.",
+            *(explain(f1, both, pos_label=label) for label in both.labels),
+        ],
+        takeaway="Here the ordinary mean would have passed too, because precision and recall are "
+        "close. The next exercise is less forgiving.",
+    )
+
+
+@exercise("fruit-sorter", section="Your turn: two classes")
+def fruit_sorter() -> Table:
+    both = ConfusionMatrix(np.array([[9, 27], [3, 41]]), ("bruised", "sound"))
+    return Table(
+        {str(label): measured(f1, one_class(both, label)) for label in both.labels},
+        hints=[
+            "A bruised apple that was missed has been called sound. For the class *sound*, "
+            "which of the four outcomes is that?",
+            "FP and FN change places in the second row. Its TP is every apple that the first "
+            "row does not mention.",
+        ],
+        solution=[
+            "The first row mentions 39 apples, so the other 41 are sound and were called sound. "
+            "Each missed bruise is a false positive for *sound*, and each false alarm is a miss.",
+            both,
+            *(explain(f1, both, pos_label=label) for label in both.labels),
+        ],
+        takeaway="One machine, two very different scores. An F1 always belongs to a class.",
+    )
+
+
+@exercise("find-the-f1-errors", section="A mean that listens to the smaller number")
+def find_the_f1_errors() -> Choice:
+    return Choice(
+        {
+            "a": wrong(
+                "close-means-suspected",
+                "This row is sound. When precision and recall are close, F1 is almost their "
+                "ordinary mean.",
+            ),
+            "b": right("No mean can be above both numbers. This is the lecture's slip."),
+            "c": wrong(
+                "low-f1-suspected",
+                "This row is sound. It looks harsh, but F1 stays near the smaller number.",
+            ),
+            "d": right("No mean can be below both numbers. The factor 2 has been lost."),
+            "e": right(
+                "This is the ordinary mean. F1 lies below that unless the two are equal, and "
+                "it is never more than twice the smaller one."
+            ),
+        },
+        hints=[
+            "F1 is a mean. Where must any mean of two numbers lie?",
+            "Some rows pass that test and are still wrong. When the two numbers are far apart, "
+            "which of them should F1 be near?",
+        ],
+        solution="Two quick tests catch most wrong F1 scores. It lies between precision and "
+        "recall, and it is nearer to the smaller. Use them on your own results, and on "
+        "other people's.",
+    )
+
+
+@exercise("screening-f2", section="When one error costs more: F-beta")
+def screening_f2() -> Number:
+    p, r = 0.4, 0.9
+    value = f_score_of(p, r, beta=2)
+    squared_once = Mistake(
+        "beta-squared-once",
+        r"You squared $\beta$ in one place only. It is squared above the line and below it.",
+    )
+    halfway = [5 * p * r / (2 * p + r), 3 * p * r / (4 * p + r)]
+    value.wrong = [*value.wrong, *map(squared_once.giving, halfway)]
+    return Number(
+        value,
+        hints=[
+            r"With $\beta = 2$, $\beta^2$ is 4. Write the formula out before you put numbers in.",
+            "Above the line stands 5 times the product. Below it, only precision is multiplied "
+            "by 4. The result should lean towards recall.",
+        ],
+        solution=rf"$$F_2 = \frac{{5 \times {p} \times {r}}}{{4 \times {p} + {r}}} = "
+        rf"{number(value.right)}$$ F1 is only {number(f_score_of(p, r).right, 2)}. "
+        "F2 is kinder to this test because recall, which it favours, is the test's strong side.",
+        takeaway="The same test has a much lower F1. Choose beta before you see the scores.",
+    )
+
+
+@exercise("two-lazy-forecasts", section="Two baselines that never look")
+def two_lazy_forecasts() -> Table:
+    train, test = [1] * 90 + [0] * 210, [1] * 46 + [0] * 34
+    majority = confusion_matrix(test, baselines.majority(train, len(test)))
+    always = confusion_matrix(test, baselines.constant(1, len(test)))
+    peeked = FITTED_ON_TEST.giving(accuracy(test, baselines.majority(test, len(test))))
+    at_home = accuracy(train, baselines.majority(train, len(train)))
+    f1_at_home = f1(train, baselines.constant(1, len(train)))
+    return Table(
+        {
+            "majority accuracy": Value(
+                accuracy(majority), [peeked, SCORED_ON_TRAINING.giving(at_home)], share=True
+            ),
+            "constant f1": measured(f1, always, also=[SCORED_ON_TRAINING.giving(f1_at_home)]),
+        },
+        hints=[
+            "A baseline learns from the training days and is scored on the test days. "
+            "What does each one say, every day?",
+            "The majority baseline is right whenever a test day is of the kind it learnt. The "
+            "constant one misses no rainy day, and every dry day is a false alarm.",
+        ],
+        solution=[
+            'Most training days were dry, so the majority baseline says "dry", even though the '
+            "test days turn out to be mostly wet. It cannot know that.",
+            explain(accuracy, majority),
+            explain(f1, always),
+        ],
+        takeaway="A forecaster with an F1 of 0.7 on these days would have lost to a constant.",
+    )
+
+
+@exercise("write-f1", section="F1 in code")
+def write_f1() -> Function:
+    def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
+        true_positives = np.sum((y_true == 1) & (y_pred == 1))
+        if true_positives == 0:
+            return 0.0
+        precision = true_positives / np.sum(y_pred == 1)
+        recall = true_positives / np.sum(y_true == 1)
+        return 2 * precision * recall / (precision + recall)
+
+    return Function(
+        f1,
+        [case for case in cases.binary_labels() if case[0].any() and case[1].any()],
+        model,
+        when_zero_divides=Mistake(
+            "f1-zero-over-zero",
+            "With no true positives, precision and recall are both 0, and $2PR / (P + R)$ "
+            "becomes 0/0. Such a model still has an F1, the worst one. Deal with that case first.",
+        ),
+        hints=[
+            "Count the true positives, and get precision and recall from them as in lesson 3.",
+            "Try your formula on a model with no true positives. An `if` can return early.",
+        ],
+        solution="The `if` deals with a model that finds nothing, where the formula would divide "
+        "0 by 0. You can also avoid it. Put the counts into the formula and it simplifies to "
+        "2 TP / (2 TP + FP + FN), which gives 0 with no special case.",
+    )
+
+
+@exercise("stricter-and-worse", section="Slide the threshold")
+def stricter_and_worse() -> Construct:
+    def verdict(y_true: np.ndarray, y_score: np.ndarray) -> Mistake | str:
+        positive, scores = scored_cases(y_true, y_score, None)
+        if scores.min() < 0 or scores.max() > 1:
+            return Mistake("score-out-of-range", "Keep every score between 0 and 1.")
+        if scores.max() < 0.6:
+            return Mistake(
+                "no-alarms-left",
+                "At 0.6 you call nothing positive, so precision is undefined, not lower. "
+                "At least one score must reach 0.6.",
+            )
+        low, high = (precision(positive, scores >= threshold) for threshold in (0.4, 0.6))
+        said = f"Precision is {number(low)} at 0.4 and {number(high)} at 0.6."
+        if high > low:
+            return Mistake(
+                "precision-still-rises",
+                f"{said} It rose. The higher threshold drops the cases between the two. "
+                "Which kind of case would it hurt to lose?",
+            )
+        if high == low:
+            return Mistake(
+                "precision-stands-still",
+                f"{said} To fall, it must lose a true positive and keep a false one.",
+            )
+        return f"{said} The stricter model is worse on precision *and* on recall."
+
+    return Construct(
+        verdict,
+        example={"y_true": [1, 0, 1], "y_score": [0.5, 0.7, 0.9]},
+        near_misses=[
+            {"y_true": [1, 0, 1], "y_score": [0.5, 7, 9]},
+            {"y_true": [1, 0], "y_score": [0.5, 0.1]},
+            {"y_true": [0, 1, 1], "y_score": [0.5, 0.7, 0.9]},
+            {"y_true": [0, 1, 1], "y_score": [0.1, 0.5, 0.9]},
+        ],
+        hints=[
+            "Only the cases that score from 0.4 up to just under 0.6 change sides.",
+            "Put a positive case there. Then make sure that a false alarm stays above 0.6.",
+        ],
+        solution="Take the labels `[1, 0, 1]` with the scores `[0.5, 0.7, 0.9]`. At 0.4 all three "
+        "are called positive, and two are. At 0.6 the model drops a true positive and keeps its "
+        "false alarm, so it is right one time in two.",
+        takeaway="Raising the threshold never raises recall. For precision there is no such rule.",
+    )
+
+
+@question("lopsided-f1")
+def lopsided_f1() -> Question:
+    p, r = 1.0, 0.2
+    return Question(
+        f"A filter has a precision of {number(p)} and a recall of {r}. Without a calculator: "
+        "what is its F1?",
+        {
+            number((p + r) / 2, 2): wrong(
+                ARITHMETIC_MEAN, "That is the ordinary mean, which lets one score hide the other."
+            ),
+            number(p * r, 2): wrong(
+                "f-product-only",
+                "That is the product, and also the smaller score. F1 is near it, but above it.",
+            ),
+            number(p * r / (p + r), 2): wrong(
+                "f-factor-lost", "The factor 2 is lost. A mean cannot be below both numbers."
+            ),
+            number(f_score_of(p, r).right, 2): right(
+                "It lies between the two, and much nearer to the smaller."
+            ),
+        },
+    )
+
+
+@question("job-offer-in-the-bin")
+def job_offer_in_the_bin() -> Question:
+    return Question(
+        "Your users will delete a little spam by hand, but they never forgive a job offer lost "
+        "in the bin. With *spam* as the positive class, which score should choose the filter?",
+        {
+            "F2": wrong(
+                BETA_ON_WRONG_SIDE,
+                "A beta above 1 favours recall: it would bin more, to catch the last spam.",
+            ),
+            "F0.5": right(
+                "A lost offer is a false positive, and a beta below 1 favours precision."
+            ),
+            "F1": wrong(
+                "errors-cost-the-same", "F1 charges the same for a lost offer as for a missed spam."
+            ),
+            "Precision alone": wrong(
+                "one-score-is-enough",
+                "A filter that bins one obvious message a year would win. Recall needs some say.",
+            ),
+        },
+    )
