@@ -1,0 +1,347 @@
+import math
+
+import numpy as np
+
+from evallab.bank.entries import exercise, question
+from evallab.checking import (
+    Choice,
+    Construct,
+    Function,
+    Mistake,
+    Number,
+    Question,
+    Table,
+    Value,
+    cases,
+    measured,
+    one_class,
+    right,
+    wrong,
+)
+from evallab.display import number
+from evallab.metrics import ConfusionMatrix, accuracy, balanced_accuracy, f1, mcc
+from evallab.working import explain
+
+_COIN_FOR_DUMMY = Mistake(
+    "half-as-accuracy-baseline",
+    "One half is what tossing a coin earns. The dummy is cleverer than a coin: it always "
+    "gives the commonest answer.",
+)
+
+
+def _counts(tp: int, fp: int, fn: int, tn: int) -> dict[str, int]:
+    return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+
+
+@exercise("cracked-rails", section="Balanced accuracy")
+def cracked_rails() -> Table:
+    model = ConfusionMatrix.from_counts(tp=8, fp=24, fn=12, tn=456)
+    dummy = ConfusionMatrix.from_counts(tp=0, fp=0, fn=model.tp + model.fn, tn=model.fp + model.tn)
+    own_score = Mistake(
+        "model-for-dummy",
+        "That is the scanner's own accuracy. The dummy ignores the scanner, so use only "
+        "how many rails are actually in each class.",
+    )
+    rare_class = Mistake(
+        "dummy-says-rare-class",
+        "That is the accuracy of always giving the *rare* answer. The dummy gives the common one.",
+    )
+    for_dummy = [
+        own_score.giving(accuracy(model)),
+        rare_class.giving(1 - accuracy(dummy)),
+        _COIN_FOR_DUMMY.giving(0.5),
+    ]
+    return Table(
+        {
+            "accuracy": measured(accuracy, model),
+            "dummy accuracy": Value(accuracy(dummy), for_dummy, share=True),
+            "balanced accuracy": measured(balanced_accuracy, model),
+        },
+        hints=[
+            "Add up each row first. How many rails are really sound, and how many cracked?",
+            "The dummy is right about every rail in the larger row. For balanced accuracy, "
+            "find the share that the scanner gets right in each row, and average the two.",
+        ],
+        solution=[
+            explain(accuracy, model),
+            "The dummy calls every rail sound, so it is right about the whole first row.",
+            explain(accuracy, dummy),
+            explain(balanced_accuracy, model),
+        ],
+        takeaway="The scanner loses to the dummy on accuracy, yet it finds cracks and the dummy "
+        "finds none. Balanced accuracy sees that: the dummy would get 0.5.",
+    )
+
+
+@exercise("seedling-mcc", section="A score that uses all four cells")
+def seedling_mcc() -> Number:
+    cm = ConfusionMatrix.from_counts(tp=12, fp=4, fn=8, tn=26)
+    return Number(
+        measured(mcc, cm),
+        hints=[
+            "On top, multiply the two counts of right calls, and subtract the product of the "
+            "two counts of wrong ones.",
+            "The four brackets are the two row totals and the two column totals. Multiply all "
+            "four, and take one square root.",
+        ],
+        solution=["The brackets below the line are the table's four totals.", explain(mcc, cm)],
+        takeaway=f"The accuracy is {number(accuracy(cm))}. Do not compare the two directly: "
+        "a dummy would have an accuracy of 0.6 here, while guessing has an MCC of about 0.",
+    )
+
+
+@exercise("rename-or-reverse", section="Swap the classes")
+def rename_or_reverse() -> Table:
+    cm = ConfusionMatrix.from_counts(tp=70, fp=15, fn=5, tn=10)
+    renamed = one_class(cm, 0)
+    opposite = ConfusionMatrix.from_counts(tp=cm.fn, fp=cm.tn, fn=cm.tp, tn=cm.fp)
+    sign_changed = Mistake(
+        "renaming-changes-sign",
+        "The sign changes when right calls become wrong ones. Does a new name for the positive "
+        "class make any prediction wrong?",
+    )
+    sign_kept = Mistake(
+        "reversing-keeps-mcc",
+        "That is the MCC from before. This time the predictions themselves change: every right "
+        "call becomes a wrong one. What does that do to the top of the fraction?",
+    )
+    one_minus = Mistake(
+        "other-f1-as-complement",
+        "That is 1 minus the old F1. The two classes' scores need not add up to 1: a perfect "
+        "model has 1 for both. Work from the counts.",
+    )
+    return Table(
+        {
+            "renamed f1": measured(f1, renamed, also=[one_minus.giving(1 - f1(cm))]),
+            "renamed mcc": measured(mcc, renamed, also=[sign_changed.giving(-mcc(cm))]),
+            "reversed mcc": measured(mcc, opposite, also=[sign_kept.giving(mcc(cm))]),
+        },
+        hints=[
+            "Write out the four counts after each change. Which counts change places?",
+            "Renaming exchanges TP with TN, and FP with FN. Reversing exchanges TP with FN, "
+            "and TN with FP. Look at what each does to MCC's formula before you calculate.",
+        ],
+        solution=[
+            "Renaming exchanges TP with TN, and FP with FN. F1 now describes the other class.",
+            explain(f1, renamed),
+            "In MCC, both products on top and the set of four brackets stay as they were, so it "
+            f"is still {number(mcc(renamed))}. Reversing the predictions also keeps the brackets, "
+            "but the two products change places, so only the sign changes.",
+            explain(mcc, opposite),
+        ],
+        takeaway="A strongly negative MCC in your own work often means that the labels were "
+        "reversed somewhere. Look for that first.",
+    )
+
+
+@exercise("write-mcc", section="MCC is a correlation")
+def write_mcc() -> Function:
+    def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
+        tp = np.sum((y_true == 1) & (y_pred == 1))
+        fp = np.sum((y_true == 0) & (y_pred == 1))
+        fn = np.sum((y_true == 1) & (y_pred == 0))
+        tn = np.sum((y_true == 0) & (y_pred == 0))
+        totals = float(tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
+        return (tp * tn - fp * fn) / np.sqrt(totals)
+
+    sign_lost = Mistake(
+        "mcc-sign-lost",
+        "Your result is never negative. MCC goes down to −1, for a model that is always wrong.",
+        lambda y_true, y_pred: abs(mcc(y_true, y_pred)),
+    )
+    return Function(
+        mcc,
+        cases.binary_labels(),
+        model,
+        also=[sign_lost],
+        hints=[
+            "Count all four outcomes first. One is `np.sum((y_true == 1) & (y_pred == 0))`.",
+            "Put brackets round the whole top of the fraction. `np.sqrt` takes the root of the "
+            "product of the four totals.",
+        ],
+        solution="Four counts, then the formula. The `float` is not needed for these small inputs, "
+        "but it matters in real work: with a few hundred thousand cases, the product of the "
+        "totals can overflow NumPy's whole numbers. `np.corrcoef(y_true, y_pred)[0, 1]` "
+        "is a right answer too.",
+    )
+
+
+@exercise("repair-balanced-accuracy", section="Balanced accuracy")
+def repair_balanced_accuracy() -> Function:
+    def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
+        shares = []
+        for label in (0, 1):
+            group = y_true == label
+            shares.append(np.mean(y_true[group] == y_pred[group]))
+        return (shares[0] + shares[1]) / 2
+
+    return Function(
+        balanced_accuracy,
+        cases.binary_labels(),
+        model,
+        hints=[
+            "Say in words which cases `group` picks. Is that the group that a recall is about?",
+            "Balanced accuracy asks how well each *actual* class is found. One name is wrong.",
+        ],
+        solution="The function grouped the cases by what the model *said*, so it averaged two "
+        "precisions. Its author's test had as many false positives as false negatives, and then "
+        "each precision equals its recall. Grouping by `y_true` gives the recalls.",
+        takeaway="A test in which FP equals FN cannot tell precision from recall.",
+    )
+
+
+@exercise("high-f1-no-skill", section="The cell that F1 cannot see")
+def high_f1_no_skill() -> Construct:
+    def verdict(**counts: int) -> Mistake | str:
+        cm = ConfusionMatrix.from_counts(**counts)
+        said = f"Your F1 is {number(f1(cm), 3)} and your MCC is {number(mcc(cm), 3)}."
+        if not f1(cm) >= 0.9:
+            return Mistake(
+                "f1-too-low", f"{said} For a higher F1, TP must be much larger than FP and FN."
+            )
+        if mcc(cm) > 0.05:
+            return Mistake(
+                "model-has-skill",
+                f"{said} This model knows something. Which count can you lower without "
+                "touching F1?",
+            )
+        if mcc(cm) < -0.05:
+            return Mistake(
+                "worse-than-guessing",
+                f"{said} That is too far below 0. Bring TP × TN closer to FP × FN.",
+            )
+        return f"{said} The predictions say next to nothing about the truth, and F1 is delighted."
+
+    return Construct(
+        verdict,
+        example=_counts(tp=361, fp=19, fn=19, tn=1),
+        near_misses=[_counts(25, 25, 25, 25), _counts(90, 4, 5, 1), _counts(90, 9, 9, 0)],
+        hints=[
+            "F1 is high when almost every case is positive and is called positive.",
+            "MCC is 0 when TP × TN equals FP × FN. Choose small errors and a TN of 1, "
+            "and see which TP that needs.",
+        ],
+        solution="Take TP 361, FP 19, FN 19 and TN 1. This model says *positive* to 19 cases out "
+        "of 20 in both classes, so it may as well be rolling a die. Both products on top of MCC "
+        "are 361, and they cancel. But 19 cases in 20 are positive too, so precision, recall "
+        "and F1 are all 0.95.",
+        takeaway="When the positive class is the large one, a high F1 is free.",
+    )
+
+
+@exercise("good-recalls-weak-mcc", section="The trap: a score belongs to its test set")
+def good_recalls_weak_mcc() -> Construct:
+    def verdict(**counts: int) -> Mistake | str:
+        cm = ConfusionMatrix.from_counts(**counts)
+        balanced = balanced_accuracy(cm)
+        said = f"Balanced accuracy is {number(balanced, 3)} and MCC is {number(mcc(cm), 3)}."
+        if balanced < 0.9 and not math.isclose(balanced, 0.9):
+            return Mistake(
+                "recalls-too-low",
+                f"{said} On average, the model must find at least 9 in 10 of each class.",
+            )
+        if mcc(cm) >= 0.2:
+            return Mistake(
+                "classes-too-even",
+                f"{said} Keep both recalls, and make one class much larger. What does that do "
+                "to the predictions of the other class?",
+            )
+        return f"{said} Both classes are found, yet most calls for the rare one are wrong."
+
+    return Construct(
+        verdict,
+        example=_counts(tp=19, fp=500, fn=1, tn=9500),
+        near_misses=[_counts(5, 500, 5, 9500), _counts(95, 5, 5, 95)],
+        hints=[
+            "Balanced accuracy does not change if you multiply a whole actual class by 100. "
+            "MCC does.",
+            "Start with a model that is right about 19 in 20 of each class. Then add negatives, "
+            "in the same proportions, until its false alarms far outnumber its true ones.",
+        ],
+        solution="Take TP 19, FN 1, FP 500 and TN 9,500. Both recalls are 0.95. But a small share "
+        "of a huge class is still a crowd: only 19 of the 519 alarms are real. Balanced accuracy "
+        "never asks how often an alarm is right. MCC does.",
+        takeaway="Neither score is wrong. One describes the test, and the other what its "
+        "results are worth among these cases.",
+    )
+
+
+@exercise("letters-by-two-hands", section="Swap the classes")
+def letters_by_two_hands() -> Choice:
+    return Choice(
+        {
+            "a": wrong(
+                "accuracy-on-uneven-classes",
+                "The coding does not matter to it, but a team that names the clerk every time "
+                "gets 0.9, and may beat one that really finds some of the poet's letters.",
+            ),
+            "b": wrong(
+                "f1-taken-as-symmetric",
+                "F1 describes class 1. A team that gave that label to the clerk gets about 0.95 "
+                "for free, and one that gave it to the poet does not.",
+            ),
+            "c": wrong(
+                "one-score-is-enough",
+                "Recall describes class 1 only, and always predicting that class makes it perfect.",
+            ),
+            "d": right(
+                "It is the same whichever writer is class 1, and guessing earns about 0 "
+                "however uneven the classes are."
+            ),
+        },
+        hints=[
+            "There are two demands. Which scores survive a swap of the classes?",
+            "Among those, try the team that gives the same answer for every letter.",
+        ],
+        solution="Test each candidate with a swap and with a dummy. F1 and recall fail the swap, "
+        "and accuracy flatters the dummy. Balanced accuracy would pass both tests too. Put in "
+        "the rules that an undefined MCC counts as 0.",
+    )
+
+
+@question("ninety-six-per-cent")
+def ninety_six_per_cent() -> Question:
+    return Question(
+        "A report says only this: *our classifier is 96% accurate on unseen data*. "
+        "What can you conclude?",
+        {
+            "It is far better than guessing, which gets 50%": wrong(
+                _COIN_FOR_DUMMY,
+                "If 97% of the cases are in one class, a dummy beats this classifier.",
+            ),
+            "It finds about 96% of the positive cases": wrong(
+                "accuracy-for-recall",
+                "That would be recall. If positives are rare, it may find none of them.",
+            ),
+            "Very little, without the class sizes": right(
+                "With even classes it may be excellent. With 96% in one class, a dummy matches it."
+            ),
+            "It must be overfitting": wrong(
+                "high-score-means-overfitting",
+                "Overfitting is a gap between training and test scores. One score cannot show it.",
+            ),
+        },
+    )
+
+
+@question("two-scores-of-one-half")
+def two_scores_of_one_half() -> Question:
+    return Question(
+        "On one test set with two classes, model A has a balanced accuracy of 0.5, and model B "
+        "has an MCC of 0.5. Which did better than guessing?",
+        {
+            "Only B": right("Guessing has a balanced accuracy of 0.5, but an MCC of 0."),
+            "Only A": wrong(
+                "baselines-exchanged",
+                "A's two recalls add up to 1, exactly as they do for a dummy or a coin.",
+            ),
+            "Both, by the same amount": wrong(
+                "scales-taken-as-equal",
+                "The scales differ. Each score must be read against its own baseline.",
+            ),
+            "Neither": wrong(
+                "half-as-mcc-baseline",
+                "MCC runs from −1 to 1, so 0.5 is halfway from guessing to perfect.",
+            ),
+        },
+    )
