@@ -1,0 +1,54 @@
+"""Lesson 08: class sizes against the three averages."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from evallab.display import GREY, Panel, number
+from evallab.explorers.base import Explorer, readout
+from evallab.explorers.controls import Pick, Slider
+from evallab.metrics import ConfusionMatrix, f1, precision, recall
+from evallab.plots.canvas import SERIES
+
+_ANIMALS = ("cat", "dog", "bird")
+# What the model calls every 20 cats, 20 dogs and 20 birds.
+_HABITS = np.array([[18, 1, 1], [4, 15, 1], [8, 6, 6]])
+_GROUP = 20
+_METRICS = {"recall": recall, "precision": precision, "F1": f1}
+_AVERAGES = ("micro", "macro", "weighted")
+
+
+class ClassSizes(Explorer):
+    title = "One invented model, good at cats and bad at birds. Only the test set changes."
+    controls = {
+        "cats": Slider("Cats", _GROUP, 600, _GROUP, 400),
+        "dogs": Slider("Dogs", _GROUP, 600, _GROUP, 120),
+        "birds": Slider("Birds", _GROUP, 600, _GROUP, 40),
+        "metric": Pick("Metric", list(_METRICS)),
+    }
+    size = (9.0, 3.2)
+
+    def setup(self, figure: Figure) -> None:
+        classes, averages = figure.subplots(1, 2, width_ratios=[1.7, 1])
+        self.classes = classes.bar([0] * 3, 0, align="edge", color=SERIES[1:], edgecolor="white")
+        classes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Share of the test set", ylabel="Class score")
+        classes.legend(self.classes, _ANIMALS, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+        self.averages = averages.bar(_AVERAGES, 0, 0.6, color=GREY)
+        averages.set(ylim=(0, 1), xlabel="Kind of average", ylabel="Average score")
+        for ax in (classes, averages):
+            ax.grid(axis="y", alpha=0.3)
+        for bar in (*self.classes, *self.averages):
+            self.moving(bar)
+
+    def update(self, cats: int, dogs: int, birds: int, metric: str) -> Panel:
+        sizes = np.array([cats, dogs, birds])
+        cm = ConfusionMatrix(_HABITS * sizes[:, np.newaxis] // _GROUP, _ANIMALS)
+        scores = _METRICS[metric](cm, average=None)
+        shares = sizes / sizes.sum()
+        places = zip(self.classes, _ANIMALS, np.cumsum(shares) - shares, shares, strict=True)
+        for bar, animal, left, share in places:
+            bar.set_bounds(left, 0, share, scores[animal])
+        means = {kind.capitalize(): _METRICS[metric](cm, average=kind) for kind in _AVERAGES}
+        for bar, mean in zip(self.averages, means.values(), strict=True):
+            bar.set_height(mean)
+        each = ", ".join(f"{animal} {number(scores[animal], 3)}" for animal in _ANIMALS)
+        return readout(means, f"Each class's {metric}: {each}.")
