@@ -91,6 +91,7 @@ def test_stored_lessons_are_ready_to_present(path):
 def test_a_lesson_presents_live_with_a_working_explorer(browser, tmp_path, monkeypatch):
     monkeypatch.delitem(jupyterlab_driver._SETTINGS, "notebook-extension/tracker")  # as installed
     lesson = nbformat.read(LESSONS / "03-precision-and-recall.ipynb", 4)
+    prepare_live_slides(lesson)
     nbformat.write(lesson, tmp_path / "lesson.ipynb")  # a copy, and so not trusted
     with jupyterlab(tmp_path) as address:
         page = open_notebook(browser, address("lesson.ipynb"))

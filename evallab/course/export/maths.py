@@ -14,6 +14,12 @@ _MATHS = re.compile(
 )
 _GLYPH = re.compile(r"<symbol [^>]*?(?:/>|>.*?</symbol>)", re.S)
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.S)
+_ADJUSTMENTS = {  # where ziamath draws differently from Jupyter
+    r"\\(begin|end)\{aligned\}": r"\\\1{align*}",
+    r"\\times(?![a-zA-Z])": r"\\,\\times\\,",
+    r"\\bar(?![a-zA-Z])": r"\\overline",  # from the back row, a short bar looks like a hat
+    r"(=|\\sum|\\approx)\s*-": r"\1 \\text{−}",  # a sign, not a subtraction
+}
 _UNITS_PER_EM = 20
 _ENLARGED = 1.12  # the maths font looks small beside a sans-serif one
 _WIDEST_UNBROKEN = 24  # em
@@ -57,8 +63,9 @@ def _pieces(tex: str) -> list[str]:
 
 
 def _draw(tex: str, display: bool) -> tuple[str, float]:
-    source = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", tex)
-    source = re.sub(r"\\times\b", r"\\,\\times\\,", source)  # ziamath leaves it no room
+    source = tex
+    for pattern, replacement in _ADJUSTMENTS.items():
+        source = re.sub(pattern, replacement, source)
     try:
         unknown = re.search(r">(\\[a-zA-Z]+)<", tex2mml(source))
         svg = ziamath.Latex(source, size=_UNITS_PER_EM, inline=not display).svg()

@@ -86,7 +86,8 @@ def markdown_cell(cell: NotebookNode, folder: Path) -> str:
 
 def python(source: str) -> str:
     coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
-    return f'<pre class="code">{coloured.rstrip()}</pre>'
+    columns = max(map(len, source.split("\n")))
+    return f'<pre class="code" style="--columns:{columns}">{coloured.rstrip()}</pre>'
 
 
 def title_of(notebook: NotebookNode, otherwise: str) -> str:

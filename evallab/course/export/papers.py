@@ -50,16 +50,19 @@ def _one_a_lesson(rng: Random) -> list[str]:
 
 
 def _papers(count: int, topics: Sequence[str], rng: Random) -> Iterator[list[Drill]]:
-    """No question is set twice, on one paper or on two."""
+    """No question is set twice, and neighbouring papers do not share an answer to one."""
     used: set[str] = set()
+    last_answers: dict[int, float] = {}
 
-    def fresh(topic: str) -> Drill:
+    def fresh(place: int, topic: str) -> Drill:
         for _ in range(_TRIES):
             drill = pose(topic, rng.getrandbits(48))
-            if drill.prompt not in used:
+            answer = round(drill._exercise.right_answer(), 2)
+            if drill.prompt not in used and answer != last_answers.get(place):
+                last_answers[place] = answer
                 used.add(drill.prompt)
                 return drill
         raise ValueError(f"There are not enough different {topic} problems. Ask for fewer papers.")
 
     for _ in range(count):
-        yield [fresh(topic) for topic in topics]
+        yield [fresh(place, topic) for place, topic in enumerate(topics)]

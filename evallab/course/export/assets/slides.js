@@ -12,7 +12,8 @@ const clamp = (value, most) => Math.max(0, Math.min(value, most));
 
 function fit(slide) {
   const content = slide.querySelector(".content");
-  for (let percent = 100; percent >= SMALLEST_PERCENT; percent -= 2) {
+  const largest = content.querySelector(".figure, .ev-box, h1") ? 100 : 116;
+  for (let percent = largest; percent >= SMALLEST_PERCENT; percent -= 2) {
     content.style.setProperty("--fit", percent / 100);
     const tooTall = content.scrollHeight > content.clientHeight;
     if (!tooTall && content.scrollWidth <= content.clientWidth) return;
