@@ -36,7 +36,7 @@ def test_the_explorer_plots_the_errors_and_both_scores(explorer, last, cases):
 def test_the_scores_meet_only_where_the_errors_have_one_size(explorer):
     explorer.reset()
     meet = np.isclose(explorer.mae_line.get_ydata(), explorer.rmse_line.get_ydata())
-    assert explorer.mae_line.get_xdata()[meet].tolist() == [-2, 2]
+    assert explorer.mae_line.get_xydata()[meet, 0].tolist() == [-2, 2]
     assert "36% of the absolute error and 74% of the squared" in repr(explorer)  # 10/28, 100/136
 
 
@@ -108,6 +108,7 @@ def forgets_to_add(y_true, y_pred):
         ("write-rmse", lambda y, p: np.mean(np.sqrt((y - p) ** 2)), "root-before-mean"),
         ("write-rmse", lambda y, p: np.mean((y - p) ** 2), "root-forgotten"),
         ("write-rmse", lambda y, p: np.mean((y - p) ** 2) ** 1 / 2, "half-for-root"),
+        ("write-rmse", lambda y, p: np.std(y - p), "std-for-rmse"),
     ],
 )
 def test_natural_wrong_functions_are_named(id, function, mistake):

@@ -107,6 +107,7 @@ def rms(values):
         ("write-r2", lambda y, p: np.corrcoef(y, p)[0, 1] ** 2, "squared-correlation"),
         ("write-r2", lambda y, p: sk.r2_score(p, y), "arguments-swapped"),
         ("write-r2", lambda y, p: max(0, sk.r2_score(y, p)), "r2-clipped-at-zero"),
+        ("write-r2", sk.explained_variance_score, "explained-variance-for-r2"),
         ("write-rmsle", lambda y, p: rms(np.log(y) - np.log(p)), "rmsle-without-one"),
         ("write-rmsle", lambda y, p: rms(np.log1p(abs(y - p))), "log-of-difference"),
         ("write-rmsle", lambda y, p: rms(np.log1p(y - p)), "log-of-difference"),

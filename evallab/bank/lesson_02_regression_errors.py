@@ -30,13 +30,13 @@ from evallab.working import explain
 
 @exercise("river-errors", section="RMSE: back to minutes")
 def river_errors() -> Table:
-    depths = [82, 95, 110, 104, 90], [85, 94, 101, 108, 90]
+    depths = [82, 95, 110, 104, 90], [85, 94, 101, 108, 92]
     squares = np.subtract(*depths) ** 2
     return Table(
         {metric.__name__: measured(metric, *depths) for metric in (mae, mse, rmse)},
         hints=[
             "Add three rows to the table: the error, its size without the sign, and its square.",
-            "MAE is the mean of the sizes, and MSE the mean of the squares. Day 5 counts too. "
+            "MAE is the mean of the sizes, and MSE the mean of the squares. "
             "RMSE needs one more step, on the MSE.",
         ],
         solution=[
@@ -171,11 +171,17 @@ def write_rmse() -> Function:
         "Write `** 0.5`, or use `np.sqrt`.",
         lambda y_true, y_pred: mse(y_true, y_pred) / 2,
     )
+    spread_only = Mistake(
+        "std-for-rmse",
+        "That is the errors' standard deviation. It takes off their mean first, so a model that "
+        "is always 10 too high would score 0.",
+        lambda y_true, y_pred: np.std(y_true - y_pred),
+    )
     return Function(
         rmse,
         cases.quantities(),
         model,
-        also=[halved],
+        also=[halved, spread_only],
         hints=[
             "Follow an error of −4 through the function. What is left of the squaring?",
             "Read the name backwards for the order of the steps. Python starts from the "

@@ -128,11 +128,17 @@ def write_r2() -> Function:
         "Your function never goes below 0. R² does, for a model that is worse than the mean.",
         lambda y_true, y_pred: np.maximum(r2(y_true, y_pred), 0),
     )
+    bias_forgiven = Mistake(
+        "explained-variance-for-r2",
+        "You used the *variance* of the errors, which takes off their mean and so forgives any "
+        "bias. That score is called explained variance. R² squares the errors as they are.",
+        lambda y_true, y_pred: 1 - np.var(y_true - y_pred) / np.var(y_true),
+    )
     return Function(
         r2,
         cases.quantities(),
         model,
-        also=[half_repaired, clipped, _TOTAL_ABOUT_ZERO, _TOTAL_ABOUT_PREDICTIONS],
+        also=[half_repaired, clipped, bias_forgiven, _TOTAL_ABOUT_ZERO, _TOTAL_ABOUT_PREDICTIONS],
         hints=[
             "Shuffle the predictions in your head. Would this function notice?",
             "`total` is fine. The other sum should measure the errors, and R² is the share of "
