@@ -6,10 +6,14 @@ from numbers import Real
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
-from evallab.display import number
+from evallab.display import PURPLE, number
+from evallab.metrics.inputs import as_numbers
 from evallab.plots.canvas import BASELINE, INK, Picture, axes_or_new, styled
 from evallab.uncertainty.result import Interval
+
+_MOST_BARS = 40
 
 
 @styled
@@ -38,9 +42,31 @@ def intervals(
     if baseline is not None:
         top = -1.1  # a row for the label
         ax.plot([baseline, baseline], [-0.45, len(rows) - 0.5], **BASELINE)
+        side = "left" if baseline <= np.mean(ax.get_xlim()) else "right"
         text = f"baseline {number(baseline, 3)}"
-        ax.text(baseline, -0.5, text, ha="center", va="bottom", color=BASELINE["color"])
-    ax.margins(x=0.12)
+        ax.text(baseline, -0.5, text, ha=side, va="bottom", color=BASELINE["color"])
+    ax.margins(x=0.06)
     ax.set_yticks(range(len(rows)), [str(name) for name in results])
     ax.set(ylim=(len(rows) - 0.5, top), xlabel=label or "Score", title=title)
     return Picture(ax, f"{label or 'scores'} with intervals")
+
+
+@styled
+def resampled(
+    scores: ArrayLike, *, label: str = "", title: str = "", ax: Axes | None = None
+) -> Picture:
+    """A histogram of a bootstrap's scores, with the ends of their middle 95% marked."""
+    values = as_numbers(scores, "scores")
+    ax = axes_or_new(ax, 7, 2.8)
+    distinct, counts = np.unique(values, return_counts=True)
+    if 1 < len(distinct) <= _MOST_BARS:  # bins would give some bars two values and others one
+        ax.bar(distinct, counts, 0.8 * np.median(np.diff(distinct)), color=PURPLE)
+    else:
+        ax.hist(values, _MOST_BARS + 1, color=PURPLE, rwidth=0.8)
+    height = 1.08 * ax.get_ylim()[1]
+    low, high = np.percentile(values, [2.5, 97.5])
+    ax.plot([low, low, high, high], [0, height, height, 0], color=INK, linewidth=1.5)
+    text = f"middle 95%: {number(low, 3)} to {number(high, 3)}"
+    ax.text((low + high) / 2, 1.02 * height, text, ha="center", va="bottom")
+    ax.set(ylim=(0, 1.2 * height), xlabel=label or "Score", ylabel="Resamples", title=title)
+    return Picture(ax, f"{label or 'score'} on each resample")

@@ -1,0 +1,71 @@
+"""Lesson 11: the same model on many test sets, and how often an interval holds the truth."""
+
+from functools import cache
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.stats import binom
+
+from evallab.display import GREEN, GREY, PURPLE, Panel
+from evallab.explorers.base import Explorer, readout
+from evallab.explorers.controls import Pick, Slider, Steps
+from evallab.plots.canvas import INK
+from evallab.uncertainty.bounds import wilson
+
+_SETS = 40
+
+
+@cache
+def _ends(cases: int, level: float, method: str) -> np.ndarray:
+    """The interval for each possible number of right answers: a row of lows, a row of highs."""
+    shares = np.arange(cases + 1) / cases
+    if method == "Wilson":
+        return np.array([wilson(share, cases, level) for share in shares]).T
+    # A resample's count of right answers is binomial, so nothing needs to be drawn.
+    tails = [[(1 - level) / 2], [(1 + level) / 2]]
+    return binom.ppf(tails, cases, shares) / cases
+
+
+class TestSetSize(Explorer):
+    title = f"One invented model on {_SETS} test sets. The green line is its true accuracy."
+    controls = {
+        "cases": Steps("Cases in a test set", [10, 25, 50, 100, 200, 400, 800, 1600], 100),
+        "truth": Slider("True accuracy", 0.75, 0.99, 0.01, 0.85),
+        "level": Steps("Level (%)", [50, 80, 90, 95, 99], 95),
+        "method": Pick("Method", ["Wilson", "plain bootstrap"]),
+    }
+    size = (9.0, 2.8)
+
+    def setup(self, figure: Figure) -> None:
+        ax = figure.subplots()
+        ax.set(xlim=(0, _SETS + 1), ylim=(0.45, 1.03), xlabel="Test set", ylabel="Accuracy")
+        # Each set keeps its luck as the controls move, so the picture changes smoothly.
+        self.luck = np.random.default_rng(16).random(_SETS)
+        self.truth = self.moving(ax.axhline(0, color=GREEN, zorder=1))
+        self.bars = [self.moving(ax.plot([], [], color=colour)[0]) for colour in (GREY, PURPLE)]
+        self.dots = [
+            self.moving(ax.plot([], [], "o", color=INK, ms=4, label="holds the truth")[0]),
+            self.moving(ax.plot([], [], "X", color=PURPLE, mec=INK, ms=9, label="misses it")[0]),
+        ]
+        ax.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, borderpad=0)
+
+    def update(self, cases: int, truth: float, level: int, method: str) -> Panel:
+        lows, highs = _ends(cases, level / 100, method)
+        holds = (lows <= truth + 1e-9) & (truth - 1e-9 <= highs)
+        right = binom.ppf(self.luck, cases, truth).astype(int)
+        self.truth.set_ydata([truth, truth])
+        for bars, dots, wanted in zip(self.bars, self.dots, (True, False), strict=True):
+            sets = np.flatnonzero(holds[right] == wanted)
+            counts, gaps = right[sets], np.full(len(sets), np.nan)
+            bars.set_data(np.repeat(sets + 1, 3), np.c_[lows[counts], highs[counts], gaps].ravel())
+            dots.set_data(sets + 1, counts / cases)
+        chances = binom.pmf(np.arange(cases + 1), cases, truth)
+        return readout(
+            {
+                "Mean width": float(chances @ (highs - lows)),
+                "Hold the truth here": f"{holds[right].sum()} of {_SETS}",
+                "In the long run": f"{chances @ holds:.1%}",
+            },
+            f"The model never changed, yet it scored from {right.min() / cases:.2f} "
+            f"to {right.max() / cases:.2f}.",
+        )
