@@ -1,0 +1,377 @@
+import numpy as np
+
+from evallab.bank.entries import exercise, question
+from evallab.checking import (
+    Choice,
+    Construct,
+    Function,
+    Mistake,
+    Number,
+    Question,
+    Table,
+    Value,
+    cases,
+    right,
+    wrong,
+)
+from evallab.checking.mistakes.counts import FALSE_SHARE_OF_ALARMS, RATE_OVER_ALL, RIGHT_OVER_WRONG
+from evallab.checking.mistakes.general import SUM_FOR_MEAN
+from evallab.checking.mistakes.situations import BASE_RATE_IGNORED
+from evallab.display import number, table
+from evallab.metrics import ConfusionMatrix, brier, precision, roc_auc
+
+COSTS_EXCHANGED = Mistake(
+    "costs-exchanged",
+    "The two costs have changed places. A false positive is an action that was not needed, "
+    "and a false negative is a case that was missed.",
+)
+EQUAL_COSTS = Mistake(
+    "errors-cost-the-same", "That choice treats the two errors as equally bad. Are they, here?"
+)
+ORDER_FOR_VALUES = "ranking-taken-for-calibration"
+
+
+@exercise("sniffer-dog", section="Base rates")
+def sniffer_dog() -> Number:
+    bags, base_rate, found, false_alarms = 10_000, 0.03, 0.8, 0.05
+    fruit = round(bags * base_rate)
+    tp, fp = round(fruit * found), round((bags - fruit) * false_alarms)
+    cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fruit - tp, tn=bags - fruit - fp)
+    equal_groups = Mistake(
+        "classes-taken-as-equal",
+        "You compared the two rates as if bags with and without fruit were equally common. "
+        "Turn each rate into a number of bags first.",
+    )
+    no_evidence = Mistake(
+        "evidence-ignored", "That is the base rate, which held *before* the dog sat down."
+    )
+    of_clean_bags = Mistake(
+        "specificity-for-precision",
+        "That is how often the dog passes a clean bag. Start from the bags where it sits.",
+    )
+    known = [
+        BASE_RATE_IGNORED.giving(found),
+        equal_groups.giving(found / (found + false_alarms)),
+        no_evidence.giving(base_rate),
+        of_clean_bags.giving(1 - false_alarms),
+        RATE_OVER_ALL.giving(tp / bags),
+        RIGHT_OVER_WRONG.giving(tp / fp),
+        Mistake(FALSE_SHARE_OF_ALARMS.id, "That is the chance that the dog is *wrong*.").giving(
+            1 - precision(cm)
+        ),
+    ]
+    return Number(
+        Value(precision(cm), known, share=True),
+        hints=[
+            f"Imagine {bags:,} bags. How many hold fruit, and how many do not?",
+            "Count the bags in each group at which the dog sits. Yours is one of all those.",
+        ],
+        solution=[
+            f"Of {bags:,} bags, {fruit} hold fruit and the dog sits at {tp}. It also sits at {fp} "
+            f"of the other {bags - fruit:,}. So the probability is {tp} / {tp + fp}, which is "
+            f"{number(precision(cm), 3)}. This is the dog's precision.",
+            cm,
+        ],
+        takeaway="The dog is usually wrong, and still useful: it has made fruit "
+        f"{precision(cm) / base_rate:.0f} times as likely.",
+    )
+
+
+@exercise("salt-the-roads", section="Where the lines cross")
+def salt_the_roads() -> Number:
+    fp_cost, fn_cost, icy = 600, 3400, 0.25
+    threshold = fp_cost / (fp_cost + fn_cost)
+    ratio = Mistake(
+        "cost-ratio-for-threshold",
+        "You divided one cost by the other. Test that on equal costs: it should give one half.",
+    )
+    base_rate = Mistake(
+        "base-rate-counted-twice",
+        "You used how common ice is. A calibrated probability has already allowed for that.",
+    )
+    known = [
+        COSTS_EXCHANGED.giving(1 - threshold),
+        ratio.giving(fp_cost / fn_cost),
+        ratio.giving(fn_cost / fp_cost),
+        EQUAL_COSTS.giving(0.5),
+        base_rate.giving(icy),
+        base_rate.giving(fp_cost * (1 - icy) / (fp_cost * (1 - icy) + fn_cost * icy)),
+    ]
+    return Number(
+        Value(threshold, known, share=True),
+        hints=[
+            "Ice is the positive class. Which of the two costs belongs to a false positive?",
+            "At the threshold, salting and not salting cost the same on average. One number in "
+            "the story is not needed.",
+        ],
+        solution=rf"Salting risks $(1 - p) \times {fp_cost}$, and waiting risks $p \times "
+        f"{fn_cost}$. They are equal at $p = {fp_cost} / {fp_cost + fn_cost} = {threshold}$. "
+        "The share of icy nights is already inside each night's probability.",
+        takeaway="The town should salt on many nights when ice is unlikely. That is not waste.",
+    )
+
+
+@exercise("pump-bills", section="The bill on the test rows")
+def pump_bills() -> Table:
+    fp_cost, fn_cost, sound, failing = 40, 900, 460, 40
+    pumps = sound + failing
+    errors = {"model": (50, 22), "flag nobody": (0, failing), "flag everyone": (sound, 0)}
+    flagged_rightly = {"model": 18, "flag everyone": failing}
+    bills = {rule: (fp_cost * fp + fn_cost * fn) / pumps for rule, (fp, fn) in errors.items()}
+    needed = Mistake(
+        "right-decisions-charged",
+        "You also charged for inspecting pumps that needed it. Here only errors cost extra.",
+    )
+    models_errors = Mistake(
+        "model-errors-for-baseline",
+        "You used one of the model's own error counts. A baseline gets a *whole row* wrong.",
+    )
+
+    def bill(rule: str) -> Value:
+        fp, fn = errors[rule]
+        known = [
+            COSTS_EXCHANGED.giving((fn_cost * fp + fp_cost * fn) / pumps),
+            SUM_FOR_MEAN.giving(bills[rule] * pumps),
+        ]
+        if rule in flagged_rightly:
+            known.append(needed.giving(bills[rule] + fp_cost * flagged_rightly[rule] / pumps))
+        if rule != "model":
+            part = fp_cost * errors["model"][0] if fp else fn_cost * errors["model"][1]
+            known.append(models_errors.giving(part / pumps))
+        return Value(bills[rule], known)
+
+    return Table(
+        {rule: bill(rule) for rule in errors},
+        hints=[
+            "For each rule, count its false positives and its false negatives.",
+            "Flagging nobody misses every failing pump. Flagging everyone inspects every sound "
+            "one. Price the errors, and divide by all the pumps.",
+        ],
+        solution=[
+            f"Each bill is {fp_cost} × FP + {fn_cost} × FN, divided by the {pumps} pumps.",
+            table(["rule", "FP", "FN", "euros"], [[r, *errors[r], bills[r]] for r in errors]),
+        ],
+        takeaway="The model beats doing nothing, but inspecting every pump is cheaper still. "
+        "Try a lower threshold before you buy it.",
+    )
+
+
+@exercise("four-thresholds", section="Let the validation data choose")
+def four_thresholds() -> Number:
+    thresholds, prices = [0.1, 0.3, 0.5, 0.7], np.array([10, 70])
+    valid = np.array([[90, 2], [41, 5], [24, 10], [6, 19]])
+    test = np.array([[96, 3], [47, 9], [22, 11], [8, 21]])
+    valid_bills, test_bills = valid @ prices, test @ prices
+    chosen = valid_bills.argmin()
+    peeked = Mistake(
+        "tuned-on-test",
+        "That is the lowest bill on the test set, at 0.5. Whether you chose it by looking or by "
+        "habit, the validation data should have made the choice.",
+    )
+    own_mark = Mistake(
+        "validation-score-reported",
+        "The threshold is right, but that bill comes from the data that chose it, "
+        "so it tends to be too low.",
+    )
+    formula = Mistake(
+        "formula-without-calibration",
+        "That is the threshold nearest to the formula's. The formula needs calibrated "
+        "probabilities, and these scores are not.",
+    )
+    known = [
+        peeked.giving(test_bills.min()),
+        own_mark.giving(valid_bills.min()),
+        formula.giving(test_bills[0]),
+        EQUAL_COSTS.giving(test_bills[valid.sum(axis=1).argmin()]),
+        COSTS_EXCHANGED.giving((test @ prices[::-1])[(valid @ prices[::-1]).argmin()]),
+    ]
+    rows = list(zip(thresholds, valid_bills.tolist(), test_bills.tolist(), strict=True))
+    return Number(
+        Value(int(test_bills[chosen]), known, count=True),
+        hints=[
+            "One set makes the choice, and the other gives the score.",
+            "Cover the test columns and price each row. Then uncover only the row that won.",
+        ],
+        solution=[
+            f"Validation chooses {thresholds[chosen]}, so report its test bill of "
+            f"{test_bills[chosen]:,} euros. Another row is cheaper on the test set. If you switch "
+            "to it now, the test set has made a choice, and can no longer judge it.",
+            table(["threshold", "validation bill", "test bill"], rows),
+        ],
+        takeaway="The fair number is not the lowest in the table. It often is not.",
+    )
+
+
+@exercise("one-dot", section="The reliability diagram")
+def one_dot() -> Table:
+    y_prob = np.array([0.05, 0.70, 0.10, 0.35, 0.90, 0.05, 0.20, 0.80])
+    late = np.array([0, 1, 1, 0, 1, 0, 1, 0])
+    low = y_prob < 0.5
+    said, saw = y_prob[low].mean(), late[low].mean()
+    centre = Mistake(
+        "bin-centre", "That is the middle of the bin. Use what the model said about its books."
+    )
+    axes = Mistake(
+        "axes-exchanged", "Predicted is what the model said, and observed is what happened."
+    )
+    no_bin = Mistake("bins-ignored", "You used all the books. This dot is for the lower bin only.")
+    right_calls = Mistake(
+        "accuracy-in-bin",
+        "That is the share that the model got *right*, at 0.5. The diagram shows the share "
+        "that were *positive*, in every bin.",
+    )
+    return Table(
+        {
+            "predicted": Value(
+                said,
+                [centre.giving(0.25), axes.giving(saw), no_bin.giving(y_prob.mean())]
+                + [SUM_FOR_MEAN.giving(y_prob[low].sum())],
+                share=True,
+            ),
+            "observed": Value(
+                saw,
+                [right_calls.giving(1 - saw), axes.giving(said), no_bin.giving(late.mean())]
+                + [RATE_OVER_ALL.giving(late[low].sum() / len(late))],
+                share=True,
+            ),
+        },
+        hints=[
+            "Cross out the books with a probability above 0.5.",
+            "For those that are left, take the mean of each row, counting yes as 1 and no as 0.",
+        ],
+        solution=f"Books 1, 3, 4, 6 and 7 are in the lower bin. Their mean probability is "
+        f"{number(said)}, and {late[low].sum()} of the {low.sum()} came back late: {number(saw)}.",
+        takeaway="The dot is above the diagonal, so the model said too little. With five books, "
+        "though, one book moves the dot by 0.2.",
+    )
+
+
+@exercise("write-brier", section="The Brier score")
+def write_brier() -> Function:
+    def model(y_true: np.ndarray, y_prob: np.ndarray) -> float:
+        return np.mean((y_prob - y_true) ** 2)
+
+    squared_last = Mistake(
+        "squared-after-mean",
+        "You squared after averaging, so gaps of opposite sign cancelled. Square each gap first.",
+        lambda y_true, y_prob: np.mean(y_prob - y_true) ** 2,
+    )
+    return Function(
+        brier,
+        cases.probabilities(),
+        model,
+        also=[squared_last],
+        hints=[
+            "You met this formula in lesson 2, with amounts in place of probabilities.",
+            "Subtract the labels from the probabilities, square each gap, and take the mean.",
+        ],
+        solution="It is the MSE, with 1 and 0 as the actual values. The square matters: with "
+        "absolute gaps, a model would score best by rounding every probability to 0 or 1.",
+    )
+
+
+@exercise("halved-scores", section="Three families")
+def halved_scores() -> Choice:
+    return Choice(
+        {
+            "a": right("Average precision walks down the ranking, and the ranking is the same."),
+            "b": wrong(
+                "fixed-threshold-taken-for-order",
+                "A case at 0.8 falls to 0.4 and is no longer flagged. The scores moved, "
+                "and the threshold did not.",
+            ),
+            "c": wrong(
+                ORDER_FOR_VALUES, "It measures the gap from each probability to 1 or 0. Those move."
+            ),
+            "d": wrong(
+                "threshold-taken-as-portable",
+                "The same cases are worth flagging, but their scores are halved. "
+                "So the threshold must halve too.",
+            ),
+            "e": right("The search finds the same cases to flag, and so the same errors."),
+            "f": right("Halving never lets one case overtake another."),
+        },
+        hints=[
+            "Halving keeps the order. Try it on three cases with 0.2, 0.6 and 0.8.",
+            "For each option, ask: could I work it out from the ranking and the labels alone?",
+        ],
+        solution="Whatever needs only the order survives. A threshold is a value on the model's "
+        "own scale, so it must be chosen again whenever that scale changes.",
+    )
+
+
+@exercise("perfect-order", section="What a rescaling changes")
+def perfect_order() -> Construct:
+    def verdict(y_true: np.ndarray, y_prob: np.ndarray) -> Mistake | str:
+        area, score = roc_auc(y_true, y_prob), brier(y_true, y_prob)
+        if area < 1 - 1e-12:
+            return Mistake(
+                "order-not-perfect",
+                f"Your ROC AUC is {number(area)}. For 1, every positive needs a higher "
+                "probability than every negative, with no ties between them.",
+            )
+        if score <= 0.25 + 1e-9:
+            return Mistake(
+                "values-too-good",
+                f"The order is perfect, but the Brier score is only {number(score)}. Keep the "
+                "order, and move one class far from its label.",
+            )
+        return f"Your order is perfect, and your Brier score is {number(score)}."
+
+    return Construct(
+        verdict,
+        example={"y_true": [0, 0, 1, 1], "y_prob": [0.8, 0.85, 0.9, 0.95]},
+        near_misses=[
+            {"y_true": [0, 1], "y_prob": [0.9, 0.9]},
+            {"y_true": [0, 1], "y_prob": [0.49, 0.51]},
+        ],
+        hints=[
+            "The AUC asks only that the positives are above the negatives, however slightly.",
+            "Nothing says that 0.5 must lie between them. Crowd them all at one end of the scale.",
+        ],
+        solution="Give two negatives 0.8 and 0.85, and two positives 0.9 and 0.95. Every pair is "
+        "in the right order, but each negative is charged at least 0.64. The Brier score is "
+        f"{number(brier([0, 0, 1, 1], [0.8, 0.85, 0.9, 0.95]), 3)}.",
+        takeaway="A rescaling would make this model perfect. Until then, do not tell its numbers "
+        "to anyone.",
+    )
+
+
+@question("lost-letter")
+def lost_letter() -> Question:
+    return Question(
+        "A filter gives a calibrated probability that an email is spam. Losing a real email is "
+        "nine times as bad as seeing one spam. From what probability should it delete?",
+        {
+            "0.9": right(
+                "Spam is positive, so a lost email is a false positive: 9 / (9 + 1). "
+                "Costs can raise a threshold as well as lower it."
+            ),
+            "0.5": wrong(EQUAL_COSTS, "That would be right if the two errors were equally bad."),
+            "0.1": wrong(
+                COSTS_EXCHANGED, "That deletes mail which is probably real: the dear error."
+            ),
+        },
+    )
+
+
+@question("balanced-training")
+def balanced_training() -> Question:
+    return Question(
+        "One payment in 100 is a fraud. A team trains on half frauds and half honest payments, "
+        "and gets a high AUC. In daily use, what share of the payments scored 0.5 are frauds?",
+        {
+            "About half, since the AUC is high": wrong(
+                ORDER_FOR_VALUES, "The AUC judges the order. It cannot vouch for the value 0.5."
+            ),
+            "About 1 in 100": right(
+                "For a model calibrated on the half-and-half data, 0.5 means that the evidence "
+                "points neither way. That leaves you at the real base rate."
+            ),
+            "More than half, since it saw so many frauds": wrong(
+                "lean-reversed",
+                "Seeing extra frauds raises the model's *scores*. It does not make a real "
+                "payment more likely to be one.",
+            ),
+        },
+    )

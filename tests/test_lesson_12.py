@@ -1,0 +1,112 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+import evallab as ev
+
+VALID = ev.datasets.health().query("split == 'train'")
+COLUMNS = {"logistic": "p_poor", "naive Bayes": "p_poor_bayes"}
+
+
+@pytest.fixture(scope="module")
+def costs():
+    return ev.explorers.ErrorCosts()
+
+
+@pytest.fixture(scope="module")
+def bent():
+    return ev.explorers.Miscalibration()
+
+
+@pytest.mark.parametrize(
+    ("miss", "threshold", "model"), list(product([50, 950, 9950], [0.001, 0.05, 0.9], COLUMNS))
+)
+def test_the_cost_curve_is_the_bill_over_the_cheaper_baseline(costs, miss, threshold, model):
+    costs.set(miss=miss, threshold=threshold, model=model)
+    flagged = VALID[COLUMNS[model]] >= threshold
+    tn, fp, fn, tp = metrics.confusion_matrix(VALID.poor, flagged).ravel()
+    bill = 50 * fp + miss * fn
+    relative = bill / min(50 * (tn + fp), miss * (tp + fn))
+    assert dict(costs.curve.get_xydata())[threshold] == pytest.approx(relative)
+    assert costs.dot.get_xydata()[0] == pytest.approx([threshold, min(relative, 2)])
+    assert ("above the top" in repr(costs)) == (relative > 2)
+    assert costs.formula.get_xdata()[0] == pytest.approx({50: 0.5, 950: 0.05, 9950: 0.005}[miss])
+    assert f"Dollars a person {bill / len(VALID):.2f}" in repr(costs)
+
+
+def test_the_explanations_of_the_cost_explorer_hold(costs):
+    def relative(**values):
+        costs.reset()
+        costs.set(**values)
+        return dict(costs.curve.get_xydata())
+
+    curve = relative()
+    assert max(cost for t, cost in curve.items() if 0.02 <= t <= 0.1) < 0.8 * curve[0.5]
+    assert relative(miss=9950)[0.5] == pytest.approx(3, abs=0.2)
+    assert min(relative(miss=50).values()) > 0.95
+    assert relative(miss=200)[0.2] == pytest.approx(1, abs=0.05)
+    assert relative(miss=200, model="naive Bayes")[0.2] > 1.5
+
+
+@pytest.mark.parametrize(("boldness", "lean"), list(product([0.1, 1, 5], [-3, 0, 3])))
+def test_bending_moves_the_values_and_never_the_order(bent, boldness, lean):
+    bent.set(boldness=boldness, lean=lean)
+    stated, observed = bent.groups.get_data()
+    assert observed == pytest.approx(np.arange(0.05, 1, 0.1))
+    log_odds = np.log(observed / (1 - observed))
+    assert np.log(stated / (1 - stated)) == pytest.approx(boldness * log_odds + lean)
+    y = np.concatenate([[1] * k + [0] * (20 - k) for k in range(1, 20, 2)])
+    p = np.repeat(stated, 20)
+    honest = metrics.roc_auc_score(y, np.repeat(observed, 20))
+    assert metrics.auc(*bent.roc.get_data()) == pytest.approx(honest)
+    assert bent.dot.get_ydata()[0] == pytest.approx(metrics.recall_score(y, p >= 0.5))
+    assert f"Brier score {metrics.brier_score_loss(y, p):.3g}" in repr(bent)
+    assert f"Log loss {metrics.log_loss(y, p):.3g}" in repr(bent)
+
+
+def test_the_panels_fill_the_picture(bent):
+    assert all(ax.get_position().width > 0.35 for ax in bent._figure.axes)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        metrics.brier_score_loss,
+        metrics.mean_squared_error,
+        lambda y, p: sum((a - b) ** 2 for a, b in zip(y, p, strict=True)) / len(y),
+        lambda y, p: (pd.Series(p) - y).pow(2).mean(),
+    ],
+)
+def test_other_ways_to_write_the_brier_score_pass(answer):
+    assert ev.check("write-brier", answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "answer"),
+    [
+        ("gaps-not-squared", lambda y, p: abs(y - p).mean()),
+        ("squared-after-mean", lambda y, p: np.mean(y - p) ** 2),
+        ("sum-for-mean", lambda y, p: sum((y - p) ** 2)),
+        ("brier-with-root", metrics.root_mean_squared_error),
+    ],
+)
+def test_natural_brier_slips_are_named(mistake, answer):
+    assert list(ev.check("write-brier", answer).mistakes) == [mistake]
+
+
+@pytest.mark.parametrize(
+    ("y_true", "y_prob", "status"),
+    [
+        ([0, 1], [0.01, 0.02], "correct"),
+        ([0, 1], [5, 6], "incorrect"),
+        ([1, 1], [0.1, 0.2], "incorrect"),
+        ([0, 1], [np.nan, 0.2], "incorrect"),
+        ([0, 1], [0.5, 0.5 + 1e-13], "incorrect"),
+        ([], [], "incorrect"),
+    ],
+)
+def test_a_perfect_order_needs_real_probabilities_that_are_poor(y_true, y_prob, status):
+    assert ev.check("perfect-order", {"y_true": y_true, "y_prob": y_prob}).status == status
