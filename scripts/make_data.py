@@ -136,5 +136,7 @@ def digits() -> pd.DataFrame:
 if __name__ == "__main__":
     for make in (diabetes, engel, tumours, health_years, health_predictions, penguins, digits):
         path = DATA / f"{make.__name__}.csv"
-        make().to_csv(path, index=False, float_format="%.7g", lineterminator="\n", encoding="utf-8")
+        # scikit-learn warns unless each penguin's probabilities add up to 1 very closely.
+        style = "%.10g" if make is penguins else "%.7g"
+        make().to_csv(path, index=False, float_format=style, lineterminator="\n", encoding="utf-8")
         print(path.name)

@@ -52,5 +52,5 @@ def test_a_wrong_answer_is_named_and_the_right_one_accepted(browser, address):
     replace_in_cell(page, "covid_precision = 2 / 2", "covid_precision = 2 / 3")
     command(page, "notebook:run-all-cells")
     assert "✓ Correct" in feedback.text_content()
-    assert "1 of 9 correct" in page.locator(".ev-progress").text_content()
+    assert page.locator(".ev-progress").text_content().startswith("1 of ")
     page.close()

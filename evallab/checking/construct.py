@@ -1,5 +1,6 @@
 """Exercises that ask for data with some property, so that many answers pass."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -49,7 +50,9 @@ class Construct(Exercise):
         gaps = [str(w.message) for w in caught if w.category is UndefinedMetricWarning]
         if gaps and not self.allow_undefined:
             reason = gaps[0].split(". ")[0]  # the remedy that follows is for programmers
-            return incorrect(f"{code(reason)}. Change your data so that it has a finite value.")
+            if re.search(r"[^\w ,.:'-]", reason):  # it quotes the student's labels
+                reason = code(reason)
+            return incorrect(f"{reason}. Change your data so that it has a finite value.")
         if isinstance(outcome, Mistake):
             return incorrect(outcome.explanation, found=[outcome])
         return correct(outcome, self.takeaway)

@@ -42,7 +42,8 @@ class Value:
     def diagnose(self, given: Given) -> list[Mistake]:
         """The mistakes that lead to an answer which was not accepted."""
         fitting = self._fitting(given)
-        if not self.count and too_few_digits(given, self.right):
+        perfect_score = self.share and given.value == 1  # a claim, and not a rounding
+        if not self.count and not perfect_score and too_few_digits(given, self.right):
             fitting.append(general.TOO_FEW_DIGITS)
         if self.share and abs(given.value) > 1 and all(mistake.generic for mistake in fitting):
             share = given.as_percentage()

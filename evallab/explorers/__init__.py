@@ -1,12 +1,33 @@
 """Widgets to predict with, move and explain."""
 
-import pkgutil
-from importlib import import_module
-from typing import Any
+from evallab.explorers.bias import BiasAndNoise
+from evallab.explorers.calibration import Miscalibration
+from evallab.explorers.chooser import MetricChooser
+from evallab.explorers.class_sizes import ClassSizes
+from evallab.explorers.complexity import ModelComplexity
+from evallab.explorers.confidence import OneLoss
+from evallab.explorers.costs import ErrorCosts
+from evallab.explorers.curves import CurveThreshold, Prevalence
+from evallab.explorers.f_score import FScoreSurface, Threshold
+from evallab.explorers.four_counts import FourCounts
+from evallab.explorers.outlier import OneOutlier
+from evallab.explorers.patients import FlipAPatient
+from evallab.explorers.sample_size import TestSetSize
 
-
-def __getattr__(name: str) -> Any:
-    for found in pkgutil.iter_modules(__path__):
-        if f"class {name}(" in open(f"{__path__[0]}/{found.name}.py").read():  # noqa
-            return getattr(import_module(f"{__name__}.{found.name}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "BiasAndNoise",
+    "ClassSizes",
+    "CurveThreshold",
+    "ErrorCosts",
+    "FScoreSurface",
+    "FlipAPatient",
+    "FourCounts",
+    "MetricChooser",
+    "Miscalibration",
+    "ModelComplexity",
+    "OneLoss",
+    "OneOutlier",
+    "Prevalence",
+    "TestSetSize",
+    "Threshold",
+]

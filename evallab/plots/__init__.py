@@ -1,12 +1,37 @@
 """Figures for the lessons. Each draws on `ax`, or on a new figure, and returns a `Picture`."""
 
-import pkgutil
-from importlib import import_module
-from typing import Any
+from evallab.plots.averages import class_average
+from evallab.plots.canvas import panels
+from evallab.plots.errors import error_squares, misses
+from evallab.plots.estimates import intervals, resampled
+from evallab.plots.losses import case_losses
+from evallab.plots.matrices import cases, matrix
+from evallab.plots.pairs import roc_pairs
+from evallab.plots.places import standings
+from evallab.plots.probabilities import reliability
+from evallab.plots.quantities import error_histogram, predictions
+from evallab.plots.scores import pr, roc
+from evallab.plots.tradeoffs import trade_off
+from evallab.plots.variation import lines, spread
 
-
-def __getattr__(name: str) -> Any:
-    for found in pkgutil.iter_modules(__path__):
-        if found.name != name and f"def {name}(" in open(f"{__path__[0]}/{found.name}.py").read():  # noqa
-            return getattr(import_module(f"{__name__}.{found.name}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "case_losses",
+    "cases",
+    "class_average",
+    "error_histogram",
+    "error_squares",
+    "intervals",
+    "lines",
+    "matrix",
+    "misses",
+    "panels",
+    "pr",
+    "predictions",
+    "reliability",
+    "resampled",
+    "roc",
+    "roc_pairs",
+    "spread",
+    "standings",
+    "trade_off",
+]
