@@ -147,8 +147,9 @@ def test_a_notebook_saved_by_another_editor_is_read(tmp_path, course, encoding):
 
 @pytest.mark.parametrize(
     "data",
-    [b"", b"[]", b"<html>", b'{"cells": [1]}', b"[" * 10**5, WORK[:-99], b'{"cells": [{}]}'],
-    ids=range(7),
+    [b"", b"[]", b"<html>", b'{"cells": [1]}', b"[" * 10**5, WORK[:-99], b'{"cells": [{}]}']
+    + [WORK.replace(b'"code"', b'"cod"')],
+    ids=range(8),
 )
 def test_a_corrupt_notebook_has_no_points_rather_than_zero(tmp_path, data):
     source = as_folder(tmp_path, {f"ada/{FILE}": data})

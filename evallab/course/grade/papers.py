@@ -67,7 +67,7 @@ class _Reader:
             text = data.decode("cp1252", "replace")  # saved again by an old Windows editor
         named = self.course.named_by(path)
         try:
-            cells = [(cell["cell_type"], _source(cell)) for cell in json.loads(text)["cells"]]
+            cells = [_kind_and_source(cell) for cell in json.loads(text)["cells"]]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             reason = Refused("unreadable", "It is damaged, or is not a notebook. Save it again.")
             return Paper(path, self.course.answered_by(text) or named, refused=reason)
@@ -80,8 +80,10 @@ class _Reader:
         return Paper(path, named, refused=reason)
 
 
-def _source(cell: dict[str, Any]) -> str:
-    return "".join(cell.get("source") or "").encode("utf-8", "replace").decode("utf-8")
+def _kind_and_source(cell: dict[str, Any]) -> tuple[str, str]:
+    if cell["cell_type"] not in ("code", "markdown", "raw"):
+        raise ValueError
+    return cell["cell_type"], "".join(cell.get("source") or "").encode("utf-8", "replace").decode()
 
 
 def _own_work(files: list[File]) -> Iterator[File]:
