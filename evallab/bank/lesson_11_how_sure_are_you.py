@@ -138,7 +138,7 @@ def labelling_budget() -> Number:
     )
     known = [linear.giving(have * factor), extra.giving(need - have), halved.giving(4 * have)]
     return Number(
-        Value(need, known, count=True),
+        Value(need, known),
         hints=[
             "You do not need the accuracy. By what factor must the margin shrink?",
             r"The margin is divided by $\sqrt{n}$, so $\sqrt{n}$ must grow by that factor.",

@@ -122,6 +122,7 @@ def pump_bills() -> Table:
         "right-decisions-charged",
         "You also charged for inspecting pumps that needed it. Here only errors cost extra.",
     )
+    free = Mistake("doing-nothing-is-free", "Nothing is inspected, but the pumps still fail.")
     models_errors = Mistake(
         "model-errors-for-baseline",
         "You used one of the model's own error counts. A baseline gets a *whole row* wrong.",
@@ -138,6 +139,8 @@ def pump_bills() -> Table:
         if rule != "model":
             part = fp_cost * errors["model"][0] if fp else fn_cost * errors["model"][1]
             known.append(models_errors.giving(part / pumps))
+        if rule == "flag nobody":
+            known.append(free.giving(0))
         return Value(bills[rule], known)
 
     return Table(
@@ -178,7 +181,9 @@ def four_thresholds() -> Number:
         "That is the threshold nearest to the formula's. The formula needs calibrated "
         "probabilities, and these scores are not.",
     )
+    unpriced = Mistake("threshold-for-cost", "That is a threshold. What does it cost, in euros?")
     known = [
+        *map(unpriced.giving, thresholds),
         peeked.giving(test_bills.min()),
         own_mark.giving(valid_bills.min()),
         formula.giving(test_bills[0]),
@@ -187,7 +192,7 @@ def four_thresholds() -> Number:
     ]
     rows = list(zip(thresholds, valid_bills.tolist(), test_bills.tolist(), strict=True))
     return Number(
-        Value(int(test_bills[chosen]), known, count=True),
+        Value(float(test_bills[chosen]), known),
         hints=[
             "One set makes the choice, and the other gives the score.",
             "Cover the test columns and price each row. Then uncover only the row that won.",
