@@ -16,7 +16,7 @@ from evallab.course.export.page import prose
 from evallab.course.files import notebooks_in
 
 ROOT = Path(__file__).parents[1]
-LESSONS = [path.stem for path in notebooks_in(ROOT / "notebooks") if path.name[:2] != "00"]
+LESSONS = [path.stem for path in notebooks_in(ROOT / "notebooks")]
 # What is wrong with the slide on the screen, if anything.
 FAULTS = r"""() => {
     const content = document.querySelector('.current .content'), faults = [];
