@@ -106,7 +106,7 @@ def _lesson_report(lesson: str, marks: list[Mark], course: Course) -> Iterator[s
     yield f"<h2>{escape(lesson)}</h2><p>Notebooks with a mark: {size}. "
     yield f"Mean: {mean:.1f} of {len(ids)}.</p>"
     if cards := list(_mistake_cards(marks, course)):
-        yield "<h3>Commonest mistakes</h3><p>An answer that fits two counts under both.</p>"
+        yield "<h3>Commonest mistakes</h3><p>An answer may fit two mistakes. It counts in both.</p>"
         yield from cards[:_MISTAKES_IN_VIEW]
         if rarer := cards[_MISTAKES_IN_VIEW:]:
             yield f"<details><summary>{len(rarer)} more</summary>{''.join(rarer)}</details>"
@@ -136,7 +136,7 @@ def _mistake_cards(marks: list[Mark], course: Course) -> Iterator[str]:
     for (id, students), mistakes in sorted(cards.items(), key=lambda card: -len(card[0][1])):
         entry = course.entries[id]
         card = box(
-            f"{len(students)} of {len(marks)} in {course.title(id)}",
+            f"{len(students)} of {len(marks)} students, in exercise {course.title(id)}",
             *(f"`{mistake}`: {explanation}" for mistake, explanation in mistakes.items()),
             f"Teach again: *{entry.section}*, in lesson {_number(entry.lesson)}.",
             colour=PURPLE,
