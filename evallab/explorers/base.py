@@ -52,6 +52,7 @@ class Explorer:
 
     def moving(self, artist: _Artist) -> _Artist:
         artist.set_animated(True)
+        artist.set_in_layout(False)  # an empty one, not yet placed, would squash the axes
         self._moving.append(artist)
         return artist
 
