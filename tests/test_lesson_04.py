@@ -123,3 +123,17 @@ def test_a_wrong_f1_is_named(combine, mistake, kind):
 def test_no_trick_makes_precision_fall(labels, scores):
     answer = {"y_true": labels, "y_score": scores}
     assert ev.check("stricter-and-worse", answer).status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistake"),
+    [
+        ("fruit-sorter", {"sound": 142 / 172}, "missing-tp-includes-errors"),
+        ("screening-f2", 4 * 0.36 / 2.5, "fbeta-wrong-factor"),
+        ("screening-f2", 5 * 0.36 / (4 * 1.3), "fbeta-weights-both"),
+        ("two-lazy-forecasts", {"majority accuracy": 244 / 380}, "training-and-test-pooled"),
+        ("two-lazy-forecasts", {"constant f1": 46 / 80}, "share-for-constant-f1"),
+    ],
+)
+def test_a_wrong_number_gets_one_diagnosis(id, answer, mistake):
+    assert list(ev.check(id, answer).mistakes) == [mistake]

@@ -124,3 +124,28 @@ def function_in_prompt(lesson, name):
 )
 def test_no_trick_passes_as_a_counterexample(id, counts):
     assert ev.check(id, dict(zip(START, counts, strict=True))).status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistake"),
+    [
+        ("cracked-rails", {"dummy accuracy": 468 / 500}, "dummy-from-predictions"),
+        ("seedling-mcc", (38 - 12) / math.sqrt(16 * 20 * 30 * 34), "mcc-sums-for-products"),
+        ("seedling-mcc", 280 / math.sqrt(16 + 20 + 30 + 34), "mcc-totals-added"),
+        ("rename-or-reverse", {"reversed mcc": -1}, "reversed-taken-as-worst"),
+        ("rename-or-reverse", {"reversed mcc": 0}, "reversed-taken-as-guessing"),
+        ("rename-or-reverse", {"reversed mcc": 0.596}, "reversed-mcc-as-complement"),
+        (
+            "write-mcc",
+            from_counts(lambda *c: (c[0] * c[3] - c[1] * c[2]) / totals(*c) ** 1 / 2),
+            "half-for-root",
+        ),
+        (
+            "repair-balanced-accuracy",
+            lambda a, b: np.mean(b[a == 0] == 0) + np.mean(b[a == 1] == 1) / 2,
+            "missing-brackets",
+        ),
+    ],
+)
+def test_a_beginners_slip_is_named(id, answer, mistake):
+    assert list(ev.check(id, answer).mistakes) == [mistake]

@@ -26,9 +26,19 @@ def covid_precision() -> Number:
     actual = ["negative", "positive", "positive", "negative", "negative"]
     predicted = ["negative", "positive", "positive", "negative", "positive"]
     cm = confusion_matrix(actual, predicted, pos_label="positive")
+    share_of_alarms = Mistake(
+        "share-called-positive",
+        "That is the share of the patients whom the test *called* positive. They are the right "
+        "group. Now, what share of them really has COVID?",
+    ).giving(predicted.count("positive") / len(predicted))
     return Number(
         # The lecture's patients have TP = TN, so two mistakes give the right number.
-        measured(precision, cm, ties=["specificity-for-precision", "tp-tn-exchanged"]),
+        measured(
+            precision,
+            cm,
+            also=[share_of_alarms],
+            ties=["specificity-for-precision", "tp-tn-exchanged"],
+        ),
         twin="shop-alarm-scores",
         hints=[
             "Precision is only about the patients whom the test called positive. Find them.",
@@ -47,7 +57,8 @@ def covid_precision() -> Number:
 def radar_outcomes() -> Table:
     radar = [0, 1, 1, 0, 0, 1, 0, 1, 0, 1, 0]
     log = [0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0]
-    cm = confusion_matrix(log, radar)
+    names = np.array(["clear", "ship"])
+    cm = confusion_matrix(names[log], names[radar], pos_label="ship")
     return Table(
         matrix_cells(cm),
         hints=[
@@ -66,7 +77,7 @@ def radar_outcomes() -> Table:
 
 @exercise("shop-alarm-scores", section="Two questions about the positives")
 def shop_alarm_scores() -> Table:
-    cm = ConfusionMatrix.from_counts(tp=21, fp=9, fn=19, tn=151)
+    cm = ConfusionMatrix(np.array([[151, 9], [19, 21]]), ("honest", "thief"), "thief")
     return Table(
         {metric.__name__: measured(metric, cm) for metric in (precision, recall, accuracy)},
         hints=[
@@ -136,11 +147,23 @@ def write_precision() -> Function:
         "`y_true == y_pred` also counts the true negatives. A true positive needs both to be 1.",
         lambda y_true, y_pred: np.sum(y_true == y_pred) / np.sum(y_pred),
     )
+    any_actual_positive = Mistake(
+        "actual-positives-for-tp",
+        "On top you counted every actual positive, even those that were missed. "
+        "A true positive needs `y_true` and `y_pred` both to be 1.",
+        lambda y_true, y_pred: np.sum(y_true) / np.sum(y_pred),
+    )
+    labels_as_positions = Mistake(
+        "labels-as-positions",
+        "`y_true[y_pred]` reads the 0s and 1s as *positions*, so it picks the first two cases "
+        "again and again. To choose cases, put a comparison in the square brackets.",
+        lambda y_true, y_pred: np.mean(y_true[y_pred]),
+    )
     return Function(
         precision,
         cases.binary_labels(),
         model,
-        also=[every_right_answer],
+        also=[every_right_answer, any_actual_positive, labels_as_positions],
         hints=[
             "You need two counts: the cases called positive, and those among them that are.",
             "`(y_true == 1) & (y_pred == 1)` marks the true positives. Keep the brackets, "
@@ -173,11 +196,17 @@ def write_recall() -> Function:
         "and recall can see only one of them.",
         with_false_alarms,
     )
+    every_no_a_miss = Mistake(
+        "every-no-a-miss",
+        "Your function counts every prediction of 0 as a miss, even a right one. "
+        "Only an actual positive can be missed.",
+        lambda y_true, y_pred: np.sum(y_true * y_pred) / np.sum((y_true == 1) | (y_pred == 0)),
+    )
     return Function(
         recall,
         cases.binary_labels(),
         model,
-        also=[every_error_a_miss],
+        also=[every_error_a_miss, every_no_a_miss],
         hints=[
             "Follow one healthy patient, wrongly called ill, through the loop. What is counted?",
             "A miss is a false negative. Make the `elif` say exactly that.",

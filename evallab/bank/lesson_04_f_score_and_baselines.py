@@ -42,8 +42,8 @@ def leak_sensor_threshold() -> Table:
         },
         hints=[
             "Turn each score into a prediction first. What happens to a score of exactly 0.6?",
-            "A score at the threshold counts as positive. Ring the pipes that are dug up, then "
-            "count the leaks inside and outside your rings.",
+            "A score at the threshold counts as positive. Mark the pipes that are dug up, then "
+            "count the leaks among the marked pipes and among the others.",
         ],
         solution=[
             "Three pipes score above the threshold, and pipes 1, 4, 10 and 12 score exactly 0.6. "
@@ -97,8 +97,21 @@ def two_class_table() -> Table:
 @exercise("fruit-sorter", section="Your turn: two classes")
 def fruit_sorter() -> Table:
     both = ConfusionMatrix(np.array([[9, 27], [3, 41]]), ("bruised", "sound"))
+    bruised, sound = (one_class(both, label) for label in both.labels)
+    errors_counted_as_right = Mistake(
+        "missing-tp-includes-errors",
+        "Your TP for *sound* seems too large. It counts only the apples that are sound *and* "
+        "were called sound, so none of the apples in the first row belongs in it.",
+    )
+    too_many = [
+        f1(ConfusionMatrix.from_counts(tp=sound.tp + extra, fp=sound.fp, fn=sound.fn, tn=0))
+        for extra in (sound.fp, sound.fp + sound.fn)
+    ]
     return Table(
-        {str(label): measured(f1, one_class(both, label)) for label in both.labels},
+        {
+            "bruised": measured(f1, bruised),
+            "sound": measured(f1, sound, also=[*map(errors_counted_as_right.giving, too_many)]),
+        },
         hints=[
             "A bruised apple that was missed has been called sound. For the class *sound*, "
             "which of the four outcomes is that?",
@@ -121,13 +134,13 @@ def find_the_f1_errors() -> Choice:
         {
             "a": wrong(
                 "close-means-suspected",
-                "This row is sound. When precision and recall are close, F1 is almost their "
+                "This F1 is correct. When precision and recall are close, F1 is almost their "
                 "ordinary mean.",
             ),
             "b": right("No mean can be above both numbers. This is the lecture's slip."),
             "c": wrong(
                 "low-f1-suspected",
-                "This row is sound. It looks harsh, but F1 stays near the smaller number.",
+                "This F1 is correct. It looks low, but F1 stays near the smaller number.",
             ),
             "d": right("No mean can be below both numbers. The factor 2 has been lost."),
             "e": right(
@@ -155,7 +168,22 @@ def screening_f2() -> Number:
         r"You squared $\beta$ in one place only. It is squared above the line and below it.",
     )
     halfway = [5 * p * r / (2 * p + r), 3 * p * r / (4 * p + r)]
-    value.wrong = [*value.wrong, *map(squared_once.giving, halfway)]
+    wrong_factor = Mistake(
+        "fbeta-wrong-factor",
+        r"The bottom of your fraction is right, but the factor on top is not $1 + \beta^2$. "
+        "Test your formula with precision and recall both 1: does it score 1?",
+    )
+    factors = [factor * p * r / (4 * p + r) for factor in (2, 4, 9)]
+    weighted_sum = Mistake(
+        "fbeta-weights-both",
+        r"Below the line, $\beta^2$ multiplies precision alone, not the sum of the two.",
+    )
+    value.wrong = [
+        *value.wrong,
+        *map(squared_once.giving, halfway),
+        *map(wrong_factor.giving, factors),
+        weighted_sum.giving(5 * p * r / (4 * (p + r))),
+    ]
     return Number(
         value,
         hints=[
@@ -178,12 +206,26 @@ def two_lazy_forecasts() -> Table:
     peeked = FITTED_ON_TEST.giving(accuracy(test, baselines.majority(test, len(test))))
     at_home = accuracy(train, baselines.majority(train, len(train)))
     f1_at_home = f1(train, baselines.constant(1, len(train)))
+    pooled = Mistake(
+        "training-and-test-pooled",
+        "You added the training days to the test days. Learn from the first row only, "
+        "and score on the second row only.",
+    ).giving(np.mean(np.array(train + test) == 0))
+    constant_f1 = measured(f1, always, also=[SCORED_ON_TRAINING.giving(f1_at_home)])
+    # For a constant, four wrong formulas all give the share of rain. One reply serves them all.
+    share_of_rain = Mistake(
+        "share-for-constant-f1",
+        "That is the share of rainy test days. It is this baseline's precision, and its accuracy "
+        "too. What is its recall? F1 needs both precision and recall.",
+    ).giving(precision(always))
+    others = [w for w in constant_f1.wrong if not np.isclose(w.value, share_of_rain.value)]
+    constant_f1.wrong = [share_of_rain, *others]
     return Table(
         {
             "majority accuracy": Value(
-                accuracy(majority), [peeked, SCORED_ON_TRAINING.giving(at_home)], share=True
+                accuracy(majority), [peeked, pooled, SCORED_ON_TRAINING.giving(at_home)], share=True
             ),
-            "constant f1": measured(f1, always, also=[SCORED_ON_TRAINING.giving(f1_at_home)]),
+            "constant f1": constant_f1,
         },
         hints=[
             "A baseline learns from the training days and is scored on the test days. "
@@ -319,7 +361,7 @@ def job_offer_in_the_bin() -> Question:
             ),
             "Precision alone": wrong(
                 "one-score-is-enough",
-                "A filter that bins one obvious message a year would win. Recall needs some say.",
+                "A filter that bins one obvious message a year would win. Recall must count too.",
             ),
         },
     )

@@ -18,6 +18,9 @@ from evallab.checking import (
     right,
     wrong,
 )
+from evallab.checking.mistakes.counts import Counts
+from evallab.checking.mistakes.family import computing, fed
+from evallab.checking.mistakes.general import MISSING_BRACKETS
 from evallab.display import number
 from evallab.metrics import ConfusionMatrix, accuracy, balanced_accuracy, f1, mcc
 from evallab.working import explain
@@ -27,6 +30,26 @@ _COIN_FOR_DUMMY = Mistake(
     "One half is what tossing a coin earns. The dummy is cleverer than a coin: it always "
     "gives the commonest answer.",
 )
+_SUMS_ON_TOP = Mistake(
+    "mcc-sums-for-products",
+    "On top you added the counts. MCC *multiplies* TP by TN, and FP by FN.",
+    lambda c: (c.tp + c.tn - c.fp - c.fn) / math.sqrt(math.prod(_totals(c))),
+)
+_TOTALS_ADDED = Mistake(
+    "mcc-totals-added",
+    "You added the four brackets below the line. They are *multiplied*.",
+    lambda c: (c.tp * c.tn - c.fp * c.fn) / math.sqrt(sum(_totals(c))),
+)
+_HALF_FOR_ROOT = Mistake(
+    "half-for-root",
+    "Python reads `** 1 / 2` as a power of 1 and then a division. For a root, write `** 0.5`.",
+    lambda c: (c.tp * c.tn - c.fp * c.fn) / math.prod(_totals(c)) / 2,
+)
+_MCC_SLIPS = fed(Counts.of, [_SUMS_ON_TOP, _TOTALS_ADDED, _HALF_FOR_ROOT])
+
+
+def _totals(c: Counts) -> list[int]:
+    return [c.tp + c.fp, c.tp + c.fn, c.tn + c.fp, c.tn + c.fn]
 
 
 def _counts(tp: int, fp: int, fn: int, tn: int) -> dict[str, int]:
@@ -35,7 +58,7 @@ def _counts(tp: int, fp: int, fn: int, tn: int) -> dict[str, int]:
 
 @exercise("cracked-rails", section="Balanced accuracy")
 def cracked_rails() -> Table:
-    model = ConfusionMatrix.from_counts(tp=8, fp=24, fn=12, tn=456)
+    model = ConfusionMatrix(np.array([[456, 24], [12, 8]]), ("sound", "cracked"), "cracked")
     dummy = ConfusionMatrix.from_counts(tp=0, fp=0, fn=model.tp + model.fn, tn=model.fp + model.tn)
     own_score = Mistake(
         "model-for-dummy",
@@ -46,7 +69,14 @@ def cracked_rails() -> Table:
         "dummy-says-rare-class",
         "That is the accuracy of always giving the *rare* answer. The dummy gives the common one.",
     )
+    scanners_calls = Mistake(
+        "dummy-from-predictions",
+        "That share comes from what the scanner *called* sound. The dummy calls every rail "
+        "sound. How many really are?",
+    )
     for_dummy = [
+        scanners_calls.giving((model.tn + model.fn) / np.sum(model)),
+        scanners_calls.giving(model.tn / np.sum(model)),
         own_score.giving(accuracy(model)),
         rare_class.giving(1 - accuracy(dummy)),
         _COIN_FOR_DUMMY.giving(0.5),
@@ -75,9 +105,9 @@ def cracked_rails() -> Table:
 
 @exercise("seedling-mcc", section="A score that uses all four cells")
 def seedling_mcc() -> Number:
-    cm = ConfusionMatrix.from_counts(tp=12, fp=4, fn=8, tn=26)
+    cm = ConfusionMatrix(np.array([[26, 4], [8, 12]]), ("seedling", "weed"), "weed")
     return Number(
-        measured(mcc, cm),
+        measured(mcc, cm, also=[slip.on(cm) for slip in _MCC_SLIPS]),
         hints=[
             "On top, multiply the two counts of right calls, and subtract the product of the "
             "two counts of wrong ones.",
@@ -110,11 +140,32 @@ def rename_or_reverse() -> Table:
         "That is 1 minus the old F1. The two classes' scores need not add up to 1: a perfect "
         "model has 1 for both. Work from the counts.",
     )
+    always_wrong = Mistake(
+        "reversed-taken-as-worst",
+        "That is the MCC of a model that is *always* wrong. This one made some errors before. "
+        "What does Ben's bug do to those?",
+    )
+    no_skill_left = Mistake(
+        "reversed-taken-as-guessing",
+        "That is the MCC of guessing. Reversed predictions still follow the truth, but in the "
+        "wrong direction. Write out Ben's four counts.",
+    )
+    mcc_as_share = Mistake(
+        "reversed-mcc-as-complement",
+        "That is 1 minus the old MCC. It works for accuracy, but MCC runs from −1 to 1. "
+        "Write out Ben's four counts.",
+    )
+    for_ben = [
+        sign_kept.giving(mcc(cm)),
+        always_wrong.giving(-1),
+        no_skill_left.giving(0),
+        mcc_as_share.giving(1 - mcc(cm)),
+    ]
     return Table(
         {
             "renamed f1": measured(f1, renamed, also=[one_minus.giving(1 - f1(cm))]),
             "renamed mcc": measured(mcc, renamed, also=[sign_changed.giving(-mcc(cm))]),
-            "reversed mcc": measured(mcc, opposite, also=[sign_kept.giving(mcc(cm))]),
+            "reversed mcc": measured(mcc, opposite, also=for_ben),
         },
         hints=[
             "Write out the four counts after each change. Which counts change places?",
@@ -153,7 +204,7 @@ def write_mcc() -> Function:
         mcc,
         cases.binary_labels(),
         model,
-        also=[sign_lost],
+        also=[sign_lost, *_MCC_SLIPS],
         hints=[
             "Count all four outcomes first. One is `np.sum((y_true == 1) & (y_pred == 0))`.",
             "Put brackets round the whole top of the fraction. `np.sqrt` takes the root of the "
@@ -175,10 +226,13 @@ def repair_balanced_accuracy() -> Function:
             shares.append(np.mean(y_true[group] == y_pred[group]))
         return (shares[0] + shares[1]) / 2
 
+    # The catalogue halves the other recall; the function in the prompt has class 0 first.
+    half_of_one = computing(MISSING_BRACKETS, lambda c: c.specificity + c.recall / 2)
     return Function(
         balanced_accuracy,
         cases.binary_labels(),
         model,
+        also=fed(Counts.of, [half_of_one]),
         hints=[
             "Say in words which cases `group` picks. Is that the group that a recall is about?",
             "Balanced accuracy asks how well each *actual* class is found. One name is wrong.",
@@ -210,7 +264,7 @@ def high_f1_no_skill() -> Construct:
                 "worse-than-guessing",
                 f"{said} That is too far below 0. Bring TP × TN closer to FP × FN.",
             )
-        return f"{said} The predictions say next to nothing about the truth, and F1 is delighted."
+        return f"{said} The predictions say next to nothing about the truth, yet F1 is high."
 
     return Construct(
         verdict,

@@ -96,7 +96,7 @@ class FScoreSurface(Explorer):
         self.point.set_data([recall], [precision])
         for bar, value in zip(self.bars, (precision, recall, mean, score), strict=True):
             bar.set_width(value)
-        sentence = "Beta is 1, so precision and recall have the same say."
+        sentence = "Beta is 1, so precision and recall have the same weight."
         if beta != 1:
             sentence = f"This beta favours {'recall' if beta > 1 else 'precision'}."
         return readout({f"F{number(beta)}": score, "Ordinary mean": mean}, sentence)
