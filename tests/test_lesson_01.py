@@ -79,6 +79,11 @@ def test_misses_joins_each_prediction_to_its_value():
         ("birdsong-claim", 463 / 500, "training-and-test-mixed"),
         ("repair-yardstick", 3, "baseline-fitted-on-test"),
         ("weather-turns", 0.65, "baseline-fitted-on-test"),
+        ("weather-turns", 93 / 150, "training-and-test-mixed"),
+        ("weather-turns", 21 / 150, "test-right-over-all-rows"),
+        ("weather-turns", 21 / 39, "part-over-rest"),
+        ("repair-yardstick", 18 / 5, "divided-by-training-size"),
+        ("closer-for-whom", 96 / 133, "compared-with-average-miss"),
         ("frost-forecast", [0, 0, -4, 0], "still-right-about-frost"),
     ],
 )

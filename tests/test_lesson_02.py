@@ -53,6 +53,13 @@ def test_error_squares_of_a_perfect_model_can_be_drawn():
     assert ev.plots.error_squares([1, 2], [1, 2]).png().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("cases", [1, 3, 18])
+def test_the_error_histogram_counts_in_whole_cases(cases):
+    ax = ev.plots.panels(1)[0]
+    ev.plots.error_histogram([5] * cases, [4] * cases, ax=ax)
+    assert all(tick % 1 == 0 for tick in ax.get_yticks())
+
+
 def test_lines_draws_each_series_and_refuses_a_short_one():
     ax = ev.plots.lines([1, 2], {"a": [3, 4], "b": [5, 6]}, xlabel="x", ylabel="y").ax
     drawn = {line.get_label(): line.get_xydata().tolist() for line in ax.lines}
@@ -100,6 +107,7 @@ def forgets_to_add(y_true, y_pred):
         ("write-mae", lambda y, p: np.mean(y - p), "signs-kept"),
         ("write-mae", lambda y, p: abs(np.mean(y - p)), "absolute-after-mean"),
         ("write-mae", lambda y, p: np.abs(y - p), "array-for-number"),
+        ("write-mse", lambda y, p: np.mean((y - p) * 2), "doubled-for-squared"),
         ("write-mse", returns_early, "return-in-loop"),
         ("write-mse", forgets_to_add, "total-overwritten"),
         ("write-mse", lambda y, p: np.mean((y - p) ^ 2), "caret-for-power"),
@@ -122,6 +130,9 @@ def test_natural_wrong_functions_are_named(id, function, mistake):
         ("waiting-room", {"announced": 14, "test mae": 5.4}, "baseline-fitted-on-test"),
         ("colleagues-scores", {"mse": -20.25, "rmse": -4.5}, "negated-scorer"),
         ("change-of-ruler", {"mae": 15, "mse": 62.5, "rmse": 7.91}, "square-unit-ignored"),
+        ("change-of-ruler", {"mae": 15, "mse": 225, "rmse": 15}, "mse-from-mae"),
+        ("river-errors", {"mae": 3.8, "mse": 7.6, "rmse": 2.76}, "doubled-for-squared"),
+        ("river-errors", {"mae": 3.8, "mse": 10.6, "rmse": 3.26}, "negative-squares"),
         ("how-far-apart", [0] * 8 + [0.1], "list-too-short"),
     ],
 )

@@ -111,6 +111,27 @@ def test_a_wrong_macro_precision_is_named(answer, mistake):
     assert list(ev.check("write-macro-precision", answer).mistakes) == [mistake]
 
 
+@pytest.mark.parametrize(
+    ("id", "answer", "mistake"),
+    [
+        ("metal-against-the-rest", {"tp": 17, "fp": 6, "fn": 9, "tn": 30}, "one-other-class-only"),
+        ("three-averages-of-trees", {"micro": 49 / 91}, "errors-counted-twice"),
+        ("three-averages-of-trees", {"weighted": 0.265}, "weighted-then-divided"),
+        ("help-desk-f1", {"macro": (36 / 116 + 56 / 146 + 14 / 44) / 3}, "totals-for-errors"),
+        ("three-nights-of-foxes", (1 + 0.6 + 0.31) / 3, "mean-of-batches"),
+        ("four-forecasts", -np.log(0.7 * 0.1 * 0.5 * 0.4) / 3, "divided-by-classes"),
+    ],
+)
+def test_answers_worked_wrongly_by_hand_are_named(id, answer, mistake):
+    assert ev.check(id, answer).mistakes == [mistake]
+
+
+def test_the_digits_have_one_f1_whatever_the_average():
+    digits = ev.datasets.digits()
+    for average in ("micro", "macro", "weighted"):
+        assert round(f1_score(digits.digit, digits.predicted, average=average), 2) == 0.85
+
+
 def test_the_function_to_repair_rewards_giving_up_and_is_named():
     buggy = function_in_prompt("08-multi-class", "weighted_f1")
     actual = np.repeat([0, 1, 2], [10, 10, 2])

@@ -15,12 +15,22 @@ from evallab.checking import (
     wrong,
 )
 from evallab.checking.mistake import Wrong
+from evallab.checking.mistakes.counts import RIGHT_OVER_WRONG
 from evallab.checking.mistakes.situations import FITTED_ON_TEST, SCORED_ON_TRAINING
 from evallab.display import number
 from evallab.metrics import mae
 
 _COUNT_FOR_SHARE = Mistake(
     "count-for-share", "That is a number of cases. For a share, divide it by how many were tried."
+)
+_SETS_MIXED = Mistake(
+    "training-and-test-mixed",
+    "You mixed the two rows. The training cases have been seen before, so they have no place "
+    "in the score.",
+)
+_OVER_BOTH_SETS = Mistake(
+    "test-right-over-all-rows",
+    "You counted among the test cases, but divided by the training and test cases together.",
 )
 
 
@@ -64,20 +74,12 @@ def birdsong_claim() -> Number:
         test_right / test_size,
         train_size + test_size,
     )
-    mixed = Mistake(
-        "training-and-test-mixed",
-        "You mixed the two rows. The app has heard the training recordings before, "
-        "so any score that includes them is too hopeful.",
-    )
-    over_all = Mistake(
-        "test-right-over-all-rows",
-        "You counted the right answers in one row, but divided by the recordings in both.",
-    )
     known = [
         SCORED_ON_TRAINING.giving(on_train),
-        mixed.giving((train_right + test_right) / everything),
-        mixed.giving((on_train + on_test) / 2),
-        over_all.giving(test_right / everything),
+        _SETS_MIXED.giving((train_right + test_right) / everything),
+        _SETS_MIXED.giving((on_train + on_test) / 2),
+        _OVER_BOTH_SETS.giving(test_right / everything),
+        RIGHT_OVER_WRONG.giving(test_right / (test_size - test_right)),
     ]
     return Number(
         Value(on_test, known, share=True),
@@ -100,6 +102,10 @@ def repair_yardstick() -> Number:
         "prediction-for-score",
         "That is what the baseline predicts. Now see how far it is from each test case.",
     )
+    wrong_count = Mistake(
+        "divided-by-training-size",
+        "You divided by the number of training repairs. There is one miss for each *test* repair.",
+    )
     return Number(
         _average_miss(
             test,
@@ -108,6 +114,8 @@ def repair_yardstick() -> Number:
             FITTED_ON_TEST.giving(mae(test, baselines.mean(train + test, len(test)))),
             SCORED_ON_TRAINING.giving(mae(train, baselines.mean(train, len(train)))),
             guess_for_miss.giving(guesses[0]),
+            FITTED_ON_TEST.giving(float(np.mean(test))),
+            wrong_count.giving(mae(test, guesses) * len(test) / len(train)),
         ),
         hints=[
             "There are two steps. The baseline learns one number, and then it is scored.",
@@ -136,6 +144,9 @@ def weather_turns() -> Number:
         FITTED_ON_TEST.giving(share_right(test, test)),
         SCORED_ON_TRAINING.giving(share_right(train, train)),
         _COUNT_FOR_SHARE.giving(share * len(test)),
+        _SETS_MIXED.giving(share_right(train, np.append(train, test))),
+        _OVER_BOTH_SETS.giving(share * len(test) / (len(train) + len(test))),
+        RIGHT_OVER_WRONG.giving(share / (1 - share)),
         coin.giving(0.5),
     ]
     return Number(
@@ -234,12 +245,26 @@ def closer_for_whom() -> Number:
         "You divided one average miss by the other. Compare the two misses patient by patient, "
         "and average last.",
     )
+    with_average = Mistake(
+        "compared-with-average-miss",
+        "You compared each miss with the baseline's *average* miss. Compare it with the "
+        "baseline's miss for that same patient.",
+    )
+    with_guess = Mistake(
+        "compared-with-prediction",
+        "You compared each miss with the training mean itself. That is the baseline's "
+        "prediction: first find how far it is from each patient.",
+    )
+    model_misses, baseline_misses = np.abs(of_model[in_test]), np.abs(of_baseline[in_test])
     known = [
         SCORED_ON_TRAINING.giving(closer[~in_test].mean()),
         _COUNT_FOR_SHARE.giving(count),
         signed.giving(np.mean((of_model < of_baseline)[in_test])),
         signed.giving(np.mean((of_model > of_baseline)[in_test])),
-        ratio.giving(np.abs(of_model[in_test]).mean() / np.abs(of_baseline[in_test]).mean()),
+        ratio.giving(model_misses.mean() / baseline_misses.mean()),
+        with_average.giving(np.mean(model_misses < baseline_misses.mean())),
+        with_guess.giving(np.mean(model_misses < actual[~in_test].mean())),
+        _OVER_BOTH_SETS.giving(count / len(actual)),
     ]
     return Number(
         Value(share, known, share=True),
@@ -276,8 +301,8 @@ def frost_forecast() -> Construct:
         if nights_wrong < 3:
             return Mistake(
                 "still-right-about-frost",
-                f"Your forecast is closer, but it is wrong about frost on only {nights_wrong} of "
-                "the nights. To be wrong, it must be on the other side of 0.",
+                f"Your forecast is closer, but it is wrong about frost on {nights_wrong} of the "
+                "nights, and you need three. To be wrong, it must be on the other side of 0.",
             )
         return (
             f"Your forecast misses by only {number(miss)} degrees on average, and it misleads her "
@@ -290,7 +315,7 @@ def frost_forecast() -> Construct:
         near_misses=[[1, -1, -4], [2, -1, 1, -1], [1, 0, -4, -1]],
         hints=[
             "Frost depends only on which side of 0 a temperature lies, and not on how far.",
-            "Three nights are close to 0. Cross it by a little on those, and spend no miss "
+            "Three nights are close to 0. Cross it by a little on those, and be exact "
             "on the other night.",
         ],
         solution=f"`{example}` crosses 0 on the three nights that are near it, and is exact on "

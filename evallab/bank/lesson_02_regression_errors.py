@@ -16,7 +16,14 @@ from evallab.checking import (
     wrong,
 )
 from evallab.checking.mistake import Wrong
-from evallab.checking.mistakes.regression import NEGATED_SCORER, ROOT_FORGOTTEN, SIGNS_KEPT
+from evallab.checking.mistakes.family import computing
+from evallab.checking.mistakes.regression import (
+    NEGATED_SCORER,
+    NEGATIVE_SQUARES,
+    ROOT_BEFORE_MEAN,
+    ROOT_FORGOTTEN,
+    SIGNS_KEPT,
+)
 from evallab.checking.mistakes.situations import (
     FITTED_ON_TEST,
     MEAN_FOR_MEDIAN,
@@ -27,13 +34,38 @@ from evallab.metrics import mae, mse, rmse
 from evallab.metrics.inputs import as_numbers
 from evallab.working import explain
 
+_DOUBLED = Mistake(
+    "doubled-for-squared",
+    "You doubled each error. To square it, multiply it by itself: `** 2` in Python, not `* 2`.",
+)
+_SQUARED_FOR_ROOT = Mistake(
+    "squared-for-root", "You squared the MSE. RMSE goes the other way: it is the square *root*."
+)
+
 
 @exercise("river-errors", section="RMSE: back to minutes")
 def river_errors() -> Table:
     depths = [82, 95, 110, 104, 90], [85, 94, 101, 108, 92]
-    squares = np.subtract(*depths) ** 2
+    errors = np.subtract(*depths)
+    sizes, squares = np.abs(errors), errors**2
+    total_squared = Mistake(
+        "square-of-total", "You added the errors' sizes and squared the total. Square each first."
+    )
+    bad_squares = [
+        _DOUBLED.giving(2 * sizes.mean()),
+        total_squared.giving(sizes.sum() ** 2 / len(errors)),
+    ]
+    bad_roots = [
+        *(mistake.giving(value**0.5) for mistake, value in bad_squares),
+        NEGATIVE_SQUARES.giving(abs(np.mean(errors * sizes)) ** 0.5),
+        _SQUARED_FOR_ROOT.giving(squares.mean() ** 2),
+    ]
     return Table(
-        {metric.__name__: measured(metric, *depths) for metric in (mae, mse, rmse)},
+        {
+            "mae": measured(mae, *depths),
+            "mse": measured(mse, *depths, also=bad_squares),
+            "rmse": measured(rmse, *depths, also=bad_roots),
+        },
         hints=[
             "Add three rows to the table: the error, its size without the sign, and its square.",
             "MAE is the mean of the sizes, and MSE the mean of the squares. "
@@ -69,12 +101,23 @@ def change_of_ruler() -> Table:
         "plain-unit-squared",
         "You multiplied by 100. This score is a length, in the same unit as the heights.",
     )
+    from_mae = Mistake(
+        "mse-from-mae",
+        "You started from the MAE. That works only if all the errors have one size. "
+        "Start from the MSE that you were given.",
+    )
     own = {
         "mae": [squared.giving(in_cm["mae"] * 100)],
-        "mse": [not_squared.giving(in_cm["mse"] * 10)],
+        "mse": [
+            not_squared.giving(in_cm["mse"] * 10),
+            backwards.giving(in_cm["mse"] / 10),
+            from_mae.giving((in_cm["mae"] * 10) ** 2),
+        ],
         "rmse": [
             squared.giving(in_cm["rmse"] * 100),
             not_squared.giving((in_cm["mse"] * 10) ** 0.5),
+            backwards.giving((in_cm["mse"] / 10) ** 0.5),
+            from_mae.giving(in_cm["mae"] * 10),
             ROOT_FORGOTTEN.giving(in_cm["mse"] * 100),
             ROOT_FORGOTTEN.giving(in_cm["mse"] * 10),
         ],
@@ -147,7 +190,12 @@ def write_mse() -> Function:
         mse,
         cases.quantities(),
         model,
-        also=[prediction_squared, each_squared],
+        also=[
+            prediction_squared,
+            each_squared,
+            computing(_DOUBLED, lambda y, p: 2 * np.mean(y - p)),
+            computing(_DOUBLED, lambda y, p: 2 * np.mean(p - y)),
+        ],
         hints=[
             "Something happens once before the loop, something for each case, and something "
             "once at the end. Which part of the formula goes where?",
@@ -250,10 +298,11 @@ def colleagues_scores() -> Table:
         ]
 
     root = best**0.5
+    unrooted = [ROOT_FORGOTTEN.giving(best), _SQUARED_FOR_ROOT.giving(best**2)]
     return Table(
         {
             "mse": Value(best, reported(best, worst)),
-            "rmse": Value(root, [*reported(root, worst**0.5), ROOT_FORGOTTEN.giving(best)]),
+            "rmse": Value(root, [*reported(root, worst**0.5), *unrooted]),
         },
         hints=[
             "A mean of squares cannot be negative. What does `neg_` say was done to it?",
@@ -348,14 +397,14 @@ def one_minute_earlier() -> Question:
                 "rmse-for-mae", "MAE charges the same for every minute, wherever it is."
             ),
             "It makes no difference to either": wrong(
-                "root-before-mean",
+                ROOT_BEFORE_MEAN,
                 "The root does not undo the squares, because the mean comes between them.",
             ),
             "The slightly late one, since it becomes exact": wrong(
                 "exact-hits-rewarded", "Neither metric gives a prize for being exactly right."
             ),
             "The very late one for RMSE; either for MAE": right(
-                "The sizes lose 1 either way. The squares lose 400 − 361 = 39, or only 1 − 0 = 1."
+                "Either error falls by 1. Its square goes from 400 to 361, or from 1 to 0."
             ),
         },
     )

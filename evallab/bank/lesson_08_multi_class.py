@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +19,29 @@ from evallab.checking import (
     right,
     wrong,
 )
+from evallab.checking.mistake import Wrong
 from evallab.checking.mistakes.averages import other_average
-from evallab.checking.mistakes.counts import RATE_OVER_ALL
+from evallab.checking.mistakes.counts import (
+    ARITHMETIC_MEAN,
+    RATE_OVER_ALL,
+    RIGHT_OVER_WRONG,
+    f_score_mistakes,
+)
+from evallab.checking.mistakes.family import computing
 from evallab.checking.mistakes.situations import MEAN_OF_BATCHES
 from evallab.display import number
-from evallab.metrics import ConfusionMatrix, confusion_matrix, f1, log_loss, precision
+from evallab.metrics import ConfusionMatrix, confusion_matrix, f1, log_loss, precision, recall
 from evallab.working import explain
+
+_WEIGHTS_NOT_SHARES = Mistake(
+    "weights-not-shares",
+    "You multiplied each score by its class's size, and then did not divide by the total of "
+    "those sizes. The weights must add up to 1.",
+)
+
+
+def _each_class(metric: Callable[..., Any], *data: Any) -> np.ndarray:
+    return np.array(list(metric(*data, average=None).values()))
 
 
 @exercise("metal-against-the-rest", section="One class against the rest")
@@ -38,6 +56,14 @@ def metal_against_the_rest() -> Table:
     )
     cells = matrix_cells(metal)
     cells["tn"].wrong = [*cells["tn"].wrong, only_the_diagonal.giving(np.trace(counts) - metal.tp)]
+    one_rival = Mistake(
+        "one-other-class-only",
+        "You counted only one of the other classes. Glass and paper are *both* negative here.",
+    )
+    for other in (0, 2):
+        part = {"fp": counts[other, 1], "fn": counts[1, other], "tn": counts[other, other]}
+        for cell, count in part.items():
+            cells[cell].wrong = [*cells[cell].wrong, one_rival.giving(count)]
     return Table(
         cells,
         hints=[
@@ -57,10 +83,33 @@ def metal_against_the_rest() -> Table:
 
 @exercise("three-averages-of-trees", section="Three ways to average")
 def three_averages_of_trees() -> Table:
-    cm = ConfusionMatrix(np.array([[36, 10, 4], [2, 10, 3], [0, 2, 3]]), ("oak", "ash", "elm"))
+    counts = np.array([[36, 10, 4], [2, 10, 3], [0, 2, 3]])
+    cm = ConfusionMatrix(counts, ("oak", "ash", "elm"))
     kinds = ("micro", "macro", "weighted")
+    trees, correct = counts.sum(), np.trace(counts)
+    total = _each_class(precision, cm) @ counts.sum(axis=1)
+    errors_twice = Mistake(
+        "errors-counted-twice",
+        "You divided by TP + FP + FN, which counts each error twice. Precision has no FN in it.",
+    )
+    divided_twice = Mistake(
+        "weighted-then-divided",
+        "You also divided by the number of classes. The weights already add up to 1.",
+    )
+    own = {
+        "micro": [
+            errors_twice.giving(correct / (2 * trees - correct)),
+            RIGHT_OVER_WRONG.giving(correct / (trees - correct)),
+        ],
+        "macro": [],
+        "weighted": [
+            _WEIGHTS_NOT_SHARES.giving(total),
+            _WEIGHTS_NOT_SHARES.giving(total / len(cm.labels)),
+            divided_twice.giving(total / trees / len(cm.labels)),
+        ],
+    }
     return Table(
-        {kind: measured(precision, cm, average=kind) for kind in kinds},
+        {kind: measured(precision, cm, average=kind, also=own[kind]) for kind in kinds},
         hints=[
             "Start with each class's precision: its diagonal cell over its *column* total.",
             "Macro is the plain mean of those three. Weighted multiplies each by its *row* "
@@ -75,9 +124,24 @@ def three_averages_of_trees() -> Table:
 def help_desk_f1() -> Table:
     counts = np.array([[18, 1, 1], [30, 28, 2], [12, 1, 7]])
     cm = ConfusionMatrix(counts, ("bill", "fault", "praise"))
-    kinds = ("macro", "weighted")
+    tp, called, support = np.diag(counts), counts.sum(axis=0), counts.sum(axis=1)
+    totals_as_errors = Mistake(
+        "totals-for-errors",
+        "You used the last two columns as FP and FN. Each is a total, which includes the TP.",
+    )
+    no_two = next(mistake for mistake in f_score_mistakes(1) if mistake.id == "f-factor-lost")
+    wrong_scores = {
+        totals_as_errors: 2 * tp / (2 * tp + called + support),
+        no_two: tp / (called + support),
+        ARITHMETIC_MEAN: (_each_class(precision, cm) + _each_class(recall, cm)) / 2,
+    }
+    kinds = {"macro": None, "weighted": support}
+
+    def averaged(weights: np.ndarray | None) -> list[Wrong]:
+        return [m.giving(np.average(each, weights=weights)) for m, each in wrong_scores.items()]
+
     return Table(
-        {kind: measured(f1, cm, average=kind) for kind in kinds},
+        {kind: measured(f1, cm, average=kind, also=averaged(kinds[kind])) for kind in kinds},
         hints=[
             "Finish each class's F1 before you average anything.",
             "A class's F1 is twice its TP over the sum of its other two columns. "
@@ -94,8 +158,15 @@ def three_nights_of_foxes() -> Number:
     called, true, present = np.array([1, 10, 39]), np.array([1, 6, 12]), np.array([4, 8, 13])
     tp, fp, fn = int(true.sum()), int((called - true).sum()), int((present - true).sum())
     cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fn, tn=photographs - tp - fp - fn)
+    nightly = true / called
+    # The prompt prints each night's precision to two decimals.
+    means = [
+        MEAN_OF_BATCHES.giving(np.average(scores, weights=weights))
+        for scores in (nightly, nightly.round(2))
+        for weights in (None, present)
+    ]
     return Number(
-        measured(precision, cm, also=[MEAN_OF_BATCHES.giving(np.mean(true / called))]),
+        measured(precision, cm, also=means),
         hints=[
             "Imagine that all the photographs had been taken in one long night.",
             "How many were called *fox* altogether, and how many of those showed one?",
@@ -116,6 +187,10 @@ def four_forecasts() -> Number:
     happened = ["sun", "rain", "cloud", "sun"]
     table = np.array([[0.7, 0.2, 0.1], [0.5, 0.4, 0.1], [0.2, 0.5, 0.3], [0.4, 0.5, 0.1]])
     came_true = np.equal.outer(happened, labels)
+    every_cell = Mistake(
+        "every-probability-charged",
+        "You took the logarithm of every cell. Only the weather that came is charged.",
+    )
     extras = [
         Mistake(
             "largest-probability-used",
@@ -127,6 +202,15 @@ def four_forecasts() -> Number:
             "You divided by the number of cells in the table. Each *day* has one loss.",
         ).giving(-np.log(table[came_true]).sum() / table.size),
         Mistake(
+            "divided-by-classes",
+            "You divided by the number of kinds of weather. Each *day* has one loss.",
+        ).giving(-np.log(table[came_true]).sum() / len(labels)),
+        *(every_cell.giving(-np.log(table).sum() / n) for n in (len(table), table.size)),
+        Mistake(
+            "logarithm-forgotten",
+            "That is the mean of the right probabilities. Turn each into a loss first.",
+        ).giving(table[came_true].mean()),
+        Mistake(
             "binary-loss-for-each-class",
             "You also charged $-\\ln(1 - p)$ for each class that did not happen. Here the "
             "probabilities share a total of 1, so one logarithm a day is enough.",
@@ -135,8 +219,8 @@ def four_forecasts() -> Number:
     return Number(
         measured(log_loss, happened, table, labels=labels, also=extras),
         hints=[
-            "Ring one number in each row: the probability of the weather that came.",
-            "Take minus the natural logarithm of each ringed number, then the mean of the four.",
+            "Circle one number in each row: the probability of the weather that came.",
+            "Take minus the natural logarithm of each circled number, then the mean of the four.",
         ],
         solution=[
             "Only one probability a day counts. Tuesday's rain was given 0.1, and that one day "
@@ -158,7 +242,7 @@ def write_macro_precision() -> Function:
         return float(np.mean(scores))
 
     def over(classes: slice) -> Callable[..., float]:
-        return lambda *case: np.mean(list(precision(*case, average=None).values())[classes])
+        return lambda *case: np.mean(_each_class(precision, *case)[classes])
 
     return Function(
         precision,
@@ -175,6 +259,11 @@ def write_macro_precision() -> Function:
                 "first-class-skipped",
                 "Class 0 is left out. Here it is a class like any other.",
                 over(slice(1, None)),
+            ),
+            Mistake(
+                "divided-by-cases",
+                "You divided by the number of cases. There is one score for each *class*.",
+                lambda *case: _each_class(precision, *case).sum() / len(case[0]),
             ),
             Mistake(
                 "three-classes-assumed",
@@ -208,6 +297,7 @@ def repair_weighted_f1() -> Function:
         cases.several_classes(),
         model,
         options={"average": "weighted"},
+        also=[computing(_WEIGHTS_NOT_SHARES, lambda y, p: f1(y, p, average="weighted") * len(y))],
         hints=[
             "The line that computes `score` is right. The mean of an array of `True` and `False` "
             "is a share: which share does the next line use?",
@@ -277,10 +367,10 @@ def birdsong_survey() -> Choice:
             "b": wrong(
                 other_average("weighted", "macro"),
                 "*Weighted* sounds like a cure for uneven classes, but the weight goes to the "
-                "large ones. All the rare birds together would have a tenth of the say.",
+                "large ones. All the rare birds together would have a tenth of the weight.",
             ),
             "c": right(
-                "Every species has the same say, and F1 counts both the missed birds and the "
+                "Every species counts equally, and F1 counts both the missed birds and the "
                 "false reports."
             ),
             "d": wrong(

@@ -17,14 +17,18 @@ from evallab.checking import (
     right,
     wrong,
 )
-from evallab.checking.mistakes import known_for
 from evallab.checking.mistakes.family import computing
+from evallab.checking.mistakes.regression import (
+    LOG_OF_DIFFERENCE,
+    ROOT_THEN_DIVIDED,
+    SQUARE_AFTER_MEAN,
+    UNEXPLAINED_SHARE,
+)
 from evallab.display import number
 from evallab.metrics import mae, mse, r2, rmse, rmsle
 from evallab.metrics.inputs import as_numbers
 from evallab.working import explain
 
-_KNOWN = {mistake.id: mistake for metric in (r2, rmsle) for mistake in known_for(metric, {})}
 _TOTAL_ABOUT_ZERO = Mistake(
     "sst-about-zero",
     "Your SST adds up the squares of the values themselves. Subtract their mean first.",
@@ -35,12 +39,32 @@ _TOTAL_ABOUT_PREDICTIONS = Mistake(
     "Your SST uses the mean of the *predictions*. It needs only the actual values.",
     lambda y_true, y_pred: 1 - mse(y_true, y_pred) / np.mean((y_true - np.mean(y_pred)) ** 2),
 )
+_UPSIDE_DOWN = Mistake(
+    "sst-over-sse",
+    "Your fraction is upside down. The model's squared error goes on top, and the mean's below.",
+    lambda y_true, y_pred: 1 - np.var(y_true) / mse(y_true, y_pred),
+)
+_ROOTS_COMPARED = Mistake(
+    "rmses-not-squared",
+    "You compared two RMSEs. R² compares *squared* errors, with no roots.",
+    lambda y_true, y_pred: 1 - rmse(y_true, y_pred) / np.std(y_true),
+)
+_R2_SLIPS = (_TOTAL_ABOUT_ZERO, _TOTAL_ABOUT_PREDICTIONS, _UPSIDE_DOWN, _ROOTS_COMPARED)
+_RMSLE_SLIPS = (
+    computing(SQUARE_AFTER_MEAN, lambda y, p: abs(np.mean(np.log1p(y) - np.log1p(p)))),
+    Mistake(
+        "log-of-rmse",
+        "You took the logarithm of the RMSE. The logarithms come first, one for each value.",
+        lambda y_true, y_pred: np.log1p(rmse(y_true, y_pred)),
+    ),
+    computing(ROOT_THEN_DIVIDED, lambda y, p: rmsle(y, p) / len(y) ** 0.5),
+)
 
 
 @exercise("orchard-r2", section="R²: a race against the mean")
 def orchard_r2() -> Number:
     harvests = np.array([3, 7, 6, 10, 14]), np.array([6, 7, 9, 11, 12])
-    also = [mistake.on(*harvests) for mistake in (_TOTAL_ABOUT_ZERO, _TOTAL_ABOUT_PREDICTIONS)]
+    also = [mistake.on(*harvests) for mistake in _R2_SLIPS]
     return Number(
         measured(r2, *harvests, also=also),
         hints=[
@@ -63,18 +87,15 @@ def orchard_r2() -> Number:
 def between_the_lines() -> Number:
     of_model, of_mean = 7, 20
     left = of_model**2 / of_mean**2
-    roots = Mistake(
-        "rmses-not-squared",
-        "You compared the RMSEs as they are. R² compares *squared* errors, so undo the roots.",
-    )
     squared_last = Mistake(
         "gain-squared", "You subtracted and then squared. Square each RMSE before anything else."
     )
     known = [
-        roots.giving(1 - of_model / of_mean),
-        roots.giving(of_model / of_mean),
+        _ROOTS_COMPARED.giving(1 - of_model / of_mean),
+        _ROOTS_COMPARED.giving(of_model / of_mean),
         squared_last.giving((1 - of_model / of_mean) ** 2),
-        _KNOWN["unexplained-share"].giving(left),
+        UNEXPLAINED_SHARE.giving(left),
+        _UPSIDE_DOWN.giving(1 - 1 / left),
     ]
     return Number(
         Value(1 - left, known, share=True),
@@ -94,7 +115,7 @@ def between_the_lines() -> Number:
 def video_comments() -> Number:
     comments = [1, 19, 999], [7, 9, 999]
     return Number(
-        measured(rmsle, *comments),
+        measured(rmsle, *comments, also=[mistake.on(*comments) for mistake in _RMSLE_SLIPS]),
         hints=[
             "Add 1 to all six numbers, and take their natural logarithms.",
             "Now it is an RMSE of those logarithms: subtract, square, average over all three "
@@ -138,7 +159,7 @@ def write_r2() -> Function:
         r2,
         cases.quantities(),
         model,
-        also=[half_repaired, clipped, bias_forgiven, _TOTAL_ABOUT_ZERO, _TOTAL_ABOUT_PREDICTIONS],
+        also=[half_repaired, clipped, bias_forgiven, *_R2_SLIPS],
         hints=[
             "Shuffle the predictions in your head. Would this function notice?",
             "`total` is fine. The other sum should measure the errors, and R² is the share of "
@@ -165,14 +186,14 @@ def write_rmsle() -> Function:
     )
     # The catalogue's formula takes the error's size. In code, students leave its sign in.
     signed = [
-        computing(_KNOWN["log-of-difference"], formula)
+        computing(LOG_OF_DIFFERENCE, formula)
         for formula in (lambda y, p: rmsle(y - p, 0 * y), lambda y, p: rmsle(p - y, 0 * y))
     ]
     return Function(
         rmsle,
         cases.quantities(negative=False),
         model,
-        also=[added_twice, *signed],
+        also=[added_twice, *signed, *_RMSLE_SLIPS],
         hints=[
             "It is a metric that you know already, applied to changed values.",
             "Put each array through `np.log1p` *before* you subtract. Then square, mean, root.",
@@ -354,7 +375,7 @@ def city_and_island() -> Question:
                 "The city's seasons make SST huge, so even large errors give a high R².",
             ),
             "On the island": wrong(
-                "unexplained-share",
+                UNEXPLAINED_SHARE,
                 "That may be true, but a low R² does not show it. Lower is not better.",
             ),
             "We cannot tell": right(
@@ -368,7 +389,7 @@ def city_and_island() -> Question:
 
 @question("half-or-double")
 def half_or_double() -> Question:
-    low, high = (number(rmsle([1000], [guess]), 2) for guess in (500, 2000))
+    low, high = (number(rmsle([1000], [guess]), 3) for guess in (500, 2000))
     return Question(
         "A bill is 1,000 dollars. One model says 500, and another says 2,000. "
         "Which does RMSLE prefer?",

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from evallab.display import PURPLE
@@ -25,7 +26,9 @@ def predictions(
     ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
     ax.plot(ends, ends, label="perfect prediction", **BASELINE)
     ax.set(xlabel=_with_unit("Predicted", unit), ylabel=_with_unit("Actual", unit), title=title)
-    ax.legend(loc="upper left")
+    low, high = ax.get_ylim()
+    ax.set_ylim(low, high + 0.15 * (high - low))  # room for the legend, above the dots
+    ax.legend(loc="upper left", borderaxespad=0.1)
     return Picture(ax, "actual against predicted values")
 
 
@@ -39,6 +42,7 @@ def error_histogram(
     # The range takes in 0, which also keeps it open when every error is the same.
     ax.hist(errors, bins=30, range=(min(errors.min(), 0), max(errors.max(), 0)), color=PURPLE)
     ax.axvline(0, **BASELINE)
+    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     ax.set(xlabel=_with_unit("Actual − predicted", unit), ylabel="Cases", title=title)
     return Picture(ax, "histogram of the errors")
 

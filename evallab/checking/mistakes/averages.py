@@ -13,8 +13,8 @@ from evallab.checking.mistakes.general import SUM_FOR_MEAN
 from evallab.metrics.confusion import as_matrix
 
 _AVERAGES = {
-    "micro": ("pools all the counts, so every *case* has the same say", "pool the counts first"),
-    "macro": ("gives every *class* the same say", "count each class once, whatever its size"),
+    "micro": ("pools all the counts, so every *case* counts equally", "pool the counts first"),
+    "macro": ("counts every *class* equally", "count each class once, whatever its size"),
     "weighted": ("weighs each class by its number of cases", "weigh the classes by actual size"),
 }
 PREDICTED_WEIGHTS = Mistake(

@@ -67,6 +67,25 @@ NEGATED_SCORER = Mistake(
     "An error's size cannot be negative. scikit-learn's `neg_...` scorers flip the sign so that "
     "higher is better; flip it back.",
 )
+SQUARE_AFTER_MEAN = Mistake(
+    "square-after-mean",
+    "You squared the mean error, after the errors had cancelled. Square each one first.",
+)
+NEGATIVE_SQUARES = Mistake(
+    "negative-squares",
+    "Some of your squares are negative. Python and calculators read `-3**2` as "
+    "$-(3^2)$: put brackets round a negative error.",
+)
+UNEXPLAINED_SHARE = Mistake(
+    "unexplained-share",
+    "That is SSE / SST, the share of the mean's squared error that the model leaves. "
+    "R² is the share that it removes.",
+)
+LOG_OF_DIFFERENCE = Mistake(
+    "log-of-difference",
+    "You subtracted first and took the logarithm of the error. "
+    "Take the logarithm of each value, then subtract: that makes the error a ratio.",
+)
 SQUARED_CORRELATION = Mistake(
     "squared-correlation",
     "That is the squared correlation. It forgives predictions that are all too high, or all "
@@ -89,22 +108,15 @@ _ON_FIT: Known = {
         *taken_for("mae", mse=lambda f: f.sse / f.n, rmse=lambda f: _rms(f.e)),
     ],
     metrics.mse: [
-        Mistake(
-            "square-after-mean",
-            "You squared the mean error, after the errors had cancelled. Square each one first.",
-            lambda f: f.e.mean() ** 2,
-        ),
+        computing(SQUARE_AFTER_MEAN, lambda f: f.e.mean() ** 2),
         Mistake(
             "square-of-mae",
             "You averaged the errors' sizes and squared that. Square each error first, so that "
             "the large ones weigh more.",
             lambda f: metrics.mae(*f) ** 2,
         ),
-        Mistake(
-            "negative-squares",
-            "Some of your squares are negative. Python and calculators read `-3**2` as "
-            "$-(3^2)$: put brackets round a negative error.",
-            lambda f: np.mean(f.e * np.abs(f.e)) if (f.e < 0).any() else np.nan,
+        computing(
+            NEGATIVE_SQUARES, lambda f: np.mean(f.e * np.abs(f.e)) if (f.e < 0).any() else np.nan
         ),
         Mistake(
             "half-the-mean",
@@ -138,12 +150,7 @@ _ON_FIT: Known = {
             "equals R² only for a least-squares fit on its own training data. Use the errors.",
             lambda f: float(np.sum((f.guess - f.y.mean()) ** 2)) / f.sst,
         ),
-        Mistake(
-            "unexplained-share",
-            "That is SSE / SST, the share of the variation that the model leaves. "
-            "R² is the share that it removes.",
-            lambda f: f.sse / f.sst,
-        ),
+        computing(UNEXPLAINED_SHARE, lambda f: f.sse / f.sst),
         Mistake(
             "r2-without-squares",
             "You compared absolute errors. R² compares sums of *squares*.",
@@ -164,12 +171,7 @@ _ON_FIT: Known = {
             "or a value of 0 has no logarithm.",
             lambda f: _rms(np.log(f.y) - np.log(f.guess)),
         ),
-        Mistake(
-            "log-of-difference",
-            "You subtracted first and took the logarithm of the error. "
-            "Take the logarithm of each value, then subtract: that makes the error a ratio.",
-            lambda f: _rms(np.log1p(np.abs(f.e))),
-        ),
+        computing(LOG_OF_DIFFERENCE, lambda f: _rms(np.log1p(np.abs(f.e)))),
         Mistake(
             "rmsle-base-10",
             "You used the logarithm to base 10. RMSLE uses the natural one: *ln*, or `np.log`.",
