@@ -73,6 +73,16 @@ def test_intervals_are_drawn_in_order_with_their_estimates_and_baseline():
     assert list(ax.lines[-1].get_xdata()) == [0.25, 0.25]
 
 
+@pytest.mark.parametrize("baseline", [0, 0.17, 0.5, 0.7, 1])
+def test_the_baselines_label_stays_inside_the_axes(baseline):
+    cm = ev.ConfusionMatrix.from_counts(tp=45, fp=130, fn=5, tn=120)
+    results = {"a rather long name": ev.interval(ev.recall, cm), "b": ev.interval(ev.precision, cm)}
+    picture = ev.plots.intervals(results, baseline=baseline)
+    picture.figure.canvas.draw()
+    label, frame = picture.ax.texts[-1].get_window_extent(), picture.ax.get_window_extent()
+    assert frame.x0 < label.x0 < label.x1 < frame.x1
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_an_interval_without_ends_is_not_drawn_as_certain():
     results = {
@@ -124,6 +134,8 @@ def test_other_ways_to_bootstrap_pass(answer):
         ("five-per-cent-each-end", 5, lambda y, pred, rows: ev.mae(y[rows], pred[rows])),
         ("share-for-percentile", 0.025, lambda y, pred, rows: ev.mae(y[rows], pred[rows])),
         ("rows-torn-apart", 2.5, lambda y, pred, rows: ev.mae(y, pred[rows])),
+        ("rows-torn-apart", 2.5, lambda y, pred, rows: ev.mae(y[rows], pred)),
+        ("signs-kept", 2.5, lambda y, pred, rows: np.mean(y[rows] - pred[rows])),
         ("nothing-resampled", 2.5, lambda y, pred, rows: ev.mae(y, pred)),
     ],
 )
@@ -147,3 +159,10 @@ def test_the_lead_must_pass_its_margin_with_real_counts(only_b, status):
 @pytest.mark.parametrize("margin", [0.145, 0.14, 0.142, 2 * 0.0725])
 def test_a_margin_may_use_rounded_steps_or_the_exact_multiplier(margin):
     assert ev.check("forged-notes", margin).status == "correct"
+
+
+def test_scipys_paired_interval_is_as_good_as_ours():
+    test = ev.datasets.diabetes().query("split == 'test'")
+    misses = [abs(test[tree] - test.progression) for tree in ("deep_tree", "small_tree")]
+    low = stats.ttest_rel(*misses).confidence_interval().low
+    assert ev.check("smaller-tree", low).status == "correct"

@@ -17,6 +17,8 @@ from evallab.checking import (
     right,
     wrong,
 )
+from evallab.checking.mistakes.general import WRONG_SIGN
+from evallab.checking.mistakes.regression import SIGNS_KEPT
 from evallab.checking.mistakes.situations import SCORED_ON_TRAINING
 from evallab.display import number
 from evallab.metrics import mae
@@ -63,7 +65,7 @@ def _spread_of_share(p: float, n: int, times: int, *also: tuple[Mistake, float])
         times * error,
         [mistake.giving(value) for mistake, value in known],
         share=True,
-        also_right=[1.96 * error] if times == 2 else [],
+        also_right=[1.96 * error, 2 * round(error, 3)] if times == 2 else [],
     )
 
 
@@ -73,10 +75,16 @@ def postcode_reader() -> Table:
     p = 255 / n
     error = _standard_error(p, n)
     doubled = Mistake("margin-for-standard-error", "That is the margin. It has been doubled.")
+    only_right = Mistake(
+        "wrong-group-for-n", "Your $n$ is the right answers alone. Use what accuracy divides by."
+    )
+    of_right = _standard_error(p, 255)
     return Table(
         {
-            "standard error": _spread_of_share(p, n, 1, (doubled, 2 * error)),
-            "margin": _spread_of_share(p, n, 2),
+            "standard error": _spread_of_share(
+                p, n, 1, (doubled, 2 * error), (only_right, of_right)
+            ),
+            "margin": _spread_of_share(p, n, 2, (only_right, 2 * of_right)),
         },
         hints=[
             "First find the accuracy as a share of 1. That is $p$.",
@@ -136,7 +144,9 @@ def labelling_budget() -> Number:
     halved = Mistake(
         "always-four-times", "Four times the cases would halve the margin. Is half enough here?"
     )
+    fewer = Mistake("fewer-cases-for-less-doubt", "A smaller margin needs *more* cases, not fewer.")
     known = [linear.giving(have * factor), extra.giving(need - have), halved.giving(4 * have)]
+    known += [fewer.giving(have / factor), fewer.giving(have / factor**2)]
     return Number(
         Value(need, known),
         hints=[
@@ -145,7 +155,7 @@ def labelling_budget() -> Number:
         ],
         solution=rf"The margin must become {factor} times smaller. So $\sqrt{{n}}$ must be "
         f"{factor} times larger, and $n$ must be {factor**2} times larger: {need:,} photographs.",
-        takeaway="Certainty gets dear quickly. Work this out before you order the labels.",
+        takeaway="Certainty soon gets expensive. Work this out before you order the labels.",
     )
 
 
@@ -219,6 +229,17 @@ def write_bootstrap() -> Function:
             lambda errors, draws: np.percentile(errors[draws].mean(axis=0), 2.5),
         ),
         Mistake(
+            SIGNS_KEPT.id,
+            SIGNS_KEPT.explanation,
+            lambda y, pred, draws: np.percentile((y - pred)[draws].mean(axis=1), 2.5),
+        ),
+        Mistake(
+            "rows-torn-apart",
+            "You resampled the actual values but not the predictions, so each value meets "
+            "another case's prediction. Take the same rows from both.",
+            lambda y, pred, draws: np.percentile(np.abs(y[draws] - pred).mean(axis=1), 2.5),
+        ),
+        Mistake(
             "rows-torn-apart",
             "You resampled the predictions but not the actual values, so each prediction meets "
             "another case's value. Take the same rows from both.",
@@ -258,6 +279,7 @@ def two_transcribers() -> Table:
         "lead-under-root", "You put the lead under the root. Every disagreement adds luck."
     )
     lead_errors = [wins.giving(a), total.giving(a + b), share.giving((a - b) / n)]
+    lead_errors.append(WRONG_SIGN.on(a - b))
     margin_errors = [
         agreements.giving(2 * sqrt(n)),
         agreements.giving(2 * sqrt(a + b + neither)),
@@ -284,6 +306,8 @@ def two_transcribers() -> Table:
 
 @exercise("smaller-tree", section="The same for regression", needs_computer=True)
 def smaller_tree() -> Number:
+    from scipy.special import stdtrit
+
     from evallab.datasets import diabetes
     from evallab.uncertainty import compare, interval
 
@@ -303,8 +327,14 @@ def smaller_tree() -> Number:
         UNPAIRED.giving(of_deep.low - of_small.low),
         SCORED_ON_TRAINING.giving(compare(mae, *everyone[columns].to_numpy().T).low),
     ]
+    # The lesson shows three other sound ways: SciPy's t interval, the margin, and its bootstrap.
+    gaps, n = np.abs(actual - deep) - np.abs(actual - small), len(actual)
+    error = gaps.std(ddof=1) / sqrt(n)
+    draws = np.random.default_rng(0).integers(n, size=(2000, n))
+    other_ways = [gaps.mean() - times * error for times in (stdtrit(n - 1, 0.975), 2)]
+    other_ways.append(np.percentile(gaps[draws].mean(axis=1), 2.5))
     return Number(
-        Value(gain.low, known),
+        Value(gain.low, known, also_right=other_ways),
         hints=[
             'Keep the rows where `split` is `"test"`. Both trees were scored on those patients.',
             "So pair them: `ev.compare(metric, y_true, pred_a, pred_b)` is about A minus B.",

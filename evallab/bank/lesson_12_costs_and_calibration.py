@@ -14,7 +14,12 @@ from evallab.checking import (
     right,
     wrong,
 )
-from evallab.checking.mistakes.counts import FALSE_SHARE_OF_ALARMS, RATE_OVER_ALL, RIGHT_OVER_WRONG
+from evallab.checking.mistakes.counts import (
+    COUNT_FOR_RATE,
+    FALSE_SHARE_OF_ALARMS,
+    RATE_OVER_ALL,
+    RIGHT_OVER_WRONG,
+)
 from evallab.checking.mistakes.general import SUM_FOR_MEAN
 from evallab.checking.mistakes.situations import BASE_RATE_IGNORED
 from evallab.display import number, table
@@ -49,7 +54,12 @@ def sniffer_dog() -> Number:
         "specificity-for-precision",
         "That is how often the dog passes a clean bag. Start from the bags where it sits.",
     )
+    all_alarms = Mistake(
+        "alarm-rate-for-precision",
+        "That is how often the dog sits at all. What share of *those* bags hold fruit?",
+    )
     known = [
+        all_alarms.giving((tp + fp) / bags),
         BASE_RATE_IGNORED.giving(found),
         equal_groups.giving(found / (found + false_alarms)),
         no_evidence.giving(base_rate),
@@ -127,6 +137,13 @@ def pump_bills() -> Table:
         "model-errors-for-baseline",
         "You used one of the model's own error counts. A baseline gets a *whole row* wrong.",
     )
+    one_cell = Mistake(
+        "one-cell-for-baseline",
+        "You counted only the sound pumps that the model left alone. Every sound pump is flagged.",
+    )
+    one_error = Mistake(
+        "price-for-mean-cost", "That is the price of one miss. Share the bill among *all* pumps."
+    )
 
     def bill(rule: str) -> Value:
         fp, fn = errors[rule]
@@ -140,7 +157,9 @@ def pump_bills() -> Table:
             part = fp_cost * errors["model"][0] if fp else fn_cost * errors["model"][1]
             known.append(models_errors.giving(part / pumps))
         if rule == "flag nobody":
-            known.append(free.giving(0))
+            known += [free.giving(0), one_error.giving(fn_cost)]
+        if rule == "flag everyone":
+            known.append(one_cell.giving(fp_cost * (sound - errors["model"][0]) / pumps))
         return Value(bills[rule], known)
 
     return Table(
@@ -220,6 +239,7 @@ def one_dot() -> Table:
         "axes-exchanged", "Predicted is what the model said, and observed is what happened."
     )
     no_bin = Mistake("bins-ignored", "You used all the books. This dot is for the lower bin only.")
+    other_bin = Mistake("other-bin", "That is the upper bin. Use the books below 0.5.")
     right_calls = Mistake(
         "accuracy-in-bin",
         "That is the share that the model got *right*, at 0.5. The diagram shows the share "
@@ -230,13 +250,14 @@ def one_dot() -> Table:
             "predicted": Value(
                 said,
                 [centre.giving(0.25), axes.giving(saw), no_bin.giving(y_prob.mean())]
-                + [SUM_FOR_MEAN.giving(y_prob[low].sum())],
+                + [SUM_FOR_MEAN.giving(y_prob[low].sum()), other_bin.giving(y_prob[~low].mean())],
                 share=True,
             ),
             "observed": Value(
                 saw,
                 [right_calls.giving(1 - saw), axes.giving(said), no_bin.giving(late.mean())]
-                + [RATE_OVER_ALL.giving(late[low].sum() / len(late))],
+                + [RATE_OVER_ALL.giving(late[low].sum() / len(late))]
+                + [COUNT_FOR_RATE.giving(late[low].sum()), other_bin.giving(late[~low].mean())],
                 share=True,
             ),
         },
@@ -354,7 +375,7 @@ def lost_letter() -> Question:
             ),
             "0.5": wrong(EQUAL_COSTS, "That would be right if the two errors were equally bad."),
             "0.1": wrong(
-                COSTS_EXCHANGED, "That deletes mail which is probably real: the dear error."
+                COSTS_EXCHANGED, "That deletes mail which is probably real: the costly error."
             ),
         },
     )

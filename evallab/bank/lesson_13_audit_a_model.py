@@ -1,4 +1,6 @@
 from collections.abc import Callable
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from evallab.checking import (
     wrong,
 )
 from evallab.checking.mistakes.counts import COUNT_FOR_RATE, RATE_OVER_ALL
+from evallab.checking.mistakes.slips import RETURN_IN_LOOP
 from evallab.display import number
 from evallab.metrics import accuracy, by_group, mae, precision, recall, roc_auc
 from evallab.working import explain
@@ -100,7 +103,7 @@ def deal_the_scans() -> Construct:
     )
 
 
-@exercise("parcel-columns", section="Mend it: one row a person")
+@exercise("parcel-columns", section="A column can leak too")
 def parcel_columns() -> Choice:
     return Choice(
         {
@@ -186,7 +189,12 @@ def river_forecast() -> Number:
     monday_counted = Mistake(
         "day-without-forecast-counted", "You divided by six days, but Monday has no forecast."
     )
+    long_run = Mistake(
+        "weak-baseline-kept",
+        "That is the MAE of the brochure's baseline, 100 cm. Predict the day before's depth.",
+    )
     others = [
+        long_run.giving(mae(actual, [100] * len(actual))),
         never_updated.giving(mae(actual, depths[:1] * len(actual))),
         monday_counted.giving(mae(actual, yesterday) * len(actual) / len(depths)),
     ]
@@ -206,15 +214,17 @@ def river_forecast() -> Number:
     )
 
 
-@exercise("mend-admissions", section="Mend it: one row a person", needs_computer=True)
+@exercise("mend-admissions", section="A column can leak too", needs_computer=True)
 def mend_admissions() -> Number:
     from evallab.datasets import health
 
     people = health()
     train, test = people[people.split == "train"], people[people.split == "test"]
 
-    def auc(*leaks: str) -> float:
-        inputs = ["age", "chronic", "mental", *leaks]
+    fair = ("age", "mental", "limited")
+
+    def auc(*leaks: str, kept: tuple[str, ...] = fair) -> float:
+        inputs = [*kept, *leaks]
         weights = np.linalg.lstsq(train[inputs].assign(constant=1), train.admissions > 0)[0]
         return roc_auc(test.admissions > 0, test[inputs].assign(constant=1) @ weights)
 
@@ -222,7 +232,14 @@ def mend_admissions() -> Number:
         "second-leak-left-in",
         "You took out the bill, which is the larger leak. When is the number of visits known?",
     )
+    too_strict = Mistake(
+        "useful-taken-for-leaking",
+        "The leaks are gone, but so is a fair input. What was recorded when people joined is "
+        "known in time.",
+    )
     others = [
+        *(too_strict.giving(auc(kept=kept)) for k in (1, 2) for kept in combinations(fair, k)),
+        _LEAK_LEFT_IN.giving(auc("visits", "spending", kept=())),
         _LEAK_LEFT_IN.giving(auc("visits", "spending")),
         _LEAK_LEFT_IN.giving(auc("spending")),
         visits_kept.giving(auc("visits")),
@@ -264,7 +281,37 @@ def write_worst_recall() -> Function:
         order = rng.permutation(size)
         return actual[order], (rng.random(size) < 0.7).astype(int), groups[order]
 
+    def lowest(top: Callable[..., Any], bottom: Callable[..., Any]) -> Callable[..., float]:
+        """`top` and `bottom` pick cases, from the labels, predictions and one group's members."""
+        return lambda y, pred, groups: min(
+            top(y, pred, groups == group).sum() / bottom(y, pred, groups == group).sum()
+            for group in np.unique(groups)
+        )
+
+    def found(y: np.ndarray, pred: np.ndarray, members: np.ndarray) -> np.ndarray:
+        return y * pred * members
+
     known = [
+        Mistake(
+            RATE_OVER_ALL.id,
+            "You divided by all of a group's members. Recall looks only at its actual positives.",
+            lowest(found, lambda y, pred, members: members),
+        ),
+        Mistake(
+            "positives-of-all-groups",
+            "You divided by the actual positives of *every* group. Use this group's alone.",
+            lowest(found, lambda y, pred, members: y),
+        ),
+        Mistake(
+            "alarms-for-found",
+            "You counted every predicted positive as found. Count only those that are positive.",
+            lowest(lambda y, pred, members: pred * members, lambda y, pred, members: y * members),
+        ),
+        Mistake(
+            RETURN_IN_LOOP.id,
+            "That is the first group's recall alone. Is your `return` inside the loop?",
+            lambda *case: each_group(recall, *case)[0],
+        ),
         Mistake(
             "group-accuracy-for-recall",
             "That is the lowest *accuracy* of any group. Where positives are rare it stays high "

@@ -49,7 +49,7 @@ class Miscalibration(Explorer):
         return readout(
             {
                 "ROC AUC": roc_auc(_ACTUAL, y_prob),
-                "Accuracy at 0.5": accuracy(_ACTUAL, flagged),
+                "Accuracy": accuracy(_ACTUAL, flagged),
                 "Brier score": brier(_ACTUAL, y_prob),
                 "Log loss": log_loss(_ACTUAL, y_prob),
             },

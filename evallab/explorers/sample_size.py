@@ -63,7 +63,7 @@ class TestSetSize(Explorer):
         return readout(
             {
                 "Mean width": float(chances @ (highs - lows)),
-                "Hold the truth here": f"{holds[right].sum()} of {_SETS}",
+                "Bars that hold the truth": f"{holds[right].sum()} of {_SETS}",
                 "In the long run": f"{chances @ holds:.1%}",
             },
             f"The model never changed, yet it scored from {right.min() / cases:.2f} "
