@@ -79,6 +79,7 @@ def forgets_to_add(actual, predicted):
         ("write-accuracy", lambda y, p: y == p, "array-for-number"),
         ("write-accuracy", returns_in_the_loop, "return-in-loop"),
         ("write-accuracy", forgets_to_add, "total-overwritten"),
+        ("write-accuracy", lambda y, p: (1 / len(y))(sum(y == p)), "missing-times-sign"),
         ("write-mse", lambda y, p: np.mean((y - p) ^ 2), "caret-for-power"),
     ],
 )

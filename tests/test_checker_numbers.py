@@ -83,6 +83,12 @@ def test_rounding_and_cutting(true, passing, failing):
     assert [answer for answer in failing if exercise.check(answer)] == []
 
 
+def test_only_a_near_answer_is_asked_for_more_digits():
+    exercise = asking(Value(0.583, share=True))
+    assert [exercise.check(answer).mistakes for answer in (0.6, 0.5)] == [["too-few-digits"], []]
+    assert asking(Value(0.96, share=True)).check(1).mistakes == []
+
+
 def test_a_count_is_exact():
     exercise = asking(Value(1_000_001, count=True))
     assert exercise.check(1_000_001.0)

@@ -11,6 +11,10 @@ from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
 from evallab.checking.mistake import Mistake
 from evallab.display import GREEN, Panel, box, code, fold
 
+_INCOMPLETE = Mistake(
+    "right-option-left-out", "What you chose is right, but it is not all. Test the others again."
+)
+
 
 class Option(NamedTuple):
     reason: str
@@ -55,7 +59,7 @@ class Choice(Exercise):
             return incorrect("Only one option is right. Which would you defend?")
         faulty = [letter for letter in chosen if letter not in needed]
         if not faulty:
-            return incorrect("What you chose is right, but it is not all. Test the others again.")
+            return incorrect(_INCOMPLETE.explanation, found=[_INCOMPLETE])
         found = [mistake for letter in faulty if (mistake := self.options[letter].mistake)]
         return incorrect(self._reasons_for(faulty), found=found)
 

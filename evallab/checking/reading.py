@@ -104,9 +104,11 @@ def agrees(given: Given, true: float) -> bool:
 
 def too_few_digits(given: Given, true: float) -> bool:
     """Would it agree, were it not for the least number of significant figures?"""
-    if not given.digits or not math.isfinite(true) or abs(given.value - true) > 0.2 * abs(true):
+    if not given.digits or not math.isfinite(true):
         return False
-    return _shortens(given.digits, true, _last_place(given.digits.normalize()))
+    # Further off than this, as 0.5 is from 0.58, it is more likely another number altogether.
+    near = abs(given.value - true) <= 0.11 * abs(true)
+    return near and _shortens(given.digits, true, _last_place(given.digits.normalize()))
 
 
 def shortest_forms(value: float) -> list[Given]:

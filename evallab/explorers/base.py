@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 
 from evallab.display import PURPLE, Panel, box, code, escape, number
 from evallab.explorers.controls import Control
@@ -30,6 +30,17 @@ def readout(numbers: Mapping[str, float | str], sentence: str = "") -> Panel:
         f'<div style="line-height:1.5">{escape(sentence)}</div>',
         "; ".join(f"{name} {value}" for name, value in shown.items()) + f"\n{sentence}".rstrip(),
     )
+
+
+def _marked_as_still(png: bytes) -> bytes:
+    """The picture over a line that says why it has no controls."""
+    picture = ImageOps.expand(Image.open(BytesIO(png)), (0, 0, 0, 24), "white")
+    words = "A still picture. Run the notebook to get its controls."
+    corner = (picture.width - 8, picture.height - 7)
+    ImageDraw.Draw(picture).text(corner, words, "#555555", anchor="rs", font_size=14)
+    buffer = BytesIO()
+    picture.save(buffer, "png")
+    return buffer.getvalue()
 
 
 class Explorer:
@@ -152,5 +163,5 @@ class Explorer:
         data = {**self._widget._repr_mimebundle_(**kwargs), "text/plain": repr(self)}
         if not self.size:
             return {**data, "text/html": box(self.title, self._said, kind="still").html}, {}
-        still = {"alt": f"{self.title}. Run the cell to move it."}
-        return {**data, "image/png": bytes(self._image.value)}, {"image/png": still}
+        alt = {"alt": f"{self.title.rstrip('.')}. Run the cell to move it."}
+        return {**data, "image/png": _marked_as_still(self._image.value)}, {"image/png": alt}

@@ -154,7 +154,7 @@ def _binary_mcc(value: float, matrix: ConfusionMatrix) -> list[Panel]:
     filled_in = frac(rf"{tp} \times {tn} - {fp} \times {fn}", rf"\sqrt{{{product}}}")
     steps = _over_root(tp * tn - fp * fn, math.prod(sums))
     return [
-        table(["positive class", "TP", "FP", "FN", "TN"], [[matrix.pos_label, tp, fp, fn, tn]]),
+        table(["TP", "FP", "FN", "TN"], [[tp, fp, fn, tn]]),
         equation(name("MCC"), formula),
         equation(name("MCC"), filled_in, *steps, decimal(value)),
     ]

@@ -1,6 +1,7 @@
 """Slips in Python, as opposed to slips in the mathematics."""
 
 import math
+import re
 from functools import partial
 
 from evallab.checking.mistake import Mistake
@@ -29,6 +30,11 @@ DIVIDES_BY_ZERO = Mistake(
     "Look for a division by zero, or the logarithm or root of something it should not be.",
 )
 CARET_FOR_POWER = Mistake("caret-for-power", "In Python a power is written `**`, not `^`.")
+MISSING_TIMES = Mistake(
+    "missing-times-sign",
+    "Python reads `(a + b)(c + d)` as a call. A product needs its `*`. If yours has one, check "
+    "whether a variable has taken the name of a function, such as `sum`.",
+)
 ARRAY_AS_CONDITION = Mistake(
     "array-as-condition",
     "`and`, `or` and `if` take one truth value, not an array of them. To combine comparisons "
@@ -46,6 +52,8 @@ def behind(error: BaseException) -> list[Mistake]:
     text = str(error)
     if isinstance(error, TypeError) and ("bitwise_xor" in text or "for ^" in text):
         return [CARET_FOR_POWER]
+    if isinstance(error, TypeError) and re.search(r"(int|float)\d*' object is not callable", text):
+        return [MISSING_TIMES]
     if isinstance(error, ValueError) and "truth value of" in text:
         return [ARRAY_AS_CONDITION]
     return []
