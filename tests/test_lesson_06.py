@@ -96,6 +96,18 @@ def test_the_pair_grid_refuses_what_it_cannot_draw(labels):
         ev.plots.roc_pairs(labels, range(len(labels)))
 
 
+@pytest.mark.parametrize("prevalence", [0.01, 0.1, 0.5, 0.9])
+@pytest.mark.parametrize("gap", [0.5, 4])
+def test_the_legend_keeps_off_the_precision_recall_curve_and_its_baseline(prevalence, gap):
+    positive = np.arange(2000) < 2000 * prevalence
+    picture = ev.plots.pr(positive, np.random.default_rng(0).normal(gap * positive))
+    picture.figure.draw_without_rendering()
+    box = picture.ax.get_legend().get_window_extent()
+    for line in picture.ax.lines:
+        drawn = line.get_transform().transform_path(line.get_path())
+        assert not drawn.intersects_bbox(box, filled=False)
+
+
 def pairs(y, scores):
     return [(p, n) for p in scores[y == 1] for n in scores[y == 0]]
 
@@ -120,6 +132,8 @@ def test_roc_auc_in_other_styles(answer):
     [
         ("ties-as-losses", lambda y, s: np.mean([p > n for p, n in pairs(y, s)])),
         ("ties-as-wins", lambda y, s: np.mean([p >= n for p, n in pairs(y, s)])),
+        ("cases-for-pairs", lambda y, s: by_lists(y, s) * len(pairs(y, s)) / len(y)),
+        ("ties-by-row-order", lambda y, s: sk.roc_auc_score(y, np.argsort(np.argsort(s)))),
         ("scores-reversed", lambda y, s: by_lists(1 - y, s)),
         ("hard-labels-for-scores", lambda y, s: by_lists(y, s >= 0.5)),
     ],
@@ -142,6 +156,9 @@ def test_the_false_positive_rate_is_repaired_one_fault_at_a_time():
     assert list(checked(shown).mistakes) == ["strict-threshold-and-share-of-alarms"]
     assert list(checked(compared).mistakes) == ["false-share-of-alarms"]
     assert list(checked(shown.replace(*divisor)).mistakes) == ["strict-threshold"]
+    for group in ("np.sum(y_true)", "np.sum(~flagged)"):
+        feedback = checked(compared.replace(divisor[0], group))
+        assert list(feedback.mistakes) == ["false-alarms-over-another-group"]
     assert checked(compared.replace(*divisor)).status == "correct"
     assert ev.check("repair-fpr", lambda y, s, t: (pd.Series(s)[y == 0] >= t).mean())
 
@@ -153,16 +170,24 @@ def test_the_false_positive_rate_is_repaired_one_fault_at_a_time():
         ("baggage-scanner", {"fpr": "2/6"}, "false-share-of-alarms"),
         ("baggage-scanner", {"specificity": "5/6"}, "called-negative-for-actual"),
         ("baggage-scanner", {"specificity": "1/5"}, "miss-rate"),
-        ("seed-pairs", "8/12", "ties-as-wins"),
-        ("seed-pairs", "7/12", "ties-as-losses"),
-        ("seed-pairs", 4.5 / 12, "scores-reversed"),
-        ("seed-pairs", (2 / 3 + 1 / 4) / 2, "hard-labels-for-scores"),
+        ("seed-pairs", "10/12", "ties-as-wins"),
+        ("seed-pairs", "9/12", "ties-as-losses"),
+        ("seed-pairs", 2.5 / 12, "scores-reversed"),
+        ("seed-pairs", "9/11", "ties-left-out"),
+        ("seed-pairs", 9.5 / 7, "cases-for-pairs"),
+        ("seed-pairs", (3 / 4 + 1 / 3) / 2, "hard-labels-for-scores"),
         ("library-search", {"guessing": 0.5}, "pr-chance-is-half"),
         (
             "library-search",
             {"average precision": (1 / 2 + (1 / 2 + 2 / 3) + (2 / 7 + 3 / 8)) / 6},
             "trapezoids-under-pr",
         ),
+        ("baggage-scanner", {"specificity": 1 - 2 / 6}, "precision-for-specificity"),
+        ("library-search", {"average precision": "3/10"}, "precision-of-whole-list"),
+        ("library-search", {"average precision": 0.319}, "earlier-positives-forgotten"),
+        ("library-search", {"average precision": 0.154}, "precisions-over-all-cases"),
+        ("screening-letter", 0.0438, "share-flagged-for-precision"),
+        ("screening-letter", "50/438", "misses-counted-as-found"),
         ("screening-letter", 0.8, "base-rate-ignored"),
         ("screening-letter", 0.8 / 0.84, "classes-taken-as-equal"),
     ],

@@ -106,10 +106,35 @@ def test_the_buggy_function_is_named_and_its_repairs_pass():
 
 @pytest.mark.parametrize(
     ("answer", "mistake"),
-    [(0.693, "ln2-baseline"), (0.325, "baseline-fitted-on-test"), (0.199, "scored-on-training")],
+    [
+        (0.693, "ln2-baseline"),
+        (0.325, "baseline-fitted-on-test"),
+        (0.199, "scored-on-training"),
+        (0.215, "train-and-test-exchanged"),
+        (0.05, "forecast-for-its-loss"),
+        (1.52, "class-losses-not-weighted"),
+    ],
 )
 def test_a_wrong_baseline_is_named(answer, mistake):
     assert mistake in ev.check("loan-baseline", answer).mistakes
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistake"),
+    [
+        ("missed-penalty", 0.0706, "p-for-one-minus-p-and-wrong-logarithm"),
+        ("late-parcels", 0.249, "probability-of-prediction"),
+        ("late-parcels", 0.43, "gap-for-log-loss"),
+        ("repair-two-columns", lambda y, t: -np.log(t[:, 0]).mean(), "one-column-for-all"),
+        (
+            "repair-two-columns",
+            lambda y, t: -np.log(t.min(1)).mean(),
+            "smaller-probability-for-all",
+        ),
+    ],
+)
+def test_other_slips_are_named(id, answer, mistake):
+    assert mistake in ev.check(id, answer).mistakes
 
 
 @pytest.mark.parametrize("second", [[0, 0], [0.1, 1.5], [0.1, np.nan], [0.9], []])

@@ -16,7 +16,7 @@ from evallab.checking import (
     wrong,
 )
 from evallab.checking.mistakes import counts, ranking
-from evallab.checking.mistakes.family import computing
+from evallab.checking.mistakes.family import computing, taken_for
 from evallab.checking.mistakes.situations import (
     BASE_RATE_IGNORED,
     PR_CHANCE_IS_HALF,
@@ -34,6 +34,12 @@ from evallab.metrics import (
 )
 from evallab.working import explain
 
+_CASES_FOR_PAIRS = Mistake(
+    "cases-for-pairs",
+    "You divided by the number of *cases*. The credit was earned by pairs. How many are there?",
+    lambda y, scores: ranking.Ranked.of(y, scores).credit / len(y),
+)
+
 
 @exercise("baggage-scanner", section="One threshold, two rates")
 def baggage_scanner() -> Table:
@@ -41,11 +47,11 @@ def baggage_scanner() -> Table:
     scores = np.array([9, 8, 7, 6, 3, 8, 6, 5, 4, 2, 2, 1])
     cm, strict = (confusion_matrix(knife, opened * 1) for opened in (scores >= 6, scores > 6))
     rates = {"tpr": recall, "fpr": counts.false_positive_rate, "specificity": specificity}
+    also = {name: [STRICT_THRESHOLD.giving(rate(strict))] for name, rate in rates.items()}
+    # This is where 1 − FPR leads, if the FPR was taken as the share of alarms that are false.
+    also["specificity"] += [m.on(cm) for m in taken_for("specificity", precision=precision)]
     return Table(
-        {
-            name: measured(rate, cm, also=[STRICT_THRESHOLD.giving(rate(strict))])
-            for name, rate in rates.items()
-        },
+        {name: measured(rate, cm, also=also[name]) for name, rate in rates.items()},
         hints=[
             "Mark every bag that is opened. Look twice at the bags that score exactly 6.",
             "TPR needs only the first row of the table. FPR and specificity need only the second.",
@@ -63,9 +69,15 @@ def baggage_scanner() -> Table:
 
 @exercise("seed-pairs", section="The area counts pairs")
 def seed_pairs() -> Number:
-    sprouted, scores = [1, 0, 1, 0, 0, 1, 0], [0.9, 0.8, 0.6, 0.6, 0.55, 0.4, 0.2]
+    sprouted, scores = [1, 1, 1, 0, 0, 1, 0], [0.9, 0.8, 0.6, 0.6, 0.55, 0.4, 0.2]
+    gaps = ranking.Ranked.of(sprouted, scores).gaps
+    ties_left_out = Mistake(
+        "ties-left-out",
+        "You left the tied pair out. It is still a pair, and it earns something. How much is fair?",
+    ).giving(np.mean(gaps[gaps != 0] > 0))
+    also = [ties_left_out, _CASES_FOR_PAIRS.on(sprouted, scores)]
     return Number(
-        measured(roc_auc, sprouted, scores),
+        measured(roc_auc, sprouted, scores, also=also),
         hints=[
             "Draw a grid with a row for each seed that sprouted and a column for each that "
             "did not.",
@@ -73,7 +85,7 @@ def seed_pairs() -> Number:
             "Seeds C and D need a third rule. Then take the mean of the cells.",
         ],
         solution=[
-            "Three positives and four negatives make twelve pairs. C and D tie, which earns half.",
+            "Four positives and three negatives make twelve pairs. C and D tie, which earns half.",
             explain(roc_auc, sprouted, scores),
         ],
         takeaway="You used only the order of the scores, never their size.",
@@ -84,10 +96,27 @@ def seed_pairs() -> Number:
 def library_search() -> Table:
     useful = np.array([0, 1, 1, 0, 0, 0, 0, 1, 0, 0])
     scores = np.arange(len(useful), 0, -1)
+    places = np.flatnonzero(useful) + 1
+    also = [
+        Mistake(
+            "precision-of-whole-list",
+            "That is the precision of the whole shelf, which is the same in any order. "
+            "Stop at each useful book, and look only at the books so far.",
+        ).giving(useful.mean()),
+        Mistake(
+            "earlier-positives-forgotten",
+            "You took 1 divided by the place of each useful book. The precision there counts "
+            "*all* the useful books so far.",
+        ).giving(float(np.mean(1 / places))),
+        Mistake(
+            "precisions-over-all-cases",
+            "You added one precision for each useful book, but divided by *all* the books.",
+        ).giving(average_precision(useful, scores) * useful.mean()),
+    ]
     return Table(
         {
             "average precision": measured(
-                average_precision, useful, scores, impossible=["hard-labels-for-scores"]
+                average_precision, useful, scores, also=also, impossible=["hard-labels-for-scores"]
             ),
             "guessing": Value(
                 float(useful.mean()),
@@ -110,8 +139,8 @@ def library_search() -> Table:
             explain(average_precision, useful, scores),
             "Books picked at random are useful as often as books in general: 3 times in 10.",
         ],
-        takeaway="An average precision near one half is not a coin toss. Its floor moves with "
-        "the share of positives.",
+        takeaway="An average precision near one half is not a coin toss. What guessing earns "
+        "depends on the share of positives.",
     )
 
 
@@ -134,7 +163,20 @@ def screening_letter() -> Number:
         generic=True,
     ).giving(cm.tp / (cm.tp + 0.04 * 10_000))
     also = [BASE_RATE_IGNORED.giving(recall(cm)), equal_classes, test_ignored, fpr_of_everyone]
-    value = measured(precision, cm, also=also)
+    also += [
+        Mistake(
+            "share-flagged-for-precision",
+            "That is the share of all people who get a letter. Of those, what share is ill?",
+        ).giving((cm.tp + cm.fp) / 10_000),
+        Mistake(
+            "misses-counted-as-found",
+            "You put *all* the ill people on top of the fraction. The test misses some of them, "
+            "and those get no letter.",
+        ).giving((cm.tp + cm.fn) / (cm.tp + cm.fp)),
+    ]
+    # With no matrix in the prompt, an answer near 0.96 is 1 − FPR, and neither of these.
+    impossible = ["accuracy-for-precision", "tp-tn-exchanged"]
+    value = measured(precision, cm, also=also, impossible=impossible)
     # The prompt states the recall, so whoever answers with it has not divided wrongly.
     value.wrong = [w for w in value.wrong if w.mistake.id != "recall-for-precision"]
     return Number(
@@ -164,10 +206,33 @@ def write_roc_auc() -> Function:
             credit += np.sum(positive > negatives) + np.sum(positive == negatives) / 2
         return credit / (len(positives) * len(negatives))
 
+    def zipped(y: np.ndarray, scores: np.ndarray) -> float:
+        pairs = zip(scores[y == 1], scores[y == 0], strict=False)
+        return float(np.mean([(p > n) + (p == n) / 2 for p, n in pairs]))
+
+    def one_step_a_row(in_order: np.ndarray) -> float:
+        return np.cumsum(in_order)[in_order == 0].mean() / in_order.sum()
+
+    one_partner = Mistake(
+        "one-partner-each",
+        "Each positive meets only one negative, as happens with `zip`. It must meet every one.",
+        zipped,
+    )
+    row_order = Mistake(
+        "ties-by-row-order",
+        "You step through the sorted cases one at a time, so the order of the rows decides a tie. "
+        "Cases with equal scores must pass the threshold together.",
+    )
     return Function(
         roc_auc,
         cases.scores(),
         model,
+        also=[
+            _CASES_FOR_PAIRS,
+            one_partner,
+            computing(row_order, lambda y, s: one_step_a_row(y[np.argsort(-s)])),
+            computing(row_order, lambda y, s: one_step_a_row(y[np.argsort(s)[::-1]])),
+        ],
         hints=[
             "You need no curve. Split the scores in two: `y_score[y_true == 1]` keeps those of "
             "the positives.",
@@ -198,6 +263,15 @@ def repair_fpr() -> Function:
         "you divide by. Repair either, and check again.",
         lambda y, score, threshold: 1 - precision(y, (score > threshold) * 1),
     )
+    other_group = Mistake(
+        "false-alarms-over-another-group",
+        "The false alarms are right, but you divide by the wrong group. Which cases *could* "
+        "have raised a false alarm, whatever the threshold?",
+    )
+
+    def false_alarms(y: np.ndarray, score: np.ndarray, threshold: float) -> float:
+        return np.sum((score >= threshold) & (y == 0))
+
     rate = counts.false_positive_rate
     return Function(
         false_positive_rate,
@@ -208,7 +282,10 @@ def repair_fpr() -> Function:
             computing(STRICT_THRESHOLD, lambda y, s, t: rate(y, (s > t) * 1)),
             computing(counts.FALSE_SHARE_OF_ALARMS, lambda y, s, t: 1 - precision(y, (s >= t) * 1)),
             computing(counts.RATE_OVER_ALL, lambda y, s, t: np.mean((s >= t) & (y == 0))),
-            computing(counts.COUNT_FOR_RATE, lambda y, s, t: np.sum((s >= t) & (y == 0))),
+            computing(counts.COUNT_FOR_RATE, false_alarms),
+            computing(other_group, lambda y, s, t: false_alarms(y, s, t) / np.sum(y)),
+            computing(other_group, lambda y, s, t: false_alarms(y, s, t) / np.sum(s < t)),
+            computing(both, lambda y, s, t: np.mean((s > t) & (y == 0))),
         ],
         hints=[
             "Try a case whose score equals the threshold. Should it be flagged? Is it?",

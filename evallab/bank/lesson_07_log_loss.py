@@ -20,6 +20,12 @@ from evallab.display import number
 from evallab.metrics import accuracy, log_loss, roc_auc
 from evallab.working import explain
 
+_PROBABILITY_OF_PREDICTION = Mistake(
+    "probability-of-prediction",
+    "You charge for the probability of the model's *favourite* class. The labels are "
+    "never used, so a model that is sure and wrong pays nothing.",
+)
+
 
 def _loss_of_prevalence(y_true: np.ndarray) -> float:
     return log_loss(y_true, np.full(len(y_true), np.mean(y_true)))
@@ -32,12 +38,21 @@ def missed_penalty() -> Number:
         "no-logarithm",
         "That is a probability. The loss is what you get after taking its logarithm.",
     )
+    two_slips = Mistake(
+        "p-for-one-minus-p-and-wrong-logarithm",
+        "There are two slips. You scored the goal, which did not happen. And the loss is *minus* "
+        "the *natural* logarithm: check your sign, and use *ln*, not *log*.",
+    )
+    p = probability[0]
     return Number(
         measured(
             log_loss,
             scored,
             probability,
-            also=[no_logarithm.giving(probability[0]), no_logarithm.giving(1 - probability[0])],
+            also=[
+                *map(no_logarithm.giving, [p, 1 - p]),
+                *map(two_slips.giving, [np.log(p), np.log10(p), -np.log10(p)]),
+            ],
             # With one case, this gives the same number as p-for-one-minus-p, which says it better.
             impossible=["p-and-one-minus-p-exchanged"],
         ),
@@ -56,8 +71,17 @@ def missed_penalty() -> Number:
 @exercise("late-parcels", section="From one prediction to many")
 def late_parcels() -> Number:
     late, probability = [1, 0, 0, 1, 0], [0.8, 0.3, 0.1, 0.4, 0.95]
+    p = np.array(probability)
+    also = [
+        _PROBABILITY_OF_PREDICTION.giving(-np.log(np.maximum(p, 1 - p)).mean()),
+        Mistake(
+            "gap-for-log-loss",
+            "That is the mean gap between forecast and outcome. Log loss takes a logarithm for "
+            "each parcel.",
+        ).giving(np.abs(p - late).mean()),
+    ]
     return Number(
-        measured(log_loss, late, probability),
+        measured(log_loss, late, probability, also=also),
         hints=[
             "Add a row for q, the probability given to what happened. For a parcel that was on "
             "time, it is not the number in the table.",
@@ -85,6 +109,20 @@ def loan_baseline() -> Number:
                 LN2_BASELINE.giving(np.log(2)),
                 FITTED_ON_TEST.giving(_loss_of_prevalence(test)),
                 SCORED_ON_TRAINING.giving(_loss_of_prevalence(train)),
+                Mistake(
+                    "train-and-test-exchanged",
+                    "The two sets have changed places. The probability comes from the training "
+                    "data, and the outcomes that it is scored on come from the test data.",
+                ).giving(log_loss(train, np.full(len(train), test.mean()))),
+                Mistake(
+                    "forecast-for-its-loss",
+                    "That is the probability that the baseline gives. Now find its log loss.",
+                ).giving(train.mean()),
+                Mistake(
+                    "class-losses-not-weighted",
+                    "You took the plain mean of two losses. Log loss is a mean over *loans*, and "
+                    "far more were repaid than failed.",
+                ).giving(log_loss([1, 0], forecast[:2])),
             ],
             impossible=["n-minus-one"],
         ),
@@ -100,8 +138,8 @@ def loan_baseline() -> Number:
             r"$$\frac{20 \times (-\ln 0.05) + 180 \times (-\ln 0.95)}{200} \approx "
             f"{number(log_loss(test, forecast))}$$",
         ],
-        takeaway="A model that scores 0.4 here beats a coin easily, and is still worse than "
-        "knowing nothing about the borrower.",
+        takeaway="A model that scores 0.4 here easily beats always saying 0.5, and is still "
+        "worse than knowing nothing about the borrower.",
     )
 
 
@@ -149,23 +187,25 @@ def repair_two_columns() -> Function:
     def in_columns(y_true: np.ndarray, p: np.ndarray) -> cases.Case:
         return y_true, np.column_stack([1 - p, p]).round(3)
 
+    one_column = Mistake(
+        "one-column-for-all",
+        "You read the same column for every case. Which column you need depends on what "
+        "happened in that case.",
+    )
     return Function(
         two_column_loss,
         [in_columns(*case) for case in cases.probabilities()],
         two_column_loss,
         also=[
+            computing(_PROBABILITY_OF_PREDICTION, lambda y, table: -np.log(table.max(1)).mean()),
             Mistake(
-                "probability-of-prediction",
-                "You charge for the probability of the model's *favourite* class. The labels are "
-                "never used, so a model that is sure and wrong pays nothing.",
-                lambda y, table: -np.log(table.max(axis=1)).mean(),
+                "smaller-probability-for-all",
+                "Now every case is charged as if the model were wrong. The size of a probability "
+                "cannot tell you what happened. What can?",
+                lambda y, table: -np.log(table.min(axis=1)).mean(),
             ),
-            Mistake(
-                "one-column-for-all",
-                "You read the same column for every case. Which column you need depends on what "
-                "happened in that case.",
-                lambda y, table: -np.log(table[:, 1]).mean(),
-            ),
+            computing(one_column, lambda y, table: -np.log(table[:, 0]).mean()),
+            computing(one_column, lambda y, table: -np.log(table[:, 1]).mean()),
             Mistake(
                 "columns-exchanged",
                 "You read the column of what did *not* happen. Column 0 belongs to class 0.",
@@ -333,15 +373,15 @@ def two_mistakes() -> Question:
 @question("better-than-a-coin")
 def better_than_a_coin() -> Question:
     return Question(
-        "One visitor in a hundred clicks on an advertisement. A model of who will click has a "
+        "One visitor in fifty clicks on an advertisement. A model of who will click has a "
         "log loss of 0.2. Is that good?",
         {
             "Yes: it is far below ln 2": wrong(
                 LN2_BASELINE, "That is the loss of always saying 0.5, which nobody would do here."
             ),
             "No: a constant does better": right(
-                "Always saying 0.01 scores "
-                f"{number(_loss_of_prevalence(np.repeat([1, 0], [1, 99])), 2)}."
+                "Always saying 0.02 scores "
+                f"{number(_loss_of_prevalence(np.repeat([1, 0], [1, 49])), 2)}."
             ),
             "Yes: it is right 80% of the time": wrong(
                 "loss-as-error-rate", "Log loss is not a share of cases. It can be far above 1."

@@ -19,34 +19,34 @@ _YES_OR_NO = {
     "a miss": _Advice(
         "recall",
         "It falls with every positive that is missed, and with nothing else.",
-        "Precision, with a floor that you set first. Flagging everyone has perfect recall.",
+        "Precision, with a minimum that you set first. Flagging everyone has perfect recall.",
         "Always saying yes: recall 1, and a precision equal to the prevalence.",
         3,
     ),
     "a false alarm": _Advice(
         "precision",
         "It says how far an alarm can be trusted.",
-        "Recall, with a floor that you set first. One safe alarm has perfect precision.",
+        "Recall, with a minimum that you set first. One safe alarm has perfect precision.",
         "Flagging at random, whose precision is the prevalence.",
         3,
     ),
-    "either one, and only positives interest me": _Advice(
+    "neither, and only the positive class matters": _Advice(
         "F1",
         "It is high only if precision and recall both are, and true negatives cannot raise it.",
         "Precision and recall themselves. If one matters more, use F-beta.",
         "Always saying yes, which does well when positives are common.",
         4,
     ),
-    "either one, and both classes matter": _Advice(
+    "neither, and each class counts equally": _Advice(
         "MCC",
         "It is high only if both classes are handled well, whichever you call positive.",
         "The confusion matrix, and balanced accuracy, which is easier to explain.",
         "Guessing, which scores about 0.",
         5,
     ),
-    "either one: they cost the same": _Advice(
+    "neither, and each case counts equally": _Advice(
         "accuracy",
-        "With equal costs, the number of errors is the whole bill.",
+        "With equal costs, only the number of errors matters.",
         "The confusion matrix. If a class is rare, ask again whether missing it is so cheap.",
         "Always giving the commonest class, which may already be close to 1.",
         5,
@@ -62,7 +62,7 @@ _RANKING = {
     ),
     True: _Advice(
         "average precision",
-        "Few positives can drown in false alarms that hardly move a ROC curve. Precision sees it.",
+        "False alarms that hardly move a ROC curve can far outnumber the true ones.",
         "If you can act on only k cases, the precision among the top k.",
         "A random order, which scores about the prevalence.",
         6,
@@ -101,12 +101,12 @@ _QUANTITY = {
     ),
     "far more than twice as much": _Advice(
         "RMSE",
-        "Squaring makes one large error dearer than several small ones.",
+        "Squaring makes one large error cost more than several small ones.",
         "MAE, since one outlier can decide RMSE, and R² for a scale with no unit.",
         "The training mean.",
         2,
     ),
-    "more or less, by the size of the true value": _Advice(
+    "the same, if the true value doubles too": _Advice(
         "RMSLE",
         "It compares ratios: 200 for 100 is about as bad as 2,000 for 1,000.",
         "MAE, and the total predicted. A model tuned for RMSLE tends to guess totals too low.",
@@ -128,7 +128,7 @@ class MetricChooser(Explorer):
     title = "Describe the job, and get a metric to start from."
     controls = {
         "output": Pick("People will act on", list(_BRANCHES)),
-        "worse": Pick("The error to fear is", list(_YES_OR_NO)),
+        "worse": Pick("The worse error is", list(_YES_OR_NO)),
         "rare": Switch("Positives are rare, and people work from the top of the list"),
         "equal": Pick("An equal say goes to", list(_CLASSES)),
         "double": Pick("An error twice as large costs", list(_QUANTITY)),

@@ -53,7 +53,7 @@ class OneLoss(Explorer):
         self.bar.set_width(loss / len(actual))
         right = accuracy(actual, (forecasts >= 0.5).astype(int))
         return readout(
-            {"Loss on day 10": loss, "Log loss of all ten": mean, "Accuracy": right},
+            {"Loss that day": loss, "Log loss of all ten": mean, "Accuracy": right},
             f"You gave {number(np.exp(-loss), 3)} to what happened. "
             f"Day 10 makes up {loss / (mean * len(actual)):.1%} of the total loss.",
         )

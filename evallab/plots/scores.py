@@ -70,5 +70,7 @@ def pr(
     prevalence = scored_cases(y_true, scores, pos_label)[0].mean()
     ax.axhline(prevalence, label=f"guessing: AP {number(prevalence, 3)}", **BASELINE)
     unit_square(ax, "Recall", "Precision", title)
-    ax.legend(loc="upper right" if area < 0.5 else "lower left")
+    # No corner is always free. Where several curves leave no room, the box keeps the text legible.
+    below_the_top = (0, 0, 1, 0.92)  # a good model's curve runs along the top
+    ax.legend(loc="best", bbox_to_anchor=below_the_top, frameon=True, edgecolor="none")
     return Picture(ax, "precision-recall curve")
