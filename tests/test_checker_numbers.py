@@ -49,7 +49,9 @@ def test_ways_to_write_two_thirds(answer):
         ("1 - 1/3", [], "cannot read"),
         ("2/0", [], "divides by 0"),
         ("1e999999999", [], "cannot read"),
-        (float("nan"), [], "not right"),
+        (float("nan"), [], "does have a value"),
+        ((-4) ** 0.5, [], "root of something negative"),
+        (-3, [], "one step at a time"),
     ],
     ids=repr,
 )

@@ -47,7 +47,7 @@ def solve(topic, prompt):
         np.repeat(names[axis.ravel()], cells.ravel().astype(int))
         for axis in np.indices(cells.shape)
     )
-    if asked := re.search(r"-averaged (\w+)", prompt):
+    if asked := re.search(r" average of (\w+)", prompt):
         return ON_LABELS[asked[1].lower()](y, p, average=topic)
     positive = re.search(r"class is \*(\w+)\*", prompt)[1]
     if topic == "fbeta":

@@ -145,7 +145,8 @@ class Function(Exercise):
     def working(self) -> list[object]:
         source = textwrap.dedent(inspect.getsource(self.model))
         # Students write no annotations, and `model` is only our name for it.
-        header = f"def {self.metric.__name__}({', '.join(self._names())}):"
+        name = "_".join(filter(None, [self.options.get("average"), self.metric.__name__]))
+        header = f"def {name}({', '.join(self._names())}):"
         source = re.sub(r"def .*? -> [^:]*:", header, source, count=1, flags=re.S)
         return [f"```python\n{source}```", *super().working()]
 
@@ -193,7 +194,7 @@ def _fault(call: Call) -> tuple[str, list[Mistake]] | None:
         report = "Your function returned `None`."
         found = [slips.PRINTED if call.printed else slips.NO_RETURN]
     else:
-        report = f"Your function returned a {code(type(result).__name__)}, not a number."
+        report = f"Your function returned the type {code(type(result).__name__)}, not a number."
         several = isinstance(result, list | tuple | np.ndarray) or hasattr(result, "iloc")
         found = [slips.ARRAY_FOR_NUMBER] if several else []
     return " ".join([report, *(m.explanation for m in found), "This was the input:"]), found

@@ -1,5 +1,6 @@
 """Exercises answered with one number, or with a table of them."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -24,11 +25,16 @@ def _judge_value(value: Value, answer: Any) -> Feedback:
     said = f"You answered {code(answer if isinstance(answer, str) else number(given.value, 6))}."
     if found := value.diagnose(given):
         return incorrect(f"{said} {diagnosis(found)}", found=found)
+    if math.isnan(given.value):
+        return incorrect(
+            "This one does have a value. Python gives `nan` for 0 / 0, and for the root or the "
+            "logarithm of a negative number."
+        )
     if value.count and given.value % 1:
         return incorrect(f"{said} This asks how many, so the answer is a whole number.")
     step = "Count again, one case at a time." if value.count else "Redo it one step at a time."
-    if value.share and abs(given.value) > 1:
-        step = "A value of this kind cannot be beyond 1, so look at what you divided by."
+    if value.share and given.value > 1:
+        step = "A value of this kind cannot be above 1, so look at what you divided by."
     return incorrect(f"{said} That is not right, and it matches no mistake that I know. {step}")
 
 

@@ -82,11 +82,13 @@ def _why_not_a_number(answer: Any) -> str:
             f"Python read your answer as the pair {code(answer)}. Write decimals with a point, "
             "and large numbers without a comma."
         )
+    if isinstance(answer, complex):
+        return "That is a complex number. Did you take the root of something negative?"
     if callable(answer):
         return "That is a function. Call it, with brackets and arguments, to get its number."
     if isinstance(answer, list | tuple | set | np.ndarray) or hasattr(answer, "iloc"):
         return "That is a collection of values, and I need one number. Is a sum or a mean missing?"
-    return f"I need a number here, and this is a {code(type(answer).__name__)}."
+    return f"I need a number here, and this has the type {code(type(answer).__name__)}."
 
 
 def agrees(given: Given, true: float) -> bool:

@@ -17,6 +17,12 @@ from evallab.metrics.labels import Label, classes_for
 from evallab.metrics.undefined import quietly, warn
 
 
+def _lined_up(value: float) -> object:
+    """Shares all get four decimals, so that a column of them can be read down."""
+    is_share = isinstance(value, float) and (value == 0 or 0.001 <= value <= 1)
+    return f"{value:.4f}" if is_share else value
+
+
 class Breakdown(dict[Label, dict[str, float]]):
     """A dict of rows that shows itself as a table."""
 
@@ -26,7 +32,8 @@ class Breakdown(dict[Label, dict[str, float]]):
 
     def _table(self) -> Any:
         columns = next(iter(self.values()), {})
-        return table([self._heading, *columns], [[k, *row.values()] for k, row in self.items()])
+        rows = [[name, *map(_lined_up, row.values())] for name, row in self.items()]
+        return table([self._heading, *columns], rows)
 
     def _repr_html_(self) -> str:
         return self._table().html

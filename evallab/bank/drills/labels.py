@@ -100,7 +100,7 @@ def _three_classes(average: str, rng: Random) -> Problem:
     metric = rng.choice([metrics.precision, metrics.recall, metrics.f1])
     return Problem(
         f"{story}.\n\n{_as_grid(cm, 'actual')}\n\n"
-        f"What is its **{average}-averaged {_ASKED[metric][0]}**?",
+        f"What is its **{average} average of {_ASKED[metric][0]}**?",
         Number(
             measured(metric, cm, average=average),
             hints=[
