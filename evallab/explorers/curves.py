@@ -112,7 +112,7 @@ class Prevalence(Explorer):
         self.on_pr.set_data([found], precisions[-1:])
         return readout(
             {"ROC AUC": auc, "Average precision": precisions[:-1].mean(), "AP of guessing": share},
-            f"At the diamond it finds {tp[-1]:,.0f} of the {_PEOPLE * share:,.0f} who are ill, "
-            f"with {fp[-1]:,.0f} false alarms: FPR {number(fprs[-1], 2)}, "
+            f"At the diamond: {tp[-1]:,.0f} of {_PEOPLE * share:,.0f} ill people found, "
+            f"{fp[-1]:,.0f} false alarms, FPR {number(fprs[-1], 2)}, "
             f"precision {number(precisions[-1], 2)}.",
         )
