@@ -14,7 +14,7 @@ from timing import Limit, Row, faster
 from evallab import explorers
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from jupyterlab_driver import (  # noqa: E402
+from jupyterlab_driver import (
     chromium,
     command,
     jupyterlab,

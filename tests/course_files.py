@@ -4,6 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from evallab.course.build import read
 from evallab.course.files import notebooks_in
 
@@ -27,3 +29,11 @@ def without_code(markdown):
 
 def headings(markdown):
     return re.findall(r"^#+ (.+)$", re.sub(r"```.*?```", "", markdown, flags=re.S), flags=re.M)
+
+
+def function_in_prompt(lesson, name):
+    """The buggy function that an exercise shows."""
+    prompt = next(c for c in notebook("solutions", lesson).cells if f"def {name}(" in c.source)
+    names = {"np": np}
+    exec(prompt.source.split("```")[1].removeprefix("python"), names)
+    return names[name]

@@ -91,6 +91,11 @@ def test_only_a_near_answer_is_asked_for_more_digits():
     assert asking(Value(0.96, share=True)).check(1).mistakes == []
 
 
+def test_a_mistake_is_recognised_at_two_figures():
+    # Errors of 1, 2 and 6: the MAE is 3, and the RMSE is 3.697.
+    assert asking(measured(ev.mae, [1, 2, 6], [0, 0, 0])).check(3.7).mistakes == ["rmse-for-mae"]
+
+
 def test_a_count_is_exact():
     exercise = asking(Value(1_000_001, count=True))
     assert exercise.check(1_000_001.0)
@@ -130,6 +135,12 @@ def test_a_table_says_which_cells_are_off():
     assert "Still to fill in: accuracy" in feedback.message
     assert "`recal`" in ev.check("shop-alarm-scores", {"recal": 1}).message
     assert ev.check("shop-alarm-scores", dict.fromkeys(ALARM, ...)).status == "unattempted"
+
+
+def test_one_mistake_in_several_cells_is_explained_once():
+    message = ev.check("shop-alarm-scores", {key: 100 * v for key, v in ALARM.items()}).message
+    assert message.count("That is a percentage") == 1
+    assert "**accuracy.** The same mistake as in *precision*." in message
 
 
 def test_a_students_text_stays_text():

@@ -26,7 +26,7 @@ def test_a_slider_changes_the_picture_and_reset_brings_it_back(browser, address)
     def pixels():
         picture.evaluate("image => image.decode()")
         return picture.evaluate(
-            "async image => [...new Uint8Array(await (await fetch(image.src)).arrayBuffer())].join()"
+            "async img => [...new Uint8Array(await (await fetch(img.src)).arrayBuffer())].join()"
         )
 
     def after(action):

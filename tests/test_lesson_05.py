@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from course_files import notebook
+from course_files import function_in_prompt, notebook
 from matplotlib.colors import to_hex
 from sklearn import metrics
 
@@ -107,13 +107,6 @@ def test_the_function_to_repair_passes_its_authors_test_and_is_named():
     rows = np.repeat([[1, 1], [0, 1], [1, 0], [0, 0]], [3, 2, 2, 9], axis=0).T
     assert buggy(*rows) == pytest.approx(metrics.balanced_accuracy_score(*rows))
     assert list(ev.check("repair-balanced-accuracy", buggy).mistakes) == ["mean-of-precisions"]
-
-
-def function_in_prompt(lesson, name):
-    prompt = next(c for c in notebook("solutions", lesson).cells if f"def {name}(" in c.source)
-    names = {"np": np}
-    exec(prompt.source.split("```")[1].removeprefix("python"), names)
-    return names[name]
 
 
 @pytest.mark.parametrize("id", ["high-f1-no-skill", "good-recalls-weak-mcc"])

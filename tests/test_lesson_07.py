@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from course_files import notebook, sources
+from course_files import function_in_prompt, notebook
 from sklearn import metrics as sk
 
 import evallab as ev
@@ -95,10 +95,7 @@ def test_a_wrong_log_loss_is_named(mistake, answer):
 
 
 def test_the_buggy_function_is_named_and_its_repairs_pass():
-    prompts = "\n".join(sources("solutions", LESSON, "markdown"))
-    names = {"np": np}
-    exec(prompts.split("```python")[1].split("```")[0], names)
-    feedback = ev.check("repair-two-columns", names["two_column_loss"])
+    feedback = ev.check("repair-two-columns", function_in_prompt(LESSON, "two_column_loss"))
     assert list(feedback.mistakes) == ["probability-of-prediction"]
     for answer in (sk.log_loss, lambda y, table: by_loop(y, table[:, 1])):
         assert ev.check("repair-two-columns", answer).status == "correct"
@@ -108,11 +105,12 @@ def test_the_buggy_function_is_named_and_its_repairs_pass():
     ("answer", "mistake"),
     [
         (0.693, "ln2-baseline"),
-        (0.325, "baseline-fitted-on-test"),
-        (0.199, "scored-on-training"),
-        (0.215, "train-and-test-exchanged"),
-        (0.05, "forecast-for-its-loss"),
-        (1.52, "class-losses-not-weighted"),
+        (0.367, "baseline-fitted-on-test"),
+        (0.43, "baseline-fitted-on-test"),
+        (0.098, "scored-on-training"),
+        (0.168, "train-and-test-exchanged"),
+        (0.02, "forecast-for-its-loss"),
+        (1.97, "class-losses-not-weighted"),
     ],
 )
 def test_a_wrong_baseline_is_named(answer, mistake):

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from course_files import notebook
+from course_files import function_in_prompt, notebook
 from sklearn.metrics import f1_score, precision_score, recall_score
-from test_lesson_05 import function_in_prompt
 
 import evallab as ev
 

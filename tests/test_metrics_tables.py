@@ -119,7 +119,7 @@ def test_per_class():
         "dog": {"precision": 2 / 3, "recall": 2 / 3, "f1": 2 / 3, "support": 3},
     }
     assert scores == ev.per_class(ev.confusion_matrix(ANIMALS, GUESSES))
-    assert repr(scores).splitlines()[2].split() == ["cat", "0.8", "1", "0.8889", "4"]
+    assert repr(scores).splitlines()[2].split() == ["cat", "0.8000", "1.0000", "0.8889", "4"]
     assert list(ev.per_class(ANIMALS, GUESSES, labels=["dog", "cat"])) == ["dog", "cat"]
 
 

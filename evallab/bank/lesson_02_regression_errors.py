@@ -29,6 +29,7 @@ from evallab.checking.mistakes.situations import (
     MEAN_FOR_MEDIAN,
     SCORED_ON_TRAINING,
 )
+from evallab.checking.mistakes.slips import HALF_FOR_ROOT
 from evallab.display import number
 from evallab.metrics import mae, mse, rmse
 from evallab.metrics.inputs import as_numbers
@@ -213,12 +214,7 @@ def write_rmse() -> Function:
         squares = (y_true - y_pred) ** 2
         return np.sqrt(np.mean(squares))
 
-    halved = Mistake(
-        "half-for-root",
-        "You halved the MSE. Python reads `** 1 / 2` as a power of 1 and then a division. "
-        "Write `** 0.5`, or use `np.sqrt`.",
-        lambda y_true, y_pred: mse(y_true, y_pred) / 2,
-    )
+    halved = computing(HALF_FOR_ROOT, lambda y_true, y_pred: mse(y_true, y_pred) / 2)
     spread_only = Mistake(
         "std-for-rmse",
         "That is the errors' standard deviation. It takes off their mean first, so a model that "

@@ -21,6 +21,7 @@ from evallab.checking import (
 from evallab.checking.mistakes.counts import Counts
 from evallab.checking.mistakes.family import computing, fed
 from evallab.checking.mistakes.general import MISSING_BRACKETS
+from evallab.checking.mistakes.slips import HALF_FOR_ROOT
 from evallab.display import number
 from evallab.metrics import ConfusionMatrix, accuracy, balanced_accuracy, f1, mcc
 from evallab.working import explain
@@ -40,10 +41,8 @@ _TOTALS_ADDED = Mistake(
     "You added the four brackets below the line. They are *multiplied*.",
     lambda c: (c.tp * c.tn - c.fp * c.fn) / math.sqrt(sum(_totals(c))),
 )
-_HALF_FOR_ROOT = Mistake(
-    "half-for-root",
-    "Python reads `** 1 / 2` as a power of 1 and then a division. For a root, write `** 0.5`.",
-    lambda c: (c.tp * c.tn - c.fp * c.fn) / math.prod(_totals(c)) / 2,
+_HALF_FOR_ROOT = computing(
+    HALF_FOR_ROOT, lambda c: (c.tp * c.tn - c.fp * c.fn) / math.prod(_totals(c)) / 2
 )
 _MCC_SLIPS = fed(Counts.of, [_SUMS_ON_TOP, _TOTALS_ADDED, _HALF_FOR_ROOT])
 

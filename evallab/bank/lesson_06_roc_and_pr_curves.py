@@ -19,6 +19,7 @@ from evallab.checking.mistakes import counts, ranking
 from evallab.checking.mistakes.family import computing, taken_for
 from evallab.checking.mistakes.situations import (
     BASE_RATE_IGNORED,
+    CLASSES_TAKEN_AS_EQUAL,
     PR_CHANCE_IS_HALF,
     STRICT_THRESHOLD,
 )
@@ -147,11 +148,9 @@ def library_search() -> Table:
 @exercise("screening-letter", section="When positives are rare")
 def screening_letter() -> Number:
     cm = ConfusionMatrix.from_counts(tp=40, fn=10, fp=398, tn=9552)
-    equal_classes = Mistake(
-        "classes-taken-as-equal",
-        "You worked out TPR / (TPR + FPR), which is the precision only if half of the people are "
-        "ill. Turn each rate into a number of people first.",
-    ).giving(recall(cm) / (recall(cm) + counts.false_positive_rate(cm)))
+    equal_classes = CLASSES_TAKEN_AS_EQUAL.giving(
+        recall(cm) / (recall(cm) + counts.false_positive_rate(cm))
+    )
     test_ignored = Mistake(
         "prevalence-for-precision",
         "That was your chance *before* the test. Now you belong to a smaller group: those who "

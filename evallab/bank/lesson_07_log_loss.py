@@ -98,7 +98,7 @@ def late_parcels() -> Number:
 
 @exercise("loan-baseline", section="What is a good log loss?")
 def loan_baseline() -> Number:
-    train, test = np.repeat([1, 0], [50, 950]), np.repeat([1, 0], [20, 180])
+    train, test = np.repeat([1, 0], [20, 980]), np.repeat([1, 0], [24, 176])
     forecast = np.full(len(test), train.mean())
     return Number(
         measured(
@@ -108,6 +108,7 @@ def loan_baseline() -> Number:
             also=[
                 LN2_BASELINE.giving(np.log(2)),
                 FITTED_ON_TEST.giving(_loss_of_prevalence(test)),
+                FITTED_ON_TEST.giving(log_loss(test, np.full(len(test), np.mean([*train, *test])))),
                 SCORED_ON_TRAINING.giving(_loss_of_prevalence(train)),
                 Mistake(
                     "train-and-test-exchanged",
@@ -133,12 +134,12 @@ def loan_baseline() -> Number:
             "failed and one for a loan that was repaid. How many times does each occur?",
         ],
         solution=[
-            "The baseline learns 50/1,000 = 0.05. Each failed test loan then has $q = 0.05$, and "
-            "each repaid one has $q = 0.95$.",
-            r"$$\frac{20 \times (-\ln 0.05) + 180 \times (-\ln 0.95)}{200} \approx "
+            "The baseline learns 20/1,000 = 0.02. Each failed test loan then has $q = 0.02$, and "
+            "each repaid one has $q = 0.98$.",
+            r"$$\frac{24 \times (-\ln 0.02) + 176 \times (-\ln 0.98)}{200} \approx "
             f"{number(log_loss(test, forecast))}$$",
         ],
-        takeaway="A model that scores 0.4 here easily beats always saying 0.5, and is still "
+        takeaway="A model that scores 0.6 here beats always saying 0.5, and is still "
         "worse than knowing nothing about the borrower.",
     )
 

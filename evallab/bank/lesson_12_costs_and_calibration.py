@@ -21,7 +21,12 @@ from evallab.checking.mistakes.counts import (
     RIGHT_OVER_WRONG,
 )
 from evallab.checking.mistakes.general import SUM_FOR_MEAN
-from evallab.checking.mistakes.situations import BASE_RATE_IGNORED
+from evallab.checking.mistakes.situations import (
+    BASE_RATE_IGNORED,
+    CLASSES_TAKEN_AS_EQUAL,
+    TUNED_ON_TEST,
+    VALIDATION_SCORE_REPORTED,
+)
 from evallab.display import number, table
 from evallab.metrics import ConfusionMatrix, brier, precision, roc_auc
 
@@ -42,11 +47,6 @@ def sniffer_dog() -> Number:
     fruit = round(bags * base_rate)
     tp, fp = round(fruit * found), round((bags - fruit) * false_alarms)
     cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fruit - tp, tn=bags - fruit - fp)
-    equal_groups = Mistake(
-        "classes-taken-as-equal",
-        "You compared the two rates as if bags with and without fruit were equally common. "
-        "Turn each rate into a number of bags first.",
-    )
     no_evidence = Mistake(
         "evidence-ignored", "That is the base rate, which held *before* the dog sat down."
     )
@@ -61,7 +61,7 @@ def sniffer_dog() -> Number:
     known = [
         all_alarms.giving((tp + fp) / bags),
         BASE_RATE_IGNORED.giving(found),
-        equal_groups.giving(found / (found + false_alarms)),
+        CLASSES_TAKEN_AS_EQUAL.giving(found / (found + false_alarms)),
         no_evidence.giving(base_rate),
         of_clean_bags.giving(1 - false_alarms),
         RATE_OVER_ALL.giving(tp / bags),
@@ -185,16 +185,6 @@ def four_thresholds() -> Number:
     test = np.array([[96, 3], [47, 9], [22, 11], [8, 21]])
     valid_bills, test_bills = valid @ prices, test @ prices
     chosen = valid_bills.argmin()
-    peeked = Mistake(
-        "tuned-on-test",
-        "That is the lowest bill on the test set, at 0.5. Whether you chose it by looking or by "
-        "habit, the validation data should have made the choice.",
-    )
-    own_mark = Mistake(
-        "validation-score-reported",
-        "The threshold is right, but that bill comes from the data that chose it, "
-        "so it tends to be too low.",
-    )
     formula = Mistake(
         "formula-without-calibration",
         "That is the threshold nearest to the formula's. The formula needs calibrated "
@@ -203,8 +193,8 @@ def four_thresholds() -> Number:
     unpriced = Mistake("threshold-for-cost", "That is a threshold. What does it cost, in euros?")
     known = [
         *map(unpriced.giving, thresholds),
-        peeked.giving(test_bills.min()),
-        own_mark.giving(valid_bills.min()),
+        TUNED_ON_TEST.giving(test_bills.min()),
+        VALIDATION_SCORE_REPORTED.giving(valid_bills.min()),
         formula.giving(test_bills[0]),
         EQUAL_COSTS.giving(test_bills[valid.sum(axis=1).argmin()]),
         COSTS_EXCHANGED.giving((test @ prices[::-1])[(valid @ prices[::-1]).argmin()]),

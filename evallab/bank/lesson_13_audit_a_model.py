@@ -19,6 +19,7 @@ from evallab.checking import (
     wrong,
 )
 from evallab.checking.mistakes.counts import COUNT_FOR_RATE, RATE_OVER_ALL
+from evallab.checking.mistakes.situations import TUNED_ON_TEST, VALIDATION_SCORE_REPORTED
 from evallab.checking.mistakes.slips import RETURN_IN_LOOP
 from evallab.display import number
 from evallab.metrics import accuracy, by_group, mae, precision, recall, roc_auc
@@ -27,11 +28,6 @@ from evallab.working import explain
 _LEAK_LEFT_IN = Mistake(
     "leak-left-in",
     "That score still has the leak in it. It rests on something that real use will not offer.",
-)
-_TUNED_ON_TEST = Mistake(
-    "tuned-on-test",
-    "That is the best of the test scores, so the test data chose the threshold. "
-    "Make the choice with the other row.",
 )
 
 
@@ -146,11 +142,6 @@ def number_to_report() -> Number:
     thresholds = [0.2, 0.3, 0.4, 0.5, 0.6]
     validation, test = [0.58, 0.71, 0.66, 0.63, 0.49], [0.55, 0.64, 0.69, 0.61, 0.52]
     chosen = int(np.argmax(validation))
-    winners_score = Mistake(
-        "validation-score-reported",
-        "You chose well, but that score won a contest of five, partly by luck. "
-        "Read the winner's score from data that had no vote.",
-    )
     default = Mistake(
         "default-threshold-kept",
         "That is a fair estimate for the threshold 0.5, but he wants the best threshold.",
@@ -159,8 +150,8 @@ def number_to_report() -> Number:
         "threshold-for-score", "That is the threshold to choose. Which F1 goes with it?"
     )
     others = [
-        _TUNED_ON_TEST.giving(max(test)),
-        winners_score.giving(max(validation)),
+        TUNED_ON_TEST.giving(max(test)),
+        VALIDATION_SCORE_REPORTED.giving(max(validation)),
         default.giving(test[thresholds.index(0.5)]),
         threshold_itself.giving(thresholds[chosen]),
     ]
@@ -428,7 +419,7 @@ def after_the_audit() -> Question:
                 "The old test set has become a validation set. Only fresh cases can measure it."
             ),
             "Nothing, since none of the 40 was fitted on the test rows": wrong(
-                _TUNED_ON_TEST, "Picking the best of 40 is the threshold flaw again."
+                TUNED_ON_TEST, "Picking the best of 40 is the threshold flaw again."
             ),
             "Add a 95% interval to the 0.35": wrong(
                 "interval-cures-bias", "It would be centred on a score that was picked for luck."

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat
 
 from evallab.metrics.undefined import quietly
 
@@ -21,7 +21,7 @@ class Mistake:
     formula: Callable[..., Any] | None = None
     generic: bool = False
 
-    def giving(self, value: float) -> "Wrong":
+    def giving(self, value: SupportsFloat) -> "Wrong":
         return Wrong(self, float(value))
 
     def on(self, *data: Any, **options: Any) -> "Wrong":

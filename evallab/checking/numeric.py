@@ -87,7 +87,7 @@ class Table(Exercise):
             return correct(self.takeaway or f"All {len(given)} values are right.")
         return incorrect(
             f"Right so far: {len(judged) - len(off)} of {len(given)}.",
-            *(f"**{', '.join(path)}.** {feedback.message}" for path, feedback in off.items()),
+            *_cell_by_cell(off),
             f"Still to fill in: {'; '.join(', '.join(path) for path in blank)}." if blank else "",
             found=[mistake for feedback in off.values() for mistake in feedback._found],
         )
@@ -106,6 +106,16 @@ class Table(Exercise):
                     row = row[key]
                 row[last] = wrong
                 yield mistake, answer
+
+
+def _cell_by_cell(off: Mapping[Path, Feedback]) -> Iterator[str]:
+    """What is wrong with each cell. A diagnosis that fits several is spelled out once."""
+    first_with: dict[tuple[Mistake, ...], str] = {}
+    for path, feedback in off.items():
+        name = ", ".join(path)
+        earlier = first_with.setdefault(feedback._found, name) if feedback._found else name
+        said = feedback.message if earlier == name else f"The same mistake as in *{earlier}*."
+        yield f"**{name}.** {said}"
 
 
 def _flat(cells: Mapping[str, Any], path: Path = ()) -> Iterator[tuple[Path, Value]]:

@@ -53,7 +53,12 @@ class Value:
         return most_telling(fitting)
 
     def _fitting(self, given: Given) -> list[Mistake]:
-        return [mistake for mistake, value in self.known_wrong() if self._is(given, value)]
+        known = self.known_wrong()
+        fitting = [mistake for mistake, value in known if self._is(given, value)]
+        if fitting or self.count or abs(given.value) <= 1 or given.value % 1 == 0:
+            return fitting
+        # 6.6 is too short to be marked right, but long enough to be recognised as 6.557.
+        return [m for m, value in known if not m.generic and too_few_digits(given, value)]
 
     def known_wrong(self) -> list[Wrong]:
         everywhere = general.FOR_SHARES if self.share else () if self.count else general.FOR_AMOUNTS

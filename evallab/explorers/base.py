@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from io import BytesIO
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageOps
 
@@ -83,7 +84,7 @@ class Explorer:
         with style():
             self._figure = new_figure(width, height)
             self.setup(self._figure)
-            self._canvas: Any = self._figure.canvas
+            self._canvas = cast(FigureCanvasAgg, self._figure.canvas)
             self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self._figure.bbox)
         self._moving.sort(key=Artist.get_zorder)

@@ -36,7 +36,7 @@ class Miscalibration(Explorer):
         self.groups = self.moving(diagram.plot([], [], "o-", color=INK)[0])
         self.roc = self.moving(roc.plot([], [], color=INK)[0])
         self.dot = self.moving(roc.plot([], [], "D", color=PURPLE, mec=INK, ms=10)[0])
-        self.dot.set(clip_on=False, in_layout=False, zorder=5)
+        self.dot.set(clip_on=False, zorder=5)
 
     def update(self, boldness: float, lean: float) -> Panel:
         odds = (_HONEST / (1 - _HONEST)) ** boldness * np.exp(lean)

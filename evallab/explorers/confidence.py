@@ -31,7 +31,7 @@ class OneLoss(Explorer):
         self.heights = np.linspace(0, _TOP, 200)
         self.curve = self.moving(one.plot([], [], color=INK)[0])
         self.dot = self.moving(one.plot([], [], "o", color=PURPLE, mec=INK, ms=11, zorder=5)[0])
-        self.dot.set(clip_on=False, in_layout=False)
+        self.dot.set(clip_on=False)
         ten.set(xlim=(0, 0.85), ylim=(1.5, -1.1), xlabel="Log loss", title="The mean of all ten")
         ten.set_yticks([0, 1], ["You", "Always\n0.5"])
         # Each day adds a tenth of its loss to the mean.

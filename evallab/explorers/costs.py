@@ -41,7 +41,7 @@ class ErrorCosts(Explorer):
         ax.axhline(1, label="the cheaper baseline", **BASELINE)
         self.formula = self.moving(ax.axvline(1, color=GREEN, ls="--", label="the formula"))
         self.dot = self.moving(ax.plot([], [], "D", color=PURPLE, mec=INK, ms=10)[0])
-        self.dot.set(clip_on=False, in_layout=False, zorder=5, label="your threshold")
+        self.dot.set(clip_on=False, zorder=5, label="your threshold")
         ax.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))
 
     def update(self, miss: int, threshold: float, model: str) -> Panel:

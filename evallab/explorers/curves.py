@@ -27,7 +27,6 @@ def _name_axes(roc: Axes, pr: Axes) -> None:
 
 def _dot(ax: Axes) -> Line2D:
     (dot,) = ax.plot([], [], "D", color=PURPLE, mec=INK, ms=10, clip_on=False, zorder=5)
-    dot.set_in_layout(False)
     return dot
 
 

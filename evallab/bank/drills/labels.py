@@ -72,7 +72,7 @@ def _two_classes(metric: Callable[..., Any], rng: Random) -> Problem:
     tp, tn = rng.randint(3, largest), rng.randint(largest // 2, 2 * largest)
     fp, fn = rng.sample(range(1, largest // 2 + 3), 2)
     cm = ConfusionMatrix(np.array([[tn, fp], [fn, tp]]), (negative, positive), positive)
-    options = {"beta": rng.choice([0.5, 2, 3])} if metric is metrics.fbeta else {}
+    options: dict[str, Any] = {"beta": rng.choice([0.5, 2, 3])} if metric is metrics.fbeta else {}
     name, last_hint = _ASKED[metric]
     setting = f" with beta = {options['beta']}" if options else ""
     if metric is false_positive_rate:

@@ -15,7 +15,7 @@ _STORIES = [
     ("seed", "a seed will sprout"),
     ("flight", "a flight will be late"),
 ]
-_ASKED = {
+_ASKED: dict[Callable[..., float], tuple[str, str, str]] = {
     roc_auc: (
         "ROC AUC",
         "Pair every positive case with every negative one. How many pairs is that?",

@@ -47,3 +47,18 @@ SCORED_ON_TRAINING = Mistake(
     "That score comes from the training data, which the model has already seen. "
     "It shows memory; only unseen cases show skill.",
 )
+CLASSES_TAKEN_AS_EQUAL = Mistake(
+    "classes-taken-as-equal",
+    "You compared the two rates as if positives and negatives were equally common. "
+    "Turn each rate into a number of cases first.",
+)
+TUNED_ON_TEST = Mistake(
+    "tuned-on-test",
+    "That is the best of the test results, so the test data chose the threshold. "
+    "The validation data should make that choice.",
+)
+VALIDATION_SCORE_REPORTED = Mistake(
+    "validation-score-reported",
+    "You chose well, but that result comes from the data that made the choice, so it tends to "
+    "flatter. Read the winner's result from data that had no vote.",
+)

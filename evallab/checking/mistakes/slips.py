@@ -12,7 +12,8 @@ PRINTED = Mistake(
 )
 NO_RETURN = Mistake("no-return", "Every path through it has to end in a `return` with a value.")
 ARRAY_FOR_NUMBER = Mistake(
-    "array-for-number", "A metric sums up all the cases in one number. Is a sum or a mean missing?"
+    "array-for-number",
+    "It should give one number. Is a sum or a mean missing, or did you return too much?",
 )
 RETURN_IN_LOOP = Mistake(
     "return-in-loop",
@@ -30,6 +31,11 @@ DIVIDES_BY_ZERO = Mistake(
     "Look for a division by zero, or the logarithm or root of something it should not be.",
 )
 CARET_FOR_POWER = Mistake("caret-for-power", "In Python a power is written `**`, not `^`.")
+HALF_FOR_ROOT = Mistake(
+    "half-for-root",
+    "You halved where you meant a root. Python reads `** 1 / 2` as a power of 1 and then a "
+    "division. Write `** 0.5`, or use `np.sqrt`.",
+)
 MISSING_TIMES = Mistake(
     "missing-times-sign",
     "Python reads `(a + b)(c + d)` as a call. A product needs its `*`. If yours has one, check "
@@ -38,7 +44,8 @@ MISSING_TIMES = Mistake(
 ARRAY_AS_CONDITION = Mistake(
     "array-as-condition",
     "`and`, `or` and `if` take one truth value, not an array of them. To combine comparisons "
-    "of arrays, write `(a == 1) & (b == 1)`, with the brackets.",
+    "of arrays, write `(a == 1) & (b == 1)`, with the brackets. To choose between two values "
+    "for each case, use `np.where`.",
 )
 _ROUNDED = "Your function rounds its result. Return it in full, and round only when you print."
 ON_THE_RESULT = (
