@@ -18,7 +18,8 @@ def address(browser, tmp_path_factory):
 
 def test_a_slider_changes_the_picture_and_reset_brings_it_back(browser, address):
     page = open_notebook(browser, address("notebooks/04-f-score-and-baselines.ipynb"))
-    page.locator("img[alt*='Run the cell to move it']").first.wait_for(state="attached")
+    unrun = page.locator(".jp-CodeCell", has_text="explorers.Threshold")
+    unrun.locator("img[src^='data:image/png']").wait_for(state="attached")  # the still
     command(page, "notebook:run-all-cells")
     explorer = page.locator(".ev-explorer").first
     picture = explorer.locator("img")

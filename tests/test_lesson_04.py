@@ -66,7 +66,7 @@ def test_the_lesson_shows_the_two_class_table():
     shown = next(c for c in cells if "ev.fold(" in c.source).outputs[0].data["text/plain"]
     rows = [line.split() for line in shown.splitlines()]
     assert ["1", "0.9259", "0.8333", "0.8772", "30"] in rows
-    assert ["2", "0.7826", "0.9", "0.8372", "20"] in rows
+    assert ["2", "0.7826", "0.9000", "0.8372", "20"] in rows
 
 
 def lecture_table(last):
