@@ -58,13 +58,15 @@ _WATCH = """() => {
 }"""
 
 
-def _press(page: Any, box: Any, number: int) -> float:
+def _press(page: Any, box: Any) -> float:
     slider = box.locator(".noUi-handle").first
     if slider.count():
-        slider.press("ArrowLeft" if number % 2 else "ArrowRight")
+        handle, track = slider.bounding_box(), box.locator(".noUi-base").first.bounding_box()
+        past_middle = handle["x"] > track["x"] + track["width"] / 2
+        slider.press("ArrowLeft" if past_middle else "ArrowRight")  # never against an end
     else:
         box.locator("input[type=checkbox]").first.press("Space")
-    page.wait_for_function("window.painted > window.acted", polling=150)
+    page.wait_for_function("window.painted > window.acted", polling=150, timeout=20_000)
     return page.evaluate("painted - acted") / 1000
 
 
@@ -110,7 +112,7 @@ def rows() -> Iterator[Row | Limit]:
             for box in boxes:
                 box.locator("img").wait_for()
             page.wait_for_timeout(500)
-            times = [[_press(page, box, n) for box in boxes] for n in range(_PRESSES)]
+            times = [[_press(page, box) for box in boxes] for _ in range(_PRESSES)]
             ours, peer = map(statistics.median, zip(*times[2:], strict=True))
             yield faster(f"{name}, key press to frame", ours, "interact", peer, 4)
             if boxes[0].locator(".noUi-handle").count():
