@@ -12,6 +12,7 @@ import psutil
 from timing import Limit, Row, faster
 
 from evallab import explorers
+from evallab.explorers.controls import Switch
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from jupyterlab_driver import (
@@ -58,14 +59,17 @@ _WATCH = """() => {
 }"""
 
 
-def _press(page: Any, box: Any) -> float:
-    slider = box.locator(".noUi-handle").first
-    if slider.count():
-        handle, track = slider.bounding_box(), box.locator(".noUi-base").first.bounding_box()
-        past_middle = handle["x"] > track["x"] + track["width"] / 2
-        slider.press("ArrowLeft" if past_middle else "ArrowRight")  # never against an end
-    else:
-        box.locator("input[type=checkbox]").first.press("Space")
+def _keys(kind: Any) -> list[str]:
+    """Two keys that move the first control away from its start, and back."""
+    control = next(iter(kind.controls.values()))
+    if isinstance(control, Switch):
+        return ["Space", "Space"]
+    at_top = control.start == control.extremes()[-1]
+    return ["ArrowLeft", "ArrowRight"] if at_top else ["ArrowRight", "ArrowLeft"]
+
+
+def _press(page: Any, box: Any, key: str) -> float:
+    box.locator("input[type=checkbox]" if key == "Space" else ".noUi-handle").first.press(key)
     page.wait_for_function("window.painted > window.acted", polling=150, timeout=20_000)
     return page.evaluate("painted - acted") / 1000
 
@@ -112,7 +116,8 @@ def rows() -> Iterator[Row | Limit]:
             for box in boxes:
                 box.locator("img").wait_for()
             page.wait_for_timeout(500)
-            times = [[_press(page, box) for box in boxes] for _ in range(_PRESSES)]
+            keys = _keys(getattr(explorers, name)) * (_PRESSES // 2)
+            times = [[_press(page, box, key) for box in boxes] for key in keys]
             ours, peer = map(statistics.median, zip(*times[2:], strict=True))
             yield faster(f"{name}, key press to frame", ours, "interact", peer, 4)
             if boxes[0].locator(".noUi-handle").count():
