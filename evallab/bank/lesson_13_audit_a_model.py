@@ -210,14 +210,14 @@ def mend_admissions() -> Number:
     from evallab.datasets import health
 
     people = health()
-    train, test = people[people.split == "train"], people[people.split == "test"]
-
+    train, admitted = (people.split == "train").to_numpy(), people.admissions.to_numpy() > 0
     fair = ("age", "mental", "limited")
 
     def auc(*leaks: str, kept: tuple[str, ...] = fair) -> float:
-        inputs = [*kept, *leaks]
-        weights = np.linalg.lstsq(train[inputs].assign(constant=1), train.admissions > 0)[0]
-        return roc_auc(test.admissions > 0, test[inputs].assign(constant=1) @ weights)
+        columns = [people[name].to_numpy() for name in (*kept, *leaks)]
+        inputs = np.column_stack([*columns, np.ones(len(people))])
+        weights = np.linalg.lstsq(inputs[train], admitted[train])[0]
+        return roc_auc(admitted[~train], inputs[~train] @ weights)
 
     visits_kept = Mistake(
         "second-leak-left-in",

@@ -4,6 +4,7 @@ data/README.md gives sources and terms; scripts/make_data.py rebuilds the files.
 means that every row was predicted by a model that never saw it. `split` is "train" or "test".
 """
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -60,6 +61,11 @@ def health() -> pd.DataFrame:
     `grade_predicted` (logistic regression), `spending_linear` (least squares on dollars)
     and `spending_log` (least squares on ln(1 + dollars)).
     """
+    return _people().copy()
+
+
+@cache  # an exercise's check asks for it again, and has to answer at once
+def _people() -> pd.DataFrame:
     people = health_years().drop_duplicates("person").drop(columns="year")
     people["poor"] = (people["grade"] == "poor").astype(int)
     return people.merge(_read("health_predictions"), on="person")

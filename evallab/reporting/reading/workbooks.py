@@ -4,7 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,26 @@ _NOT_PLAIN = [re.compile(p) for p in (rb"<f[ >/]", rb":f[ >/]", rb' r="(?:[A-Z]{
 
 
 def worksheets(path: Path, name: str | None, notes: list[str], files: ExitStack) -> list[Sheet]:
+    damaged = ValueError(f"{path.name!r} is damaged, or is not an xlsx workbook. {SAVE_AGAIN}")
+    try:
+        sheets = _quick(path) if _is_long_and_plain(path) else _careful(path, notes, files)
+    except Exception:  # both libraries pass on whatever their zip and XML readers raise
+        raise damaged from None
+
+    def rows(sheet: Sheet) -> Iterator[Row]:
+        try:
+            yield from sheet.rows()
+        except Exception:
+            raise damaged from None
+
+    chosen = [s for s in sheets if name is None or s.name.casefold() == name.casefold()]
+    if not chosen:
+        titles = listing([sheet.name for sheet in sheets])
+        raise ValueError(f"No sheet is named {name!r}. The sheets are {titles}.")
+    return [sheet._replace(rows=partial(rows, sheet)) for sheet in chosen]
+
+
+def _careful(path: Path, notes: list[str], files: ExitStack) -> list[Sheet]:
     from openpyxl import load_workbook
 
     def book(values: bool) -> Any:
@@ -24,29 +44,11 @@ def worksheets(path: Path, name: str | None, notes: list[str], files: ExitStack)
         file = files.enter_context(path.open("rb"))
         return load_workbook(file, read_only=True, data_only=values, keep_links=False)
 
-    damaged = ValueError(f"{path.name!r} is damaged, or is not an xlsx workbook. {SAVE_AGAIN}")
-    try:
-        quick = _is_long_and_plain(path)
-        formulas, values = book(values=False), book(values=True)
-    except Exception:  # openpyxl passes on whatever its zip and XML readers raise
-        raise damaged from None
-
-    quick_sheet = cache(partial(_quick_sheet, path)) if quick else None
-
-    def rows(title: str) -> Iterator[Row]:
-        try:
-            if quick_sheet:
-                yield from _quick_rows(quick_sheet(title))
-            else:
-                yield from _worksheet_rows(formulas[title], values[title], notes)
-        except Exception:
-            raise damaged from None
-
-    sizes = {sheet.title: sheet.max_row for sheet in formulas.worksheets}
-    chosen = [title for title in sizes if name is None or title.casefold() == name.casefold()]
-    if not chosen:
-        raise ValueError(f"No sheet is named {name!r}. The sheets are {listing(list(sizes))}.")
-    return [Sheet(partial(rows, title), title, "", sizes[title]) for title in chosen]
+    formulas, values = book(values=False), book(values=True)
+    return [
+        Sheet(partial(_worksheet_rows, s, values[s.title], notes), s.title, size=s.max_row)
+        for s in formulas.worksheets
+    ]
 
 
 def _is_long_and_plain(path: Path) -> bool:
@@ -66,11 +68,14 @@ def _is_long_and_plain(path: Path) -> bool:
     return True
 
 
-def _quick_sheet(path: Path, title: str) -> Any:
-    from python_calamine import CalamineWorkbook
+def _quick(path: Path) -> list[Sheet]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum
 
     with path.open("rb") as file:
-        return CalamineWorkbook.from_filelike(file).get_sheet_by_name(title)
+        book = CalamineWorkbook.from_filelike(file)
+    titles = [info.name for info in book.sheets_metadata if info.typ == SheetTypeEnum.WorkSheet]
+    sheets = map(book.get_sheet_by_name, titles)
+    return [Sheet(partial(_quick_rows, sheet), sheet.name, size=sheet.height) for sheet in sheets]
 
 
 def _quick_rows(sheet: Any) -> Iterator[Row]:
