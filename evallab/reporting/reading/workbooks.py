@@ -52,7 +52,7 @@ def _careful(path: Path, notes: list[str], files: ExitStack) -> list[Sheet]:
 
 
 def _is_long_and_plain(path: Path) -> bool:
-    """calamine is ten times as fast as openpyxl, but it cannot tell that a formula lacks its
+    """calamine is far faster than openpyxl, but it cannot tell that a formula lacks its
     value, and it fills the whole rectangle in memory, out to any stray cell."""
     if path.stat().st_size < _LONG:
         return False
