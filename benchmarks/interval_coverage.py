@@ -15,7 +15,6 @@ from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
 from sklearn import metrics as sk
 
 import evallab as ev
@@ -170,19 +169,13 @@ def hard(runs: int) -> None:
         row(name, case, n, *(f"{x:.1f}" for x in simulate(METRICS[name], source, n, runs, 0)))
 
 
-def seconds(function: Callable[..., Any], *arguments: Any, calls: int = 1) -> float:
+def seconds(function: Callable[..., Any], *arguments: Any) -> float:
     """Processor time for one call, which other programs disturb less than they do the clock."""
-    return timeit.timeit(partial(function, *arguments), timer=process_time, number=calls) / calls
+    return timeit.timeit(partial(function, *arguments), timer=process_time, number=1)
 
 
 def speed(runs: int) -> None:
     random = np.random.default_rng(0)
-    cases = labels(0.4, 0.8)(random, 10_000)[:2]
-    peer = partial(stats.bootstrap, paired=True, n_resamples=2000, method="percentile")
-    theirs = seconds(peer, cases, sk.f1_score)
-    ours = seconds(ev.interval, ev.f1, *cases, calls=500)
-    print(f"\nF1 on 10,000 rows: {ours * 1000:.2f} ms. SciPy's bootstrap over scikit-learn, ")
-    print(f"2,000 resamples: {theirs:.1f} s, which is {theirs / ours:,.0f} times as long.")
     header("Seconds", "interval, 1M rows", "compare, 1M", "interval, 5M", "compare, 5M")
     names = ["F1", "MCC", "ROC AUC", "Average precision", "R²"]
     timed = {name: (METRICS[name].ours, METRICS[name].sources[0]) for name in names}
