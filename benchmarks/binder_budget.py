@@ -14,9 +14,9 @@ from timing import Limit
 
 import evallab as ev
 from evallab import bank
-from evallab.course.build import read
-from evallab.course.files import FOLDERS, notebooks_in, shipped_course
-from evallab.course.kernel import own_kernel
+from evallab.commands.kernel import own_kernel
+from evallab.course.folder import FOLDERS, notebooks_in, shipped_course
+from evallab.course.notebooks import read
 
 _FIRST_CHECK = """
 import time, evallab as ev

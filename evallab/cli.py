@@ -8,12 +8,15 @@ from importlib import import_module
 from importlib.metadata import version
 
 _COMMANDS = {
-    "start": ("course.start", "lay the course out in a folder and open it"),
-    "report": ("reporting.command", "evaluate the predictions in a CSV or xlsx file"),
-    "grade": ("course.grade.command", "mark a class's notebooks and list its commonest mistakes"),
-    "export": ("course.export.command", "write slides, worksheets, a quiz or nbgrader assignments"),
-    "links": ("course.links", "print Binder and JupyterHub links for your copy of the course"),
-    "build": ("course.build", "refresh stored outputs and make exercises/ from solutions/"),
+    "start": ("commands.start", "lay the course out in a folder and open it"),
+    "report": ("commands.report", "evaluate the predictions in a CSV or xlsx file"),
+    "grade": ("commands.grade.command", "mark a class's notebooks and list its commonest mistakes"),
+    "export": (
+        "commands.export.command",
+        "write slides, worksheets, a quiz or assignments",
+    ),
+    "links": ("commands.links", "print Binder and JupyterHub links for your copy of the course"),
+    "build": ("commands.build", "refresh stored outputs and make exercises/ from solutions/"),
 }
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from evallab.course.build import read
-from evallab.course.files import notebooks_in
+from evallab.course.folder import notebooks_in
+from evallab.course.notebooks import read
 
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = [path.stem for path in notebooks_in(ROOT / "notebooks")]

@@ -14,8 +14,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evallab.course.blanking import checked_ids
-from evallab.course.build import read
+from evallab.course.notebooks import checked_ids, read
 
 LESSON = "03-precision-and-recall"
 FILE = f"{LESSON}.ipynb"

@@ -8,8 +8,8 @@ import sys
 
 from invented_class import BLANK, FILE, LESSON
 
-from evallab.course.build import read
-from evallab.course.export import nbgrader as export
+from evallab.commands.export import nbgrader as export
+from evallab.course.notebooks import read
 
 
 def nbgrader(course, *words):

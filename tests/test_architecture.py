@@ -5,8 +5,25 @@ import sys
 
 from course_files import ROOT
 
-LAYERS = ["display", "metrics", "baselines", "uncertainty", "working", "datasets", "plots"]
-LAYERS += ["explorers", "checking", "bank", "practice", "reporting", "course", "cli", "__main__"]
+LAYERS = [
+    "saving",
+    "display",
+    "metrics",
+    "baselines",
+    "uncertainty",
+    "working",
+    "datasets",
+    "plots",
+    "explorers",
+    "checking",
+    "course",
+    "bank",
+    "practice",
+    "reporting",
+    "commands",
+    "cli",
+    "__main__",
+]
 
 
 def imported_parts(path):

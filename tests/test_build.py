@@ -3,7 +3,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from evallab.cli import main
-from evallab.course.blanking import blanked
+from evallab.commands.blanking import blanked
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from course_files import ROOT, WITH_EXERCISES, sources
 from invented_class import ANSWERS, LESSON, RIGHT, filled_in
 
 from evallab import bank
-from evallab.course.export import nbgrader as export
+from evallab.commands.export import nbgrader as export
 
 
 def test_each_exercise_is_one_locked_check_worth_one_point():

@@ -11,7 +11,7 @@ from test_drills import solve
 import evallab as ev
 from evallab import bank
 from evallab.bank.drills import TOPICS
-from evallab.course.export import quiz
+from evallab.commands.export import quiz
 from evallab.display import markdown
 
 READER = "console.log(JSON.stringify(require('gift-pegjs').parse(fs.readFileSync(0, 'utf8'))))"

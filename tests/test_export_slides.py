@@ -11,9 +11,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
 from evallab.cli import main
-from evallab.course.export import slides
-from evallab.course.export.page import prose
-from evallab.course.files import notebooks_in
+from evallab.commands.export import slides
+from evallab.commands.export.page import prose
+from evallab.course.folder import notebooks_in
 
 ROOT = Path(__file__).parents[1]
 LESSONS = [path.stem for path in notebooks_in(ROOT / "notebooks")]

@@ -12,8 +12,8 @@ from test_export_slides import offline, pages_in
 
 from evallab import bank
 from evallab.cli import main
-from evallab.course.export import worksheets
-from evallab.course.export.papers import drill_papers
+from evallab.commands.export import worksheets
+from evallab.commands.export.papers import drill_papers
 
 ROOT = Path(__file__).parents[1]
 LESSON = "03-precision-and-recall.html"

@@ -11,10 +11,10 @@ from invented_class import ANSWERS, BLANK, FILE, LESSON, code_cell, gradebook_ro
 
 from evallab.checking import Mistake
 from evallab.cli import main
-from evallab.course.grade import output, pages, papers
-from evallab.course.grade.lessons import Course
-from evallab.course.grade.marks import Mark, gradebook, marks_for
-from evallab.course.grade.students import files_by_student
+from evallab.commands.grade import output, pages, papers
+from evallab.commands.grade.lessons import Course
+from evallab.commands.grade.marks import Mark, gradebook, marks_for
+from evallab.commands.grade.students import files_by_student
 
 WORK = BLANK.read_bytes()
 

@@ -10,8 +10,8 @@ from jupyterlab_driver import command, jupyterlab, open_notebook
 from nbformat.v4 import new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from evallab.course.files import notebooks_in
-from evallab.course.live import prepare_live_slides
+from evallab.commands.live import prepare_live_slides
+from evallab.course.folder import notebooks_in
 
 LESSONS = Path(__file__).parents[1] / "notebooks"
 SHOWN = ".jp-deck-mod-visible"

@@ -9,9 +9,9 @@ import pytest
 from course_files import LESSONS, ROOT, WITH_EXERCISES, headings, notebook, sources, without_code
 
 from evallab import bank
-from evallab.course.blanking import checked_ids, exercise_from
-from evallab.course.build import read
-from evallab.course.files import FOLDERS, notebooks_in
+from evallab.commands.blanking import exercise_from
+from evallab.course.folder import FOLDERS, notebooks_in
+from evallab.course.notebooks import checked_ids, read
 
 NOTEBOOKS = [path for folder in FOLDERS for path in notebooks_in(ROOT / folder)]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

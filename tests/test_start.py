@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from evallab.cli import main
-from evallab.course import start
+from evallab.commands import start
 from evallab.course.contents import START_PAGE
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -140,7 +140,7 @@ def test_an_installed_package_carries_the_course(source, tmp_path, route):
     offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile"]
     output(sys.executable, "-m", "pip", "install", *offline, "--target", site, package)
     there = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}}
-    code = "from evallab.course.files import shipped_course as s; print(s().as_uri())"
+    code = "from evallab.course.folder import shipped_course as s; print(s().as_uri())"
     assert (
         output(sys.executable, "-c", code, **there).strip() == (site / "evallab/_course").as_uri()
     )

@@ -1,1 +1,1 @@
-"""Commands that work on the course as a whole."""
+"""What a course folder holds: its notebooks and its bank."""

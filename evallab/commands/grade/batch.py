@@ -6,12 +6,12 @@ from collections import defaultdict
 
 from tqdm import tqdm
 
-from evallab.course.grade.files import Refused
-from evallab.course.grade.lessons import Course
-from evallab.course.grade.marks import Handed
-from evallab.course.grade.output import Output, fingerprint
-from evallab.course.grade.papers import Paper
-from evallab.course.grade.running import Result, Sitting
+from evallab.commands.grade.files import Refused
+from evallab.commands.grade.lessons import Course
+from evallab.commands.grade.marks import Handed
+from evallab.commands.grade.output import Output, fingerprint
+from evallab.commands.grade.papers import Paper
+from evallab.commands.grade.running import Result, Sitting
 from evallab.display import code
 
 

@@ -7,8 +7,8 @@ from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from evallab.checking import Choice, Construct, Exercise, Number, Table, Value
-from evallab.course.export.maths import typeset
-from evallab.course.export.page import document
+from evallab.commands.export.maths import typeset
+from evallab.commands.export.page import document
 from evallab.display import markdown, number, stack
 
 _MOST_WRONG_ANSWERS = 4

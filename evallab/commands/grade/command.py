@@ -7,14 +7,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from evallab.course.files import course_root
-from evallab.course.grade import pages
-from evallab.course.grade.batch import Batch
-from evallab.course.grade.lessons import Course
-from evallab.course.grade.marks import Mark, gradebook, marks_for
-from evallab.course.grade.output import Output
-from evallab.course.grade.papers import papers_in
-from evallab.course.grade.students import files_by_student
+from evallab.commands.grade import pages
+from evallab.commands.grade.batch import Batch
+from evallab.commands.grade.lessons import Course
+from evallab.commands.grade.marks import Mark, gradebook, marks_for
+from evallab.commands.grade.output import Output
+from evallab.commands.grade.papers import papers_in
+from evallab.commands.grade.students import files_by_student
+from evallab.course.folder import course_root
 from evallab.display import table
 
 

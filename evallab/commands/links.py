@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import SplitResult, quote, unquote, urlencode, urlsplit
 
 from evallab.course.contents import START_PAGE
-from evallab.course.files import course_root, notebooks_in
+from evallab.course.folder import course_root, notebooks_in
 
 _BINDER = "https://mybinder.org"
 _BINDER_PROVIDERS = {"github.com": "gh", "gitlab.com": "gl"}

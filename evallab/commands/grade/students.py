@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from evallab.course.files import FOLDERS
-from evallab.course.grade.files import MEGABYTE, File, Refused, in_folder, in_zip, readable
+from evallab.commands.grade.files import MEGABYTE, File, Refused, in_folder, in_zip, readable
+from evallab.course.folder import FOLDERS
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _CANVAS = re.compile(

@@ -11,10 +11,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from evallab.course.blanking import exercise_from
-from evallab.course.files import course_here, notebooks_in
-from evallab.course.kernel import own_kernel
-from evallab.course.live import prepare_live_slides
+from evallab.commands.blanking import exercise_from
+from evallab.commands.kernel import own_kernel
+from evallab.commands.live import prepare_live_slides
+from evallab.course.folder import course_here, notebooks_in
+from evallab.course.notebooks import read
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -51,13 +52,6 @@ def build(path: Path) -> None:
         exercise = exercise_from(notebook)
         exercise.metadata["evallab"] = {"built": _fingerprint(exercise)}
         _run_and_store(exercise, target)
-
-
-def read(path: Path) -> NotebookNode:
-    try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a notebook ({error}). Restore or remove it.") from None
 
 
 def _fingerprint(notebook: NotebookNode) -> str:

@@ -10,11 +10,11 @@ from statistics import mode
 from urllib.parse import quote
 
 from evallab.checking.feedback import TITLES
-from evallab.course.export.maths import typeset
-from evallab.course.export.page import document
-from evallab.course.grade.lessons import Course
-from evallab.course.grade.marks import Mark
-from evallab.course.grade.running import Verdict
+from evallab.commands.export.maths import typeset
+from evallab.commands.export.page import document
+from evallab.commands.grade.lessons import Course
+from evallab.commands.grade.marks import Mark
+from evallab.commands.grade.running import Verdict
 from evallab.display import GREEN, GREY, OUTCOME_COLOURS, PURPLE, box, escape, markdown
 
 _TITLES = TITLES | {"failed": "✗ Did not run", "unchecked": "○ No check"}

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from evallab.course.build import read
-from evallab.course.export.outputs import code_cell
-from evallab.course.export.page import document, markdown_cell, naming, title_of
-from evallab.course.files import notebooks_in
+from evallab.commands.export.outputs import code_cell
+from evallab.commands.export.page import document, markdown_cell, naming, title_of
+from evallab.course.folder import notebooks_in
+from evallab.course.notebooks import read
 
 _FOLD_AROUND_NOTES = re.compile(r"<summary>.*?</summary>|</?details[^>]*>", re.S)
 _HELP = (

@@ -6,9 +6,9 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from evallab.course.grade.lessons import Course
-from evallab.course.grade.papers import Paper
-from evallab.course.grade.running import Result, Verdict
+from evallab.commands.grade.lessons import Course
+from evallab.commands.grade.papers import Paper
+from evallab.commands.grade.running import Result, Verdict
 from evallab.display import code
 
 _NO_CHECK = Verdict(

@@ -16,12 +16,6 @@ _BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n.*?^ *# END SOLUTION *(\n|\Z)", r
 _ASSIGNMENT = re.compile(r"^( *\w+ = ).+?# SOLUTION *$", re.M)
 _DICT_ENTRY = re.compile(r"""^( *(["']).+?\2: ).+?# SOLUTION *$""", re.M)
 _ANY_MARK = re.compile(r"#\s*(begin |end )?\s*solution\s*$", re.I | re.M)
-_CHECK = re.compile(r"""\bev\.check\(\s*["']([\w-]+)["']""")
-
-
-def checked_ids(cell: NotebookNode) -> list[str]:
-    """The exercises that a cell checks."""
-    return _CHECK.findall(cell.source) if cell.cell_type == "code" else []
 
 
 def blanked(source: str) -> str:

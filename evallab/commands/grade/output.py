@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import evallab
-from evallab.course.grade.files import STATE_FOLDER
-from evallab.course.grade.running import Result
+from evallab.commands.grade.files import STATE_FOLDER
+from evallab.commands.grade.running import Result
 
 
 def fingerprint(*things: Any) -> str:

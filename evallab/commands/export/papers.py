@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from evallab.bank.drills import TOPICS, Drill, pose
-from evallab.course.export.page import prose
-from evallab.course.export.sheets import Task, key, printable, sheet
+from evallab.commands.export.page import prose
+from evallab.commands.export.sheets import Task, key, printable, sheet
 from evallab.display import table
 
 _MOST_PAPERS = 999

@@ -9,9 +9,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from evallab.course.blanking import blanked, checked_ids
-from evallab.course.build import read
-from evallab.course.files import notebooks_in
+from evallab.commands.blanking import blanked
+from evallab.course.folder import notebooks_in
+from evallab.course.notebooks import checked_ids, read
 
 _CONFIG = """c = get_config()  # noqa: F821
 

@@ -4,8 +4,8 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-from evallab.course.export.saving import save
-from evallab.course.files import course_root
+from evallab.commands.export.saving import save
+from evallab.course.folder import course_root
 
 _FORMATS = {
     "slides": "one HTML deck a lesson, which needs no network",
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     if options and "variants" not in options:
         raise ValueError(f"--{next(iter(options))} is for drill papers. Add --variants N.")
     root, folder = course_root(), args.out.expanduser()
-    files = import_module(f"evallab.course.export.{args.format}").write(root, **options)
+    files = import_module(f"evallab.commands.export.{args.format}").write(root, **options)
     if not files:
         raise ValueError(f"{root} has nothing to export. Run this in the course's folder.")
     save(files, folder)

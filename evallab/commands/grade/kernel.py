@@ -18,7 +18,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from evallab.course.kernel import own_kernel
+from evallab.commands.kernel import own_kernel
 
 _SECONDS_TO_START = 180
 _SECONDS_TO_STOP = 3
@@ -118,7 +118,7 @@ async def fresh_kernel(imports: list[str]) -> AsyncIterator[Kernel]:
                 cwd=str(work), env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
             )
             await kernel.client.async_start_new_kernel_client()
-            prepare = "__import__('importlib').import_module('evallab.course.grade.in_kernel')"
+            prepare = "__import__('importlib').import_module('evallab.commands.grade.in_kernel')"
             prepare += f".prepare(get_ipython(), {str(results)!r}, {imports!r})"
             ran = await kernel.run(prepare, _SECONDS_TO_START)
             if ran.error or ran.stopped:

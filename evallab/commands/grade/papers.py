@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evallab.course.grade.files import MEGABYTE, File, Refused, in_zip
-from evallab.course.grade.lessons import Course
+from evallab.commands.grade.files import MEGABYTE, File, Refused, in_zip
+from evallab.commands.grade.lessons import Course
 
 _LARGEST_NOTEBOOK = 50 * MEGABYTE
 _MOST_CODE = 1 * MEGABYTE

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from contextlib import AsyncExitStack
 from typing import TypedDict
 
-from evallab.course.grade.kernel import Kernel, Ran, fresh_kernel
-from evallab.course.grade.lessons import checks_in
+from evallab.commands.grade.kernel import Kernel, Ran, fresh_kernel
+from evallab.commands.grade.lessons import checks_in
 from evallab.display import code
 
 _MOST_RESTARTS = 5

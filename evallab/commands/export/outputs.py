@@ -8,8 +8,8 @@ from io import BytesIO
 from nbformat import NotebookNode
 from PIL import Image
 
-from evallab.course.export.maths import formula, typeset
-from evallab.course.export.page import prose, python
+from evallab.commands.export.maths import formula, typeset
+from evallab.commands.export.page import prose, python
 
 _SPEAKS_FOR_ITSELF = re.compile(r'<img |class="[^"]*\bev-(still|question|fold)\b')
 _EXPLORER = re.compile(r"\[Explorer: (.*)\]\n(.*)\n?((?s:.*))")

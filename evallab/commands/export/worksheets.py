@@ -6,13 +6,12 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from evallab import bank
-from evallab.course.blanking import checked_ids
-from evallab.course.build import read
-from evallab.course.export.outputs import code_cell
-from evallab.course.export.page import document, markdown_cell, naming, title_of
-from evallab.course.export.papers import drill_papers
-from evallab.course.export.sheets import Task, key, printable, sheet
-from evallab.course.files import notebooks_in
+from evallab.commands.export.outputs import code_cell
+from evallab.commands.export.page import document, markdown_cell, naming, title_of
+from evallab.commands.export.papers import drill_papers
+from evallab.commands.export.sheets import Task, key, printable, sheet
+from evallab.course.folder import notebooks_in
+from evallab.course.notebooks import checked_ids, read
 
 _NUMBERING = "The numbers follow the notebook. Those left out need a computer."
 

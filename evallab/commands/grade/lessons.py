@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from evallab import bank
-from evallab.course.build import read
-from evallab.course.files import notebooks_in
+from evallab.course.folder import notebooks_in
+from evallab.course.notebooks import read
 
 _CHECK = re.compile(r"""\bcheck\s*\(\s*(?:id\s*=\s*)?\\?["']([\w-]+)\\?["']""")
 _FEWEST_TELLING_LINES = 3

@@ -15,7 +15,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from evallab.course.export.maths import formula, with_shared_glyphs
+from evallab.commands.export.maths import formula, with_shared_glyphs
 
 _ASSETS = Path(__file__).parent / "assets"
 # As in Jupyter, maths is lifted out before Markdown can read a * or | in it.

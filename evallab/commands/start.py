@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from evallab.course.contents import START_PAGE, course_files
-from evallab.course.files import course_here, shipped_course
+from evallab.course.folder import course_here, shipped_course
 
 _DEFAULT_FOLDER = "evallab-course"
 

@@ -1,0 +1,1 @@
+"""The `evallab` commands. Nothing that a notebook imports depends on these."""

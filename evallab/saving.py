@@ -1,0 +1,31 @@
+"""Writing files without harming anyone's work. Every command saves through here."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+
+def fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def may_replace(path: Path, is_unedited: Callable[[bytes], bool]) -> bool:
+    """Is the place free, or does it hold a file that we wrote and nobody has changed since?"""
+    if not os.path.lexists(path):
+        return True
+    try:
+        return is_unedited(path.read_bytes())
+    except OSError:  # a folder, a broken link, or a file that another program has locked
+        return False
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """An interruption leaves the old file or the new one, and never half of either."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
