@@ -35,6 +35,8 @@ class Panel:
     def _repr_html_(self) -> str:
         return self.html
 
+    __html__ = _repr_html_  # which tells a template not to escape it
+
     def __repr__(self) -> str:
         return self.text
 

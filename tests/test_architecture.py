@@ -7,6 +7,7 @@ from course_files import ROOT
 
 LAYERS = [
     "saving",
+    "pages",
     "display",
     "metrics",
     "baselines",
