@@ -41,7 +41,7 @@ _LAZY_NAMES = {
     "check": "practice",
     "compare": "uncertainty",
     "drill": "practice",
-    "explain": "working",
+    "explain": "explaining",
     "hint": "practice",
     "interval": "uncertainty",
     "progress": "practice",

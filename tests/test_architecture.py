@@ -13,6 +13,8 @@ LAYERS = [
     "baselines",
     "uncertainty",
     "working",
+    "records",
+    "explaining",
     "datasets",
     "plots",
     "explorers",

@@ -31,9 +31,9 @@ from evallab.checking.mistakes.situations import (
 )
 from evallab.checking.mistakes.slips import HALF_FOR_ROOT
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import mae, mse, rmse
 from evallab.metrics.inputs import as_numbers
-from evallab.working import explain
 
 _DOUBLED = Mistake(
     "doubled-for-squared",

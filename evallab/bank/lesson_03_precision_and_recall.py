@@ -17,8 +17,8 @@ from evallab.checking import (
 )
 from evallab.checking.mistakes.counts import FP_FN_EXCHANGED, Counts
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import ConfusionMatrix, accuracy, confusion_matrix, precision, recall
-from evallab.working import explain
 
 
 @exercise("covid-precision", section="Two questions about the positives")

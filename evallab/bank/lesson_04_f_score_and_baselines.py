@@ -25,9 +25,9 @@ from evallab.checking.mistakes.situations import (
     STRICT_THRESHOLD,
 )
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import ConfusionMatrix, accuracy, confusion_matrix, f1, precision, recall
 from evallab.metrics.labels import scored_cases
-from evallab.working import explain
 
 
 @exercise("leak-sensor-threshold", section="One model, many filters")

@@ -23,8 +23,8 @@ from evallab.checking.mistakes.family import computing, fed
 from evallab.checking.mistakes.general import MISSING_BRACKETS
 from evallab.checking.mistakes.slips import HALF_FOR_ROOT
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import ConfusionMatrix, accuracy, balanced_accuracy, f1, mcc
-from evallab.working import explain
 
 _COIN_FOR_DUMMY = Mistake(
     "half-as-accuracy-baseline",

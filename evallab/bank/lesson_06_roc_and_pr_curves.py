@@ -24,6 +24,7 @@ from evallab.checking.mistakes.situations import (
     STRICT_THRESHOLD,
 )
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import (
     ConfusionMatrix,
     average_precision,
@@ -33,7 +34,6 @@ from evallab.metrics import (
     roc_auc,
     specificity,
 )
-from evallab.working import explain
 
 _CASES_FOR_PAIRS = Mistake(
     "cases-for-pairs",

@@ -17,8 +17,8 @@ from evallab.checking.mistakes.family import computing
 from evallab.checking.mistakes.general import SUM_FOR_MEAN
 from evallab.checking.mistakes.situations import FITTED_ON_TEST, LN2_BASELINE, SCORED_ON_TRAINING
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import accuracy, log_loss, roc_auc
-from evallab.working import explain
 
 _PROBABILITY_OF_PREDICTION = Mistake(
     "probability-of-prediction",

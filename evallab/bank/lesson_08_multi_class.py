@@ -30,8 +30,8 @@ from evallab.checking.mistakes.counts import (
 from evallab.checking.mistakes.family import computing
 from evallab.checking.mistakes.situations import MEAN_OF_BATCHES
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import ConfusionMatrix, confusion_matrix, f1, log_loss, precision, recall
-from evallab.working import explain
 
 _WEIGHTS_NOT_SHARES = Mistake(
     "weights-not-shares",

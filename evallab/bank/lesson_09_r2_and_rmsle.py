@@ -25,9 +25,9 @@ from evallab.checking.mistakes.regression import (
     UNEXPLAINED_SHARE,
 )
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import mae, mse, r2, rmse, rmsle
 from evallab.metrics.inputs import as_numbers
-from evallab.working import explain
 
 _TOTAL_ABOUT_ZERO = Mistake(
     "sst-about-zero",

@@ -22,8 +22,8 @@ from evallab.checking.mistakes.counts import COUNT_FOR_RATE, RATE_OVER_ALL
 from evallab.checking.mistakes.situations import TUNED_ON_TEST, VALIDATION_SCORE_REPORTED
 from evallab.checking.mistakes.slips import RETURN_IN_LOOP
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import accuracy, by_group, mae, precision, recall, roc_auc
-from evallab.working import explain
 
 _LEAK_LEFT_IN = Mistake(
     "leak-left-in",

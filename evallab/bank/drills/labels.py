@@ -12,8 +12,8 @@ from evallab.bank.drills.problem import Maker, Problem, grid
 from evallab.checking import Number, measured
 from evallab.checking.mistakes.counts import false_positive_rate
 from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import ConfusionMatrix
-from evallab.working import explain
 
 _TWO_CLASSES = [
     ("A filter sorts emails", "spam", "wanted"),

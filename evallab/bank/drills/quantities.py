@@ -8,8 +8,8 @@ from statistics import mean, median
 from evallab.bank.drills.problem import Maker, Problem, by_case
 from evallab.checking import Number, measured
 from evallab.checking.mistakes.situations import FITTED_ON_TEST, MEDIAN_FOR_MEAN
+from evallab.explaining import explain
 from evallab.metrics import mae, mse, r2, rmse, rmsle
-from evallab.working import explain
 
 _STORIES = [
     ("delivery", "how many minutes each delivery takes"),

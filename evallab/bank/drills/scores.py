@@ -6,8 +6,8 @@ from random import Random
 
 from evallab.bank.drills.problem import Maker, Problem, by_case
 from evallab.checking import Number, measured
+from evallab.explaining import explain
 from evallab.metrics import average_precision, log_loss, roc_auc
-from evallab.working import explain
 
 _STORIES = [
     ("day", "a day will have rain"),

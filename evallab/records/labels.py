@@ -1,0 +1,135 @@
+"""The records of metrics for predicted labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evallab import baselines, metrics
+from evallab.records.metric import Baseline, Metric
+from evallab.working import matrices, per_class
+
+
+def _always_the_majority(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
+    predictions = baselines.majority(actual, len(actual))
+    return Baseline(f"always {classes[predictions[0]]!r}", predictions)
+
+
+def _always_positive(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
+    """We do not use "always negative": it has no precision, and any model beats its F1."""
+    if len(classes) > 2:
+        return _always_the_majority(actual, classes)
+    return Baseline(f"always {classes[1]!r}", baselines.constant(1, len(actual)))
+
+
+def _precision_baseline(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
+    if len(classes) > 2:  # a constant answer would leave the other classes with no precision
+        return Baseline("guessing", None, 1 / len(classes))
+    return _always_positive(actual, classes)
+
+
+RECORDS = [
+    Metric(
+        function=metrics.accuracy,
+        name="Accuracy",
+        title="Accuracy",
+        meaning="share of all cases that are right",
+        takes="labels",
+        lowest=0,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=_always_the_majority,
+        write_working=matrices.accuracy,
+    ),
+    Metric(
+        function=metrics.balanced_accuracy,
+        name="Balanced accuracy",
+        title="Balanced accuracy",
+        meaning="mean recall of the classes",
+        takes="labels",
+        lowest=0,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=_always_the_majority,
+        write_working=matrices.balanced_accuracy,
+    ),
+    Metric(
+        function=metrics.precision,
+        name="Precision",
+        title="Precision",
+        meaning="share of the calls that are right",
+        takes="labels",
+        lowest=0,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=_precision_baseline,
+        write_working=per_class.precision,
+    ),
+    Metric(
+        function=metrics.recall,
+        name="Recall",
+        title="Recall",
+        meaning="share of the class that is found",
+        takes="labels",
+        lowest=0,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=_always_positive,
+        write_working=per_class.recall,
+    ),
+    Metric(
+        function=metrics.f1,
+        name="F1",
+        title="F1 score",
+        meaning="high only if precision and recall both are",
+        takes="labels",
+        lowest=0,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=_always_positive,
+        write_working=per_class.fbeta,
+    ),
+    Metric(
+        function=metrics.fbeta,
+        name="F-score",
+        title="F-beta score",
+        meaning="like F1, but a beta above 1 favours recall",
+        takes="labels",
+        lowest=0,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=_always_positive,
+        write_working=per_class.fbeta,
+    ),
+    Metric(
+        function=metrics.specificity,
+        name="Specificity",
+        title="Specificity",
+        meaning="share of the negatives left alone",
+        takes="labels",
+        lowest=0,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=_always_positive,
+        write_working=matrices.specificity,
+    ),
+    Metric(
+        function=metrics.mcc,
+        name="MCC",
+        title="Matthews correlation coefficient",
+        meaning="correlation with the truth, -1 to 1",
+        takes="labels",
+        lowest=-1,
+        highest=1,
+        better="higher",
+        is_share=True,
+        baseline=lambda actual, classes: Baseline("guessing", None, 0.0),
+        write_working=matrices.mcc,
+    ),
+]

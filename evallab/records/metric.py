@@ -1,0 +1,43 @@
+"""What a record holds."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from evallab.display import Panel
+
+
+class Baseline(NamedTuple):
+    """Predictions to score, or else the score that this baseline is known to get."""
+
+    name: str
+    predictions: np.ndarray | None
+    expected: float = math.nan
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Metric:
+    """All that the library knows about one metric."""
+
+    function: Callable[..., Any]
+    name: str  # for a table or an axis: "MAE"
+    title: str  # for a heading: "Mean absolute error"
+    meaning: str  # one line, printed beside the score in a report
+    takes: Literal["quantities", "labels", "scores", "probabilities"]
+    lowest: float
+    highest: float
+    better: Literal["higher", "lower"]
+    is_share: bool  # so people may also write it as a percentage
+    # Takes the actual values and the names of the classes, of which quantities have none. An
+    # actual class is given as its place among those names. Of two classes, 1 is the positive one.
+    baseline: Callable[[np.ndarray, Sequence[str]], Baseline]
+    # Takes the metric's value and then the metric's own arguments, by name.
+    write_working: Callable[..., list[Panel]]
+
+    @property
+    def id(self) -> str:
+        """Such as "balanced-accuracy"."""
+        return self.function.__name__.replace("_", "-")
