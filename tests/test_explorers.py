@@ -24,7 +24,7 @@ every_explorer = pytest.mark.parametrize("kind", EXPLORERS, ids=lambda kind: kin
 
 def shown(explorer):
     assert "ev-error" not in explorer._readout.value, repr(explorer)
-    assert "nan" not in explorer._said.text.split()
+    assert "nan" not in explorer._last_readout.text.split()
     return bytes(explorer._image.value) if explorer.size else explorer._readout.value
 
 
@@ -62,7 +62,7 @@ def test_there_is_a_still_for_readers_without_a_kernel(kind):
     assert data["text/plain"] == repr(kind())
     assert plt.get_fignums() == figures
     if not kind.size:
-        assert explorer._said.html in data["text/html"]
+        assert explorer._last_readout.html in data["text/html"]
         return
     assert np.asarray(Image.open(io.BytesIO(data["image/png"]))).std() > 10
     for ax in explorer._figure.axes:

@@ -1,10 +1,15 @@
 """Each metric has one record, and what the record says is true of the function."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy import stats
 
 import evallab as ev
 from evallab.records import METRICS, record_of
+from evallab.records.interval_recipes import CaseLosses, FromLosses
+from evallab.working.notation import sentence
 
 ACTUAL = np.array([0, 0, 0, 0, 0, 1, 1, 1])
 GOOD = np.array([0.1, 0.2, 0.1, 0.3, 0.2, 0.9, 0.8, 0.7])
@@ -45,3 +50,51 @@ def test_baselines_score_as_by_hand(metric, name, expected):
     known = baseline.predictions is None
     assert baseline.name == name
     assert (baseline.expected if known else metric(ACTUAL, baseline.predictions)) == expected
+
+
+def mean_cubed_error(y_true, y_pred):
+    return float(np.mean(np.abs(y_true - y_pred) ** 3))
+
+
+@pytest.fixture
+def add_record():
+    def add(**fields):
+        new = replace(
+            record_of(ev.mae),
+            function=mean_cubed_error,
+            name="MCE",
+            title="Mean cubed error",
+            write_working=lambda value, y_true, y_pred: [sentence(f"The cubes average {value}.")],
+            **fields,
+        )
+        METRICS.append(new)
+
+    before = list(METRICS)
+    yield add
+    METRICS[:] = before
+
+
+def test_a_new_record_is_all_that_explain_and_interval_need(add_record):
+    actual, predicted = np.zeros(100), np.tile([1.0, 2.0], 50)
+    with pytest.raises(ValueError, match="no working"):
+        ev.explain(mean_cubed_error, actual, predicted)
+    add_record(interval=None)
+    working = ev.explain(mean_cubed_error, actual, predicted).text
+    assert "Mean cubed error" in working
+    assert "The cubes average 4.5." in working
+    result = ev.interval(mean_cubed_error, actual, predicted)
+    assert repr(result).startswith("MCE: 4.5")
+    # The cubes are 1 and 8, so the standard error is 3.5 / 10.
+    assert (result.low, result.high) == pytest.approx((4.5 - 0.686, 4.5 + 0.686), abs=0.1)
+
+
+def test_a_new_record_can_bring_its_loss_for_each_case(add_record):
+    def case_losses(score, y_true, y_pred):
+        return CaseLosses(np.abs(y_true - y_pred) ** 3 - score, baseline_loss=1)
+
+    add_record(interval=FromLosses(case_losses))
+    actual, (a, b) = np.zeros(200), np.random.default_rng(0).uniform(size=(2, 200))
+    result = ev.compare(mean_cubed_error, actual, a, b)
+    expected = stats.ttest_rel(a**3, b**3).confidence_interval()
+    assert result.method == "t interval"
+    assert (result.low, result.high) == pytest.approx(tuple(expected), abs=1e-3)

@@ -1,6 +1,6 @@
 """What every explorer shares: controls, a reset, a quickly redrawn picture and a readout."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from io import BytesIO
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -14,6 +14,7 @@ from evallab.display import PURPLE, Panel, box, code, escape, number
 from evallab.explorers.controls import Control
 from evallab.metrics.undefined import quietly
 from evallab.plots.canvas import new_figure, style
+from evallab.records import by_name
 
 _Artist = TypeVar("_Artist", bound=Artist)
 
@@ -31,6 +32,11 @@ def readout(numbers: Mapping[str, float | str], sentence: str = "") -> Panel:
         f'<div style="line-height:1.5">{escape(sentence)}</div>',
         "; ".join(f"{name} {value}" for name, value in shown.items()) + f"\n{sentence}".rstrip(),
     )
+
+
+def named_scores(metrics: Iterable[Callable[..., Any]], *data: Any) -> dict[str, float]:
+    """Each metric's score on the same data, under its short name."""
+    return {name: metric(*data) for name, metric in by_name(*metrics).items()}
 
 
 def _marked_as_still(png: bytes) -> bytes:
@@ -133,14 +139,16 @@ class Explorer:
             self._draw()
         except Exception as error:  # Jupyter would bury it in the log console
             problem = f"{code(repr(error))}. Press Reset, or run the cell again."
-            self._say(box("The explorer could not draw this", problem, colour=PURPLE, kind="error"))
+            self._show_readout(
+                box("The explorer could not draw this", problem, colour=PURPLE, kind="error")
+            )
 
     def _draw(self) -> None:
         with quietly():  # the readout says "undefined" in its own way
-            said = self.update(**{name: control.value for name, control in self._inputs.items()})
+            panel = self.update(**{name: control.value for name, control in self._inputs.items()})
         if self.size:
             self._image.value = self._frame()
-        self._say(said)
+        self._show_readout(panel)
 
     def _frame(self) -> bytes:
         self._canvas.restore_region(self._background)
@@ -152,17 +160,17 @@ class Explorer:
         picture.save(buffer, "png", compress_level=1)
         return buffer.getvalue()
 
-    def _say(self, said: Panel) -> None:
-        self._said = said
-        self._readout.value = f'<div role="status" aria-live="polite">{said.html}</div>'
+    def _show_readout(self, panel: Panel) -> None:
+        self._last_readout = panel
+        self._readout.value = f'<div role="status" aria-live="polite">{panel.html}</div>'
 
     def __repr__(self) -> str:
-        return f"[Explorer: {self.title}]\n{self._said.text}"
+        return f"[Explorer: {self.title}]\n{self._last_readout.text}"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live widget, and a still for readers who have no kernel."""
         data = {**self._widget._repr_mimebundle_(**kwargs), "text/plain": repr(self)}
         if not self.size:
-            return {**data, "text/html": box(self.title, self._said, kind="still").html}, {}
+            return {**data, "text/html": box(self.title, self._last_readout, kind="still").html}, {}
         alt = {"alt": f"{self.title.rstrip('.')}. Run the cell to move it."}
         return {**data, "image/png": _marked_as_still(self._image.value)}, {"image/png": alt}

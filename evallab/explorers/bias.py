@@ -10,8 +10,9 @@ from evallab.explorers.base import Explorer, readout
 from evallab.explorers.controls import Slider
 from evallab.metrics import mae, r2, rmse, rmsle
 from evallab.plots.canvas import BASELINE, INK
+from evallab.records import by_name
 
-_METRICS = {"R²": r2, "MAE": mae, "RMSE": rmse, "RMSLE": rmsle}
+_METRICS = by_name(r2, mae, rmse, rmsle)
 _MIDDLE, _CASES, _LOWEST_R2 = 150, 60, -1.5
 _BIASES = range(-40, 41, 5)
 
@@ -53,11 +54,11 @@ class BiasAndNoise(Explorer):
         unitless.axhline(0, **BASELINE)
         in_units.set(ylim=(-2, 62), ylabel="Error in the prices' unit")
         in_logs.set(ylim=(-0.02, 0.55), ylabel="RMSLE")
-        homes = {"R²": unitless, "MAE": in_units, "RMSE": in_units, "RMSLE": in_logs}
+        solid, dashed = (INK, "-"), (PURPLE, "--")
+        looks = [(unitless, solid), (in_units, solid), (in_units, dashed), (in_logs, solid)]
         self.lines, self.chosen = {}, {}
-        for name, ax in homes.items():
+        for name, (ax, (colour, line)) in zip(_METRICS, looks, strict=True):
             ax.set(xlim=(-46, 46), xticks=[-40, 0, 40], xlabel="Bias")
-            colour, line = (PURPLE, "--") if name == "RMSE" else (INK, "-")
             self.lines[name] = self.moving(ax.plot([], [], line, color=colour, label=name)[0])
             self.chosen[name] = self.moving(
                 ax.plot([], [], "o", color=colour, mfc="white", ms=8)[0]

@@ -4,21 +4,21 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from evallab.display import PURPLE, Panel
-from evallab.explorers.base import Explorer, readout
+from evallab.explorers.base import Explorer, named_scores, readout
 from evallab.explorers.controls import Slider, Steps
 from evallab.metrics import accuracy, brier, log_loss, roc_auc, roc_curve
 from evallab.plots.canvas import BASELINE, INK
 from evallab.plots.scores import unit_square
 
 # Groups with 1, 3, ... 19 positives in 20, so that the honest model is calibrated exactly.
-_GROUP = 20
-_POSITIVES = np.arange(1, _GROUP, 2)
-_HONEST = _POSITIVES / _GROUP
-_ACTUAL = (np.arange(_GROUP) < _POSITIVES[:, np.newaxis]).ravel()
+_GROUP_SIZE = 20
+_POSITIVES = np.arange(1, _GROUP_SIZE, 2)
+_TRUE_RATES = _POSITIVES / _GROUP_SIZE
+_ACTUAL = (np.arange(_GROUP_SIZE) < _POSITIVES[:, np.newaxis]).ravel()
 
 
 class Miscalibration(Explorer):
-    title = f"Ten invented groups of {_GROUP} cases. The diamond is the threshold 0.5."
+    title = f"Ten invented groups of {_GROUP_SIZE} cases. The diamond is the threshold 0.5."
     controls = {
         "boldness": Steps("Boldness", [0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5], 1),
         "lean": Slider("Lean to positive", -3.0, 3.0, 0.25, 0.0),
@@ -39,19 +39,19 @@ class Miscalibration(Explorer):
         self.dot.set(clip_on=False, zorder=5)
 
     def update(self, boldness: float, lean: float) -> Panel:
-        odds = (_HONEST / (1 - _HONEST)) ** boldness * np.exp(lean)
+        odds = (_TRUE_RATES / (1 - _TRUE_RATES)) ** boldness * np.exp(lean)
         stated = odds / (1 + odds)
-        y_prob = np.repeat(stated, _GROUP)
+        y_prob = np.repeat(stated, _GROUP_SIZE)
         flagged = y_prob >= 0.5
-        self.groups.set_data(stated, _HONEST)
+        self.groups.set_data(stated, _TRUE_RATES)
         self.roc.set_data(*roc_curve(_ACTUAL, y_prob)[:2])
         self.dot.set_data([flagged[~_ACTUAL].mean()], [flagged[_ACTUAL].mean()])
         return readout(
             {
-                "ROC AUC": roc_auc(_ACTUAL, y_prob),
-                "Accuracy": accuracy(_ACTUAL, flagged),
-                "Brier score": brier(_ACTUAL, y_prob),
-                "Log loss": log_loss(_ACTUAL, y_prob),
+                **named_scores([roc_auc], _ACTUAL, y_prob),
+                **named_scores([accuracy], _ACTUAL, flagged),
+                **named_scores([brier, log_loss], _ACTUAL, y_prob),
             },
-            f"In the group where {_HONEST[7]:.0%} are positive, the model says {stated[7]:.1%}.",
+            f"In the group where {_TRUE_RATES[7]:.0%} are positive, "
+            f"the model says {stated[7]:.1%}.",
         )

@@ -8,21 +8,26 @@ from evallab.explorers.base import Explorer, readout
 from evallab.explorers.controls import Pick, Slider
 from evallab.metrics import ConfusionMatrix, f1, precision, recall
 from evallab.plots.canvas import SERIES
+from evallab.records import by_name
 
 _ANIMALS = ("cat", "dog", "bird")
 # What the model calls every 20 cats, 20 dogs and 20 birds.
-_HABITS = np.array([[18, 1, 1], [4, 15, 1], [8, 6, 6]])
-_GROUP = 20
-_METRICS = {"recall": recall, "precision": precision, "F1": f1}
+_CALLS_PER_GROUP = np.array([[18, 1, 1], [4, 15, 1], [8, 6, 6]])
+_GROUP_SIZE = 20
+# The names go inside a sentence, where only an abbreviation keeps its capitals.
+_METRICS = {
+    name if name.isupper() else name.lower(): metric
+    for name, metric in by_name(recall, precision, f1).items()
+}
 _AVERAGES = ("micro", "macro", "weighted")
 
 
 class ClassSizes(Explorer):
     title = "One invented model, good at cats and bad at birds. Only the test set changes."
     controls = {
-        "cats": Slider("Cats", _GROUP, 600, _GROUP, 400),
-        "dogs": Slider("Dogs", _GROUP, 600, _GROUP, 120),
-        "birds": Slider("Birds", _GROUP, 600, _GROUP, 40),
+        "cats": Slider("Cats", _GROUP_SIZE, 600, _GROUP_SIZE, 400),
+        "dogs": Slider("Dogs", _GROUP_SIZE, 600, _GROUP_SIZE, 120),
+        "birds": Slider("Birds", _GROUP_SIZE, 600, _GROUP_SIZE, 40),
         "metric": Pick("Metric", list(_METRICS)),
     }
     size = (9.0, 3.2)
@@ -41,7 +46,7 @@ class ClassSizes(Explorer):
 
     def update(self, cats: int, dogs: int, birds: int, metric: str) -> Panel:
         sizes = np.array([cats, dogs, birds])
-        cm = ConfusionMatrix(_HABITS * sizes[:, np.newaxis] // _GROUP, _ANIMALS)
+        cm = ConfusionMatrix(_CALLS_PER_GROUP * sizes[:, np.newaxis] // _GROUP_SIZE, _ANIMALS)
         scores = _METRICS[metric](cm, average=None)
         shares = sizes / sizes.sum()
         places = zip(self.classes, _ANIMALS, np.cumsum(shares) - shares, shares, strict=True)

@@ -16,7 +16,7 @@ from evallab.plots.canvas import BASELINE, INK
 _DEGREES = range(12)
 _TEST_READINGS = 100
 _HOURS = np.linspace(0, 24, 200)
-_TOP = 8
+_Y_LIMIT = 8
 
 
 class _Experiment(NamedTuple):
@@ -58,7 +58,7 @@ class ModelComplexity(Explorer):
         self.test_dots = self.moving(fit.plot([], [], "x", color=PURPLE, ms=4, label="test")[0])
         self.train_dots = self.moving(fit.plot([], [], "o", color=INK, ms=5, label="training")[0])
         self.curve = self.moving(fit.plot([], [], color=INK, label="model")[0])
-        scores.set(xlim=(-0.3, _DEGREES[-1] + 0.3), ylim=(-0.3, _TOP), xticks=_DEGREES)
+        scores.set(xlim=(-0.3, _DEGREES[-1] + 0.3), ylim=(-0.3, _Y_LIMIT), xticks=_DEGREES)
         scores.set(xlabel="Complexity", ylabel="Average miss (°C)")
         self.test_line = self.moving(scores.plot([], [], "--", color=PURPLE, label="test")[0])
         self.train_line = self.moving(scores.plot([], [], color=INK, label="training")[0])
@@ -83,7 +83,7 @@ class ModelComplexity(Explorer):
         sentence = f"On the test readings, this curve {verdict} the baseline."
         if degree == 0:
             sentence = "This flat line is the baseline: it always predicts the training mean."
-        elif on_test > _TOP:
+        elif on_test > _Y_LIMIT:
             sentence += " Its miss is off the top of the chart."
         misses = {"Training miss": on_train, "Test miss": on_test, "Baseline's test miss": baseline}
         return readout({name: f"{miss:.2f}" for name, miss in misses.items()}, sentence)

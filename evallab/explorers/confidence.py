@@ -13,7 +13,7 @@ _RAINED = [1, 0, 0, 1, 1, 0, 1, 0, 0]
 _FORECASTS = [0.9 if rained else 0.1 for rained in _RAINED]
 _CHOICES = [0.001, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.45, 0.5]
 _CHOICES += [round(1 - p, 3) for p in _CHOICES[-2::-1]]
-_TOP = 7.4  # just above the dearest forecast on the slider
+_Y_LIMIT = 7.4  # just above the dearest forecast on the slider
 
 
 class OneLoss(Explorer):
@@ -26,9 +26,9 @@ class OneLoss(Explorer):
 
     def setup(self, figure: Figure) -> None:
         one, ten = figure.subplots(1, 2)
-        one.set(xlim=(-0.03, 1.03), ylim=(0, _TOP), title="Day 10")
+        one.set(xlim=(-0.03, 1.03), ylim=(0, _Y_LIMIT), title="Day 10")
         one.set(xlabel="Your probability of rain", ylabel="Loss")
-        self.heights = np.linspace(0, _TOP, 200)
+        self.heights = np.linspace(0, _Y_LIMIT, 200)
         self.curve = self.moving(one.plot([], [], color=INK)[0])
         self.dot = self.moving(one.plot([], [], "o", color=PURPLE, mec=INK, ms=11, zorder=5)[0])
         self.dot.set(clip_on=False)

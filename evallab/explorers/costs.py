@@ -11,16 +11,16 @@ from evallab.plots.canvas import BASELINE, INK, log_axis
 
 _FALSE_ALARM = 50
 _MODELS = {"logistic": "p_poor", "naive Bayes": "p_poor_bayes"}
-_STOPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9]
-_THRESHOLDS = np.union1d(np.geomspace(0.001, 1, 200), _STOPS)
-_CEILING = 2
+_SLIDER_STOPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9]
+_THRESHOLDS = np.union1d(np.geomspace(0.001, 1, 200), _SLIDER_STOPS)
+_Y_LIMIT = 2
 
 
 class ErrorCosts(Explorer):
     title = f"The validation rows. A false alarm costs {_FALSE_ALARM} dollars."
     controls = {
         "miss": Steps("A miss costs", [50, 200, 450, 950, 2450, 4950, 9950], 950),
-        "threshold": Steps("Threshold", _STOPS, 0.5),
+        "threshold": Steps("Threshold", _SLIDER_STOPS, 0.5),
         "model": Pick("Model", list(_MODELS)),
     }
     size = (9.0, 2.9)
@@ -35,7 +35,7 @@ class ErrorCosts(Explorer):
             self.errors[model] = (flagged & ~poor).sum(axis=1), (~flagged & poor).sum(axis=1)
         ax = figure.subplots()
         log_axis(ax, "x")
-        ax.set(xlim=(0.0009, 1.05), ylim=(0, _CEILING))
+        ax.set(xlim=(0.0009, 1.05), ylim=(0, _Y_LIMIT))
         ax.set(xlabel="Threshold (log scale)", ylabel="Cost ÷ baseline's cost")
         self.curve = self.moving(ax.plot([], [], color=INK, label="the model")[0])
         ax.axhline(1, label="the cheaper baseline", **BASELINE)
@@ -54,7 +54,7 @@ class ErrorCosts(Explorer):
         formula = _FALSE_ALARM / (_FALSE_ALARM + miss)
         self.curve.set_data(_THRESHOLDS, relative)
         self.formula.set_xdata([formula, formula])
-        self.dot.set_data([threshold], [min(relative[here], _CEILING)])
+        self.dot.set_data([threshold], [min(relative[here], _Y_LIMIT)])
         return readout(
             {
                 "Dollars a person": f"{costs[here]:.2f}",
@@ -63,5 +63,5 @@ class ErrorCosts(Explorer):
                 "The formula's threshold": formula,
             },
             f"False alarms: {fp[here]:,}. Missed: {fn[here]} of {self.ill}."
-            + (" The cost is above the top of the picture." if relative[here] > _CEILING else ""),
+            + (" The cost is above the top of the picture." if relative[here] > _Y_LIMIT else ""),
         )

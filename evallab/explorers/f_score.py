@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from evallab.display import GREY, OUTCOME_COLOURS, PURPLE, Panel, number
-from evallab.explorers.base import Explorer, readout
+from evallab.explorers.base import Explorer, named_scores, readout
 from evallab.explorers.controls import Slider, Steps
 from evallab.metrics import ConfusionMatrix, f1, precision, recall
 from evallab.plots.canvas import INK, MARKERS, SERIES
@@ -52,7 +52,7 @@ class Threshold(Explorer):
             line.set_xdata([threshold, threshold])
         cm = ConfusionMatrix.from_counts(**{o.lower(): len(s) for o, s in groups.items()})
         return readout(
-            {"Precision": precision(cm), "Recall": recall(cm), "F1": f1(cm)},
+            named_scores([precision, recall, f1], cm),
             f"The filter bins {cm.tp} of the {len(_SPAM)} spam messages, "
             f"and {cm.fp} of the {len(_WANTED)} wanted ones.",
         )

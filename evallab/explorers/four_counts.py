@@ -10,19 +10,20 @@ from evallab.explorers.base import Explorer, readout
 from evallab.explorers.controls import Slider, Switch
 from evallab.metrics import ConfusionMatrix, accuracy, balanced_accuracy, f1, mcc
 from evallab.plots.matrices import CORNERS, draw_quadrants
+from evallab.records import by_name
 
-_MOST = 200
-_METRICS = {"Accuracy": accuracy, "F1": f1, "Balanced accuracy": balanced_accuracy, "MCC": mcc}
+_MAX_COUNT = 200
+_METRICS = by_name(accuracy, f1, balanced_accuracy, mcc)
 _SWAPPED = {"TP": "TN", "FN": "FP", "FP": "FN", "TN": "TP"}
 
 
 class FourCounts(Explorer):
     title = "An invented inspection of parts. A square's area shows its count."
     controls = {
-        "tp": Slider("Good, called good", 0, _MOST, 1, 90),
-        "fn": Slider("Good, called faulty", 0, _MOST, 1, 5),
-        "fp": Slider("Faulty, called good", 0, _MOST, 1, 4),
-        "tn": Slider("Faulty, called faulty", 0, _MOST, 1, 1),
+        "tp": Slider("Good, called good", 0, _MAX_COUNT, 1, 90),
+        "fn": Slider("Good, called faulty", 0, _MAX_COUNT, 1, 5),
+        "fp": Slider("Faulty, called good", 0, _MAX_COUNT, 1, 4),
+        "tn": Slider("Faulty, called faulty", 0, _MAX_COUNT, 1, 1),
         "swap": Switch("Swap: faulty is the positive class"),
     }
     size = (9.0, 3.0)
@@ -53,7 +54,7 @@ class FourCounts(Explorer):
         for cell, (left, top) in CORNERS.items():
             outcome, count = _SWAPPED[cell] if swap else cell, counts[cell.lower()]
             renamed[outcome.lower()] = count
-            side = 0.84 * math.sqrt(count / _MOST)
+            side = 0.84 * math.sqrt(count / _MAX_COUNT)
             width = 0.8 * side  # the cells are wider than they are tall
             self.squares[cell].set_bounds(
                 left + 0.63 - width / 2, top + 0.5 - side / 2, width, side

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from evallab.display import OUTCOME_COLOURS, Panel
-from evallab.explorers.base import Explorer, readout
+from evallab.explorers.base import Explorer, named_scores, readout
 from evallab.explorers.controls import Switch
 from evallab.metrics import accuracy, confusion_matrix, precision, recall
 from evallab.plots.canvas import MARKERS, TEXT_ON
@@ -58,7 +58,7 @@ class FlipAPatient(Explorer):
         )
         if cm.tp + cm.fp == 0:
             sentence = "The test calls nobody ill, so precision would be 0 out of 0."
-        scores = {"Precision": precision(cm), "Recall": recall(cm), "Accuracy": accuracy(cm)}
+        scores = named_scores([precision, recall, accuracy], cm)
         return readout(scores, sentence)
 
     def _place_patients(self, outcomes: dict[str, str]) -> None:

@@ -12,7 +12,8 @@ from evallab.metrics.inputs import label_pair
 from evallab.metrics.labels import Label, checked_labels, listing, positive_class, require_binary
 from evallab.metrics.undefined import warn
 
-Fraction = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+# From TP, FP and FN to the numerator and the denominator of a score.
+TopAndBottom = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 _AVERAGES = ("binary", "micro", "macro", "weighted", None)
 
 
@@ -69,8 +70,8 @@ def class_counts(
     return ClassCounts(chosen, *(np.append(count, 0)[rows] for count in (tp, fp, fn)))
 
 
-def combine(
-    fraction: Fraction,
+def average_over_classes(
+    fraction: TopAndBottom,
     tp: np.ndarray,
     fp: np.ndarray,
     fn: np.ndarray,
@@ -93,7 +94,7 @@ def _divide(top: np.ndarray, bottom: np.ndarray, fill: float) -> np.ndarray:
 
 def score(
     name: str,
-    fraction: Fraction,
+    fraction: TopAndBottom,
     counts: ClassCounts,
     average: str | None,
     zero_division: Any,
@@ -101,7 +102,7 @@ def score(
 ) -> Any:
     """A float, or for `average=None` a dict from label to float."""
     labels, tp, fp, fn = counts
-    result = combine(fraction, tp, fp, fn, average, _fill_value(zero_division))
+    result = average_over_classes(fraction, tp, fp, fn, average, _fill_value(zero_division))
     if zero_division == "warn" and np.isnan(result).any():
         empty = fraction(tp, fp, fn)[1] == 0
         if average == "weighted" and (tp + fn).any():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab.metrics.averaging import Fraction, binary_matrix, class_counts, score
+from evallab.metrics.averaging import TopAndBottom, binary_matrix, class_counts, score
 from evallab.metrics.confusion import ConfusionMatrix, as_matrix
 from evallab.metrics.inputs import label_pair, require_from_zero
 from evallab.metrics.undefined import undefined
@@ -61,7 +61,7 @@ def recall(
     return score("Recall", recall_fraction, counts, average, zero_division, _NEVER_OCCURS)
 
 
-def fbeta_fraction(beta: float) -> Fraction:
+def fbeta_fraction(beta: float) -> TopAndBottom:
     # Written with counts, the F-score has a value even where precision has none.
     return lambda tp, fp, fn: ((1 + beta**2) * tp, (1 + beta**2) * tp + beta**2 * fn + fp)
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from evallab.display import Panel
 from evallab.metrics.inputs import label_pair
 from evallab.metrics.labels import Label, classes_for, has_default_positive, positive_class
-from evallab.metrics.layout import Layout, matrix_panel
+from evallab.metrics.layout import MatrixLayout, matrix_panel
 from evallab.metrics.undefined import warn
 
 _MOST_CLASSES = 5000
@@ -99,9 +99,9 @@ class ConfusionMatrix:
         """The matrix as a table, with "actual" or "predicted" classes in its rows."""
         return matrix_panel(self._layout(rows, normalize))
 
-    def _layout(self, rows: str, normalize: str | None) -> Layout:
+    def _layout(self, rows: str, normalize: str | None) -> MatrixLayout:
         values = self._counts if normalize is None else self.normalized(normalize)
-        return Layout.arrange(values, self.labels, self.pos_label, rows)
+        return MatrixLayout.arrange(values, self.labels, self.pos_label, rows)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self._counts, dtype=dtype)

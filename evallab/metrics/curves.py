@@ -33,8 +33,8 @@ def sweep(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndar
 def roc_curve(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> RocCurve:
     """False and true positive rates, from the highest threshold to the lowest."""
     tp, fp, thresholds = sweep(*scored_cases(y_true, y_score, pos_label))
-    positives = tp[-1] or undefined(_lacks("The true positive rate", "positives"))
-    negatives = fp[-1] or undefined(_lacks("The false positive rate", "negatives"))
+    positives = tp[-1] or undefined(_missing_class("The true positive rate", "positives"))
+    negatives = fp[-1] or undefined(_missing_class("The false positive rate", "negatives"))
     return RocCurve(fp / negatives, tp / positives, thresholds)
 
 
@@ -46,7 +46,7 @@ def roc_auc(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> 
     positive, scores = scored_cases(y_true, y_score, pos_label)
     positives, negatives = np.sort(scores.compress(positive)), np.sort(scores.compress(~positive))
     if not len(positives) or not len(negatives):
-        return undefined(_lacks("ROC AUC", "negatives" if len(positives) else "positives"))
+        return undefined(_missing_class("ROC AUC", "negatives" if len(positives) else "positives"))
     wins = np.searchsorted(negatives, positives, side="left").sum()
     wins_and_ties = np.searchsorted(negatives, positives, side="right").sum()
     return float((wins + wins_and_ties) / 2 / (len(positives) * len(negatives)))
@@ -58,7 +58,7 @@ def pr_curve(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) ->
     As in scikit-learn, a last point with precision 1 and recall 0 has no threshold.
     """
     tp, fp, thresholds = sweep(*scored_cases(y_true, y_score, pos_label))
-    positives = tp[-1] or undefined(_lacks("Recall", "positives"))
+    positives = tp[-1] or undefined(_missing_class("Recall", "positives"))
     precision = np.concatenate([[1.0], tp[1:] / (tp + fp)[1:]])
     return PrCurve(precision[::-1], tp[::-1] / positives, thresholds[:0:-1])
 
@@ -67,10 +67,10 @@ def average_precision(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any =
     """The mean, over the actual positives, of the precision at each one's score."""
     tp, fp, _ = sweep(*scored_cases(y_true, y_score, pos_label))
     if tp[-1] == 0:
-        return undefined(_lacks("Average precision", "positives"))
+        return undefined(_missing_class("Average precision", "positives"))
     newly_found, precision = tp[1:] - tp[:-1], tp[1:] / (tp + fp)[1:]
     return float((newly_found * precision).sum() / tp[-1])
 
 
-def _lacks(what: str, cases: str) -> str:
+def _missing_class(what: str, cases: str) -> str:
     return f"{what} is undefined: there are no actual {cases}. Test on cases of both classes."

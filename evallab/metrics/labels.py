@@ -67,7 +67,7 @@ def _with_unseen_class(found: tuple[Label, ...], pos_label: Any) -> tuple[Label,
     only = found[0]
     if isinstance(only, str):
         # "Spam" beside "spam" is a slip, but "abnormal" beside "normal" is the other class.
-        other = isinstance(pos_label, str) and _bare(pos_label) != _bare(only)
+        other = isinstance(pos_label, str) and _simplified(pos_label) != _simplified(only)
         return tuple(sorted([only, pos_label])) if other else found
     if isinstance(pos_label, int | float) and pos_label % 1 == 0 and pos_label != only:
         kind = bool if isinstance(only, bool) and pos_label in (0, 1) else int
@@ -128,7 +128,7 @@ def _near_match(classes: Sequence[Label]) -> tuple[str, str] | None:
 
     texts = [label for label in classes[:_LISTED] if isinstance(label, str)]
     pairs = [
-        (SequenceMatcher(None, _bare(a), _bare(b)).ratio(), a, b)
+        (SequenceMatcher(None, _simplified(a), _simplified(b)).ratio(), a, b)
         for i, a in enumerate(texts)
         for b in texts[i + 1 :]
         if [c for c in a if c.isdigit()] == [c for c in b if c.isdigit()]  # not class 1, class 2
@@ -136,7 +136,7 @@ def _near_match(classes: Sequence[Label]) -> tuple[str, str] | None:
     return max(pairs)[1:] if pairs and max(pairs)[0] >= 0.8 else None
 
 
-def _bare(label: str) -> str:
+def _simplified(label: str) -> str:
     return label.strip().casefold()
 
 

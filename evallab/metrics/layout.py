@@ -10,7 +10,7 @@ from evallab.metrics.labels import Label
 _MOST_SHOWN = 100
 
 
-class Layout(NamedTuple):
+class MatrixLayout(NamedTuple):
     values: np.ndarray
     names: list[str]
     rows: str
@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     @classmethod
     def arrange(
         cls, values: np.ndarray, labels: tuple[Label, ...], pos_label: Label | None, rows: str
-    ) -> "Layout":
+    ) -> "MatrixLayout":
         if rows not in ("actual", "predicted"):
             raise ValueError(f"rows is {rows!r}. Use 'actual' or 'predicted'.")
         order, outcomes = list(range(len(labels))), None
@@ -42,7 +42,7 @@ class Layout(NamedTuple):
         return f"{self.outcomes[row][column]} {figure}" if self.outcomes else figure
 
 
-def matrix_panel(layout: Layout) -> Panel:
+def matrix_panel(layout: MatrixLayout) -> Panel:
     if len(layout.names) > _MOST_SHOWN:  # millions of cells would freeze the browser
         note = f"A matrix of {len(layout.names):,} classes, too many to show. Use np.asarray on it."
         return Panel(f"<p>{note}</p>", note)

@@ -1,16 +1,25 @@
 """Pictures of a score that is averaged over classes."""
 
 from collections.abc import Callable
+from inspect import signature
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from evallab.display import PURPLE, number
-from evallab.metrics import ConfusionMatrix, f1, precision, recall
+from evallab.metrics import ConfusionMatrix
 from evallab.plots.canvas import INK, Picture, axes_or_new, styled
+from evallab.records import METRICS, Metric, record_of
 
-_NAMES = {precision: "Precision", recall: "Recall", f1: "F1"}
+
+def _can_be_averaged(record: Metric) -> bool:
+    """Does a confusion matrix and `average` give it all that it needs?"""
+    try:
+        signature(record.function).bind(ConfusionMatrix, average="macro")
+    except TypeError:
+        return False
+    return True
 
 
 @styled
@@ -22,8 +31,10 @@ def class_average(
     ax: Axes | None = None,
 ) -> Picture:
     """One bar a class, as tall as its score and as wide as its weight, with their average."""
-    if not callable(metric) or metric not in _NAMES:
-        raise ValueError("metric must be ev.precision, ev.recall or ev.f1, without brackets.")
+    record = record_of(metric)
+    if record is None or not _can_be_averaged(record):
+        *others, last = (f"ev.{r.function.__name__}" for r in METRICS if _can_be_averaged(r))
+        raise ValueError(f"metric must be {', '.join(others)} or {last}, without brackets.")
     if not isinstance(cm, ConfusionMatrix):
         raise ValueError("cm must be a confusion matrix. Make one with ev.confusion_matrix.")
     if average not in ("macro", "weighted"):
@@ -39,6 +50,6 @@ def class_average(
     ax.axhline(level, color=INK, linestyle="--")
     names = [f"{c}\n(undefined)" if np.isnan(s) else str(c) for c, s in scores.items()]
     ax.set_xticks(centres, names)
-    ax.set(xlim=(0, 1), ylim=(0, 1.03), xlabel="Class (width is weight)", ylabel=_NAMES[metric])
+    ax.set(xlim=(0, 1), ylim=(0, 1.03), xlabel="Class (width is weight)", ylabel=record.name)
     ax.set_title(f"{average.capitalize()} average: {number(level, 3)}")
     return Picture(ax, f"each class's score and their {average} average")

@@ -11,7 +11,7 @@ from evallab.metrics.inputs import as_numbers
 from evallab.plots.canvas import Picture, axes_or_new, styled
 from evallab.plots.scores import named_series
 
-_TIED_APART = 0.36  # of a place, so that both labels can be read
+_GAP_BETWEEN_TIES = 0.36  # of a place, so that both labels can be read
 
 
 @styled
@@ -46,7 +46,7 @@ def _places(losses: np.ndarray) -> np.ndarray:
     level = np.isclose(losses[:, np.newaxis], losses, rtol=1e-12, atol=0)
     beaten_by = ((losses[:, np.newaxis] > losses) & ~level).sum(axis=1)
     seat = np.tril(level, -1).sum(axis=1) - (level.sum(axis=1) - 1) / 2
-    return 1 + beaten_by + _TIED_APART * seat
+    return 1 + beaten_by + _GAP_BETWEEN_TIES * seat
 
 
 def _checked(scores: Any, lower_is_better: Collection[str]) -> tuple[list[str], np.ndarray]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from evallab import baselines, metrics
+from evallab.records import count_formulas
+from evallab.records.interval_recipes import FromCounts
 from evallab.records.metric import Baseline, Metric
 from evallab.working import matrices, per_class
 
@@ -39,6 +41,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_the_majority,
+        interval=FromCounts(count_formulas.ACCURACY),
         write_working=matrices.accuracy,
     ),
     Metric(
@@ -52,6 +55,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_the_majority,
+        interval=FromCounts(count_formulas.balanced_accuracy),
         write_working=matrices.balanced_accuracy,
     ),
     Metric(
@@ -65,6 +69,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_precision_baseline,
+        interval=FromCounts(count_formulas.precision),
         write_working=per_class.precision,
     ),
     Metric(
@@ -78,6 +83,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_positive,
+        interval=FromCounts(count_formulas.recall),
         write_working=per_class.recall,
     ),
     Metric(
@@ -91,6 +97,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_positive,
+        interval=FromCounts(count_formulas.f_score),
         write_working=per_class.fbeta,
     ),
     Metric(
@@ -104,6 +111,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_positive,
+        interval=FromCounts(count_formulas.f_score),
         write_working=per_class.fbeta,
     ),
     Metric(
@@ -117,6 +125,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_positive,
+        interval=FromCounts(count_formulas.specificity),
         write_working=matrices.specificity,
     ),
     Metric(
@@ -130,6 +139,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=lambda actual, classes: Baseline("guessing", None, 0.0),
+        interval=FromCounts(count_formulas.mcc),
         write_working=matrices.mcc,
     ),
 ]

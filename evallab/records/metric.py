@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from evallab.display import Panel
+from evallab.records.interval_recipes import FromCounts, FromLosses, FromRanks
 
 
 class Baseline(NamedTuple):
@@ -29,11 +30,14 @@ class Metric:
     takes: Literal["quantities", "labels", "scores", "probabilities"]
     lowest: float
     highest: float
+    highest_for_two_classes: float | None = None  # if lower than with more columns of y_prob
     better: Literal["higher", "lower"]
     is_share: bool  # so people may also write it as a percentage
     # Takes the actual values and the names of the classes, of which quantities have none. An
     # actual class is given as its place among those names. Of two classes, 1 is the positive one.
     baseline: Callable[[np.ndarray, Sequence[str]], Baseline]
+    # With no recipe, the interval comes from resampling the rows, which is slower.
+    interval: FromCounts | FromLosses | FromRanks | None = None
     # Takes the metric's value and then the metric's own arguments, by name.
     write_working: Callable[..., list[Panel]]
 

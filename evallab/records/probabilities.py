@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from evallab import metrics
+from evallab.metrics.probability import probability_of_truth, squared_misses
+from evallab.records.interval_recipes import CaseLosses, FromLosses
 from evallab.records.metric import Baseline, Metric
 from evallab.working import probabilities
 
@@ -14,6 +17,21 @@ def _always_the_class_shares(actual: np.ndarray, classes: Sequence[str]) -> Base
     shares = np.bincount(actual, minlength=len(classes)) / len(actual)
     each_case = shares if len(classes) > 2 else shares[1]
     return Baseline("the class shares", np.broadcast_to(each_case, (len(actual), *each_case.shape)))
+
+
+def _log_losses(score: float, y_true: Any, y_prob: Any, **options: Any) -> CaseLosses:
+    given = probability_of_truth(y_true, y_prob, **options)
+    return CaseLosses(-np.log(given) - score, math.log(2), few_misses=_has_few_misses(given))
+
+
+def _brier_losses(score: float, y_true: Any, y_prob: Any, **options: Any) -> CaseLosses:
+    given = probability_of_truth(y_true, y_prob, **options)
+    losses = squared_misses(y_true, y_prob, **options)
+    return CaseLosses(losses - score, 1, few_misses=_has_few_misses(given))
+
+
+def _has_few_misses(given_to_truth: np.ndarray) -> bool:
+    return bool(np.count_nonzero(given_to_truth <= 0.5) < 10)
 
 
 RECORDS = [
@@ -28,6 +46,7 @@ RECORDS = [
         better="lower",
         is_share=False,
         baseline=_always_the_class_shares,
+        interval=FromLosses(_log_losses),
         write_working=probabilities.log_loss,
     ),
     Metric(
@@ -37,10 +56,12 @@ RECORDS = [
         meaning="MSE of the probabilities; lower is better",
         takes="probabilities",
         lowest=0,
-        highest=2,  # with only two classes, 1
+        highest=2,
+        highest_for_two_classes=1,
         better="lower",
         is_share=False,
         baseline=_always_the_class_shares,
+        interval=FromLosses(_brier_losses),
         write_working=probabilities.brier,
     ),
 ]

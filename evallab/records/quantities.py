@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from evallab import baselines, metrics
+from evallab.metrics.inputs import number_pair
+from evallab.records.interval_recipes import CaseLosses, FromLosses
 from evallab.records.metric import Baseline, Metric
 from evallab.working import quantities
 
@@ -23,6 +26,46 @@ def _always_the_mean_of_logs(actual: np.ndarray, classes: Sequence[str]) -> Base
     return Baseline("the best constant", baselines.constant(best, len(actual)))
 
 
+def _mae_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+    actual, predicted = number_pair(y_true, y_pred)
+    errors, baseline_loss = actual - predicted, float(np.abs(actual - actual.mean()).mean())
+    return CaseLosses(np.abs(errors) - score, baseline_loss, _has_long_tails(errors))
+
+
+def _mse_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+    actual, predicted = number_pair(y_true, y_pred)
+    errors = actual - predicted
+    return CaseLosses(errors**2 - score, float(actual.var()), _has_long_tails(errors))
+
+
+def _rmse_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+    squared = _mse_losses(score**2, y_true, y_pred)
+    influences = squared.influences / (2 * score or 1)  # the slope of the square root
+    return CaseLosses(influences, math.sqrt(squared.baseline_loss), squared.long_tailed)
+
+
+def _rmsle_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+    actual, predicted = number_pair(y_true, y_pred)
+    return _rmse_losses(score, np.log1p(actual), np.log1p(predicted))
+
+
+def _r2_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+    actual, predicted = number_pair(y_true, y_pred)
+    errors, unit = actual - predicted, np.ptp(actual)
+    total = ((actual - actual.mean()) / unit) ** 2
+    influences = ((1 - score) * total - (errors / unit) ** 2) / total.mean()
+    return CaseLosses(influences, 1, _has_long_tails(errors) or _has_long_tails(actual))
+
+
+def _has_long_tails(values: np.ndarray) -> bool:
+    spread = np.ptp(values)
+    if spread == 0:
+        return False
+    squares = ((values - values.mean()) / spread) ** 2
+    kurtosis = float(np.mean(squares**2) / squares.mean() ** 2)
+    return kurtosis > 5  # a normal distribution has 3
+
+
 RECORDS = [
     Metric(
         function=metrics.mae,
@@ -35,6 +78,7 @@ RECORDS = [
         better="lower",
         is_share=False,
         baseline=_always_the_median,
+        interval=FromLosses(_mae_losses),
         write_working=quantities.mae,
     ),
     Metric(
@@ -48,6 +92,7 @@ RECORDS = [
         better="lower",
         is_share=False,
         baseline=_always_the_mean,
+        interval=FromLosses(_rmse_losses, is_root=True),
         write_working=quantities.rmse,
     ),
     Metric(
@@ -61,6 +106,7 @@ RECORDS = [
         better="lower",
         is_share=False,
         baseline=_always_the_mean,
+        interval=FromLosses(_mse_losses),
         write_working=quantities.mse,
     ),
     Metric(
@@ -74,6 +120,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=lambda actual, classes: Baseline("always the mean", None, 0.0),
+        interval=FromLosses(_r2_losses),
         write_working=quantities.r2,
     ),
     Metric(
@@ -87,6 +134,7 @@ RECORDS = [
         better="lower",
         is_share=False,
         baseline=_always_the_mean_of_logs,
+        interval=FromLosses(_rmsle_losses, is_root=True),
         write_working=quantities.rmsle,
     ),
 ]

@@ -1,8 +1,31 @@
 """The records of metrics for scores that rank the cases."""
 
+import numpy as np
+
 from evallab import metrics
+from evallab.records.interval_recipes import FromRanks
 from evallab.records.metric import Baseline, Metric
 from evallab.working import rankings
+
+
+def _auc_influences(tp: np.ndarray, fp: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    positives, negatives = tp[-1], fp[-1]
+    new_tp, new_fp = np.diff(tp, prepend=0), np.diff(fp, prepend=0)
+    negatives_below = 1 - (fp - new_fp / 2) / negatives
+    positives_above = (tp - new_tp / 2) / positives
+    auc = np.sum(new_tp * negatives_below) / positives
+    return (negatives_below - auc) / positives, (positives_above - auc) / negatives
+
+
+def _precision_influences(tp: np.ndarray, fp: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A case also changes the precision of every positive that scores the same or lower."""
+    positives, called = tp[-1], tp + fp
+    precision, weight = tp / called, np.diff(tp, prepend=0) / positives
+    own = (precision - np.sum(weight * precision)) / positives
+    gain = np.cumsum((weight * (1 - precision) / called)[::-1])[::-1]
+    loss = np.cumsum((weight * precision / called)[::-1])[::-1]
+    return own + gain, -loss
+
 
 RECORDS = [
     Metric(
@@ -16,6 +39,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=lambda actual, classes: Baseline("guessing", None, 0.5),
+        interval=FromRanks(_auc_influences, "DeLong's variance", treats_classes_alike=True),
         write_working=rankings.roc_auc,
     ),
     Metric(
@@ -29,6 +53,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=lambda actual, classes: Baseline("guessing", None, float(actual.mean())),
+        interval=FromRanks(_precision_influences, "delta method", treats_classes_alike=False),
         write_working=rankings.average_precision,
     ),
 ]

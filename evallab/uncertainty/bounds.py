@@ -1,4 +1,4 @@
-"""What the methods share: the question they are asked, and the textbook formulas."""
+"""What the methods share: the request that they answer, and the textbook formulas."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,7 @@ FEWEST_CASES = 30
 FEWEST_IN_A_CLASS = 20
 
 
-class Question(NamedTuple):
+class IntervalRequest(NamedTuple):
     """One model's score, or with two predictions, the first model's minus the second's."""
 
     metric: Callable[..., Any]
@@ -29,7 +29,7 @@ class Question(NamedTuple):
 
     @property
     def estimate(self) -> float:
-        return contrast(self.scores)
+        return single_or_difference(self.scores)
 
 
 class Bounds(NamedTuple):
@@ -39,7 +39,7 @@ class Bounds(NamedTuple):
     caution: str | None
 
 
-def contrast(values: list[Any]) -> Any:
+def single_or_difference(values: list[Any]) -> Any:
     """One model's value, or the first model's minus the second's."""
     return values[0] if len(values) == 1 else values[0] - values[1]
 
@@ -62,7 +62,7 @@ def unseen_share(cases: float, level: float) -> float:
     return wilson(0, cases, level)[1]
 
 
-def middle(draws: np.ndarray, level: float) -> tuple[float, float]:
+def central_range(draws: np.ndarray, level: float) -> tuple[float, float]:
     """The range that holds this share of the draws, leaving out as many at each end."""
     if (len(draws) + 1) * (1 - level) < 2:
         raise ValueError(
@@ -73,7 +73,7 @@ def middle(draws: np.ndarray, level: float) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def too_few(count: int, fewest: int = FEWEST_CASES, which: str = "") -> str | None:
+def few_cases_caution(count: int, fewest: int = FEWEST_CASES, which: str = "") -> str | None:
     if count >= fewest:
         return None
     cases = {0: "are no cases", 1: "is only 1 case"}.get(count, f"are only {count} cases")

@@ -5,36 +5,37 @@ from itertools import product
 
 import numpy as np
 
+from evallab.records.interval_recipes import CountFormula, FromCounts
 from evallab.uncertainty.bounds import (
     FEWEST_IN_A_CLASS,
     Bounds,
-    Question,
-    contrast,
-    middle,
-    too_few,
+    IntervalRequest,
+    central_range,
+    few_cases_caution,
+    single_or_difference,
     unseen_share,
     wilson,
     z_value,
 )
-from evallab.uncertainty.cells import Cells, Formula, read
+from evallab.uncertainty.cells import Cells, count_cells
 
 _MOST_ERROR_CELLS = 1000  # beyond this, resampling is slow and the normal curve fits well
 _BATCH = 250_000  # numbers in one working array
 
 
-def from_counts(question: Question) -> Bounds:
-    cells, formulas = read(question)
+def from_counts(request: IntervalRequest, recipe: FromCounts) -> Bounds:
+    cells, formulas = count_cells(request, recipe)
     totals = [cells.totals(cells.counts[np.newaxis], model)[:, 0] for model in range(len(formulas))]
     caution = _caution(cells, formulas, totals)
-    if not question.paired and formulas[0].share:
+    if not request.paired and formulas[0].share:
         hits, cases = formulas[0].share(*totals[0])
-        low, high = wilson(hits / cases, cases, question.level) if cases else (0, 1)
+        low, high = wilson(hits / cases, cases, request.level) if cases else (0, 1)
         rescale = formulas[0].from_share
         return Bounds(rescale(low), rescale(high), "Wilson score interval", caution)
     if np.count_nonzero((cells.predicted != cells.actual).any(axis=0)) > _MOST_ERROR_CELLS:
-        low, high = _jackknife(question, cells, formulas, totals)
+        low, high = _jackknife(request, cells, formulas, totals)
         return Bounds(low, high, "jackknife of the counts", caution)
-    low, high = _resample(question, _with_imagined_cases(cells), formulas)
+    low, high = _resample(request, _with_imagined_cases(cells), formulas)
     return Bounds(low, high, "Bayesian bootstrap of the counts", caution)
 
 
@@ -54,42 +55,46 @@ def _with_imagined_cases(cells: Cells) -> Cells:
     )
 
 
-def _resample(question: Question, cells: Cells, formulas: list[Formula]) -> tuple[float, float]:
+def _resample(
+    request: IntervalRequest, cells: Cells, formulas: list[CountFormula]
+) -> tuple[float, float]:
     def score(weights: np.ndarray) -> np.ndarray:
-        return contrast([f.score(*cells.totals(weights, m)) for m, f in enumerate(formulas)])
+        return single_or_difference(
+            [f.score(*cells.totals(weights, m)) for m, f in enumerate(formulas)]
+        )
 
     # Giving each case a random exponential weight gives each cell a gamma weight.
-    random = np.random.default_rng(question.seed)
+    random = np.random.default_rng(request.seed)
     width = len(cells.counts)
     draws = np.concatenate(
         [
             score(random.standard_gamma(cells.counts, size=(len(batch), width)))
-            for batch in _batches(question.resamples, width)
+            for batch in _batches(request.resamples, width)
         ]
     )
     # Noise lowers each class's F-score a little, and over many classes that adds up. It does so
     # twice: from the truth to the sample, and again from the sample to the draws.
     bias = draws.mean() - score(cells.counts[np.newaxis])[0]
-    return middle(draws - 2 * bias, question.level)
+    return central_range(draws - 2 * bias, request.level)
 
 
 def _jackknife(
-    question: Question, cells: Cells, formulas: list[Formula], totals: list[np.ndarray]
+    request: IntervalRequest, cells: Cells, formulas: list[CountFormula], totals: list[np.ndarray]
 ) -> tuple[float, float]:
-    """A case's pull is how much the score falls without it. The squares add up to the variance."""
-    pulls = []
+    """A case's influence is how much the score falls without it. The squares give the variance."""
+    influences = []
     for predicted, formula, total in zip(cells.predicted, formulas, totals, strict=True):
-        tp, fp, fn = _pulls(formula, total)
+        tp, fp, fn = _influences(formula, total)
         right = predicted == cells.actual
-        pulls.append(np.where(right, tp[predicted], fp[predicted] + fn[cells.actual]))
-    pull = contrast(pulls)
-    centre = question.estimate + cells.counts @ pull  # this removes the bias
-    reach = z_value(question.level) * math.sqrt(cells.counts @ pull**2)
-    reach = max(reach, unseen_share(cells.counts.sum(), question.level))
+        influences.append(np.where(right, tp[predicted], fp[predicted] + fn[cells.actual]))
+    influence = single_or_difference(influences)
+    centre = request.estimate + cells.counts @ influence  # this removes the bias
+    reach = z_value(request.level) * math.sqrt(cells.counts @ influence**2)
+    reach = max(reach, unseen_share(cells.counts.sum(), request.level))
     return centre - reach, centre + reach
 
 
-def _pulls(formula: Formula, totals: np.ndarray) -> np.ndarray:
+def _influences(formula: CountFormula, totals: np.ndarray) -> np.ndarray:
     """How much the score falls with one TP, FP or FN fewer in each class."""
     flat, scores = totals.ravel(), []
     for batch in _batches(flat.size, flat.size):
@@ -105,7 +110,7 @@ def _batches(rows: int, width: int) -> list[range]:
     return [range(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
-def _caution(cells: Cells, formulas: list[Formula], totals: list[np.ndarray]) -> str | None:
+def _caution(cells: Cells, formulas: list[CountFormula], totals: list[np.ndarray]) -> str | None:
     sizes = [
         (int(tp[i] + other[i]), f" {words} class {cells.labels[i]!r:.60}")
         for formula, (tp, fp, fn) in zip(formulas, totals, strict=True)
@@ -116,4 +121,5 @@ def _caution(cells: Cells, formulas: list[Formula], totals: list[np.ndarray]) ->
         for i in classes
     ]
     count, which = min(sizes, key=lambda size: size[0], default=(FEWEST_IN_A_CLASS, ""))
-    return too_few(count, FEWEST_IN_A_CLASS, which) or too_few(int(cells.counts.sum()))
+    rare_class = few_cases_caution(count, FEWEST_IN_A_CLASS, which)
+    return rare_class or few_cases_caution(int(cells.counts.sum()))

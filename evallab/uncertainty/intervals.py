@@ -1,11 +1,11 @@
-"""Check the question, choose the method that fits the metric, and tidy its answer."""
+"""Check the request, choose the method that fits the metric, and tidy its answer."""
 
 import inspect
 import math
 from collections.abc import Callable
 from functools import partial
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,46 +14,18 @@ from evallab import metrics
 from evallab.metrics.confusion import ConfusionMatrix
 from evallab.metrics.inputs import as_array, require_same_rows
 from evallab.metrics.undefined import UndefinedMetricWarning, quietly, warn
-from evallab.uncertainty.bounds import Bounds, Question
+from evallab.records import Metric, record_of
+from evallab.records.interval_recipes import FromCounts, FromLosses, FromRanks
+from evallab.uncertainty.bounds import Bounds, IntervalRequest
 from evallab.uncertainty.counts import from_counts
 from evallab.uncertainty.losses import from_losses
 from evallab.uncertainty.ranks import from_ranks
 from evallab.uncertainty.result import Interval, RoughIntervalWarning
 from evallab.uncertainty.rows import from_rows
 
-Metric = Callable[..., Any]
-
-
-class _Kind(NamedTuple):
-    name: str
-    method: Callable[[Question], Bounds]
-    lowest: float = 0
-    highest: float = 1
-
-
-_KINDS: dict[Metric, _Kind] = {
-    metrics.accuracy: _Kind("Accuracy", from_counts),
-    metrics.balanced_accuracy: _Kind("Balanced accuracy", from_counts),
-    metrics.precision: _Kind("Precision", from_counts),
-    metrics.recall: _Kind("Recall", from_counts),
-    metrics.specificity: _Kind("Specificity", from_counts),
-    metrics.f1: _Kind("F1", from_counts),
-    metrics.fbeta: _Kind("F-score", from_counts),
-    metrics.mcc: _Kind("MCC", from_counts, lowest=-1),
-    metrics.roc_auc: _Kind("ROC AUC", from_ranks),
-    metrics.average_precision: _Kind("Average precision", from_ranks),
-    metrics.brier: _Kind("Brier score", from_losses),
-    metrics.log_loss: _Kind("Log loss", from_losses, highest=math.inf),
-    metrics.mae: _Kind("MAE", from_losses, highest=math.inf),
-    metrics.mse: _Kind("MSE", from_losses, highest=math.inf),
-    metrics.rmse: _Kind("RMSE", from_losses, highest=math.inf),
-    metrics.rmsle: _Kind("RMSLE", from_losses, highest=math.inf),
-    metrics.r2: _Kind("R²", from_losses, lowest=-math.inf),
-}
-
 
 def interval(
-    metric: Metric,
+    metric: Callable[..., Any],
     y_true: ArrayLike | ConfusionMatrix,
     y_pred: ArrayLike | None = None,
     *,
@@ -67,11 +39,13 @@ def interval(
     The cases must be independent, and new to the model. `resamples` and `seed` matter only
     where the result's `method` is a bootstrap.
     """
-    return _answer(Question(metric, y_true, [y_pred], metric_options, [], level, resamples, seed))
+    return _find_interval(
+        IntervalRequest(metric, y_true, [y_pred], metric_options, [], level, resamples, seed)
+    )
 
 
 def compare(
-    metric: Metric,
+    metric: Callable[..., Any],
     y_true: ArrayLike,
     pred_a: ArrayLike,
     pred_b: ArrayLike,
@@ -89,38 +63,53 @@ def compare(
         )
     _matching_arrays(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
     predictions = [pred_a, pred_b]
-    return _answer(
-        Question(metric, y_true, predictions, metric_options, [], level, resamples, seed)
+    return _find_interval(
+        IntervalRequest(metric, y_true, predictions, metric_options, [], level, resamples, seed)
     )
 
 
-def _answer(question: Question) -> Interval:
-    _check_settings(question.level, question.resamples, question.seed)
-    metric, options = question.metric, question.options
+def _find_interval(request: IntervalRequest) -> Interval:
+    _check_settings(request.level, request.resamples, request.seed)
+    metric, options = request.metric, request.options
     if isinstance(metric, partial) and not metric.args:
         options, metric = metric.keywords | options, metric.func
-    question = question._replace(metric=metric, options=options, level=float(question.level))
-    kind = _kind_of(question)
+    request = request._replace(metric=metric, options=options, level=float(request.level))
+    record = record_of(metric)
+    _check_metric(request, record)
+    name = record.name if record else _own_name(metric)
     with quietly() as caught:
-        scores = [_score(question, model, kind) for model in range(len(question.predictions))]
-    question = question._replace(scores=scores)
-    estimate = question.estimate
+        scores = [_score(request, model, record, name) for model in range(len(request.predictions))]
+    request = request._replace(scores=scores)
+    estimate = request.estimate
     category: type[Warning]
     if math.isfinite(estimate):
-        low, high, method, caution = kind.method(question)
-        lowest, highest = _range(kind, question)
+        low, high, method, caution = _bounds(request, record)
+        lowest, highest = _range(record, request)
         low, high = min(max(low, lowest), estimate), max(min(high, highest), estimate)
         category = RoughIntervalWarning
     else:
         low, high, method = estimate, estimate, "none"
-        caution = str(caught[0].message) if caught else f"{kind.name} has no finite value here."
+        caution = str(caught[0].message) if caught else f"{name} has no finite value here."
         category = UndefinedMetricWarning
     if caution:
         warn(caution, category)
-    name = _title(kind, options)
+    if record and record.takes == "labels":
+        name = _with_options(name, options)
     return Interval(
-        estimate, float(low), float(high), question.level, method, caution, name, question.paired
+        estimate, float(low), float(high), request.level, method, caution, name, request.paired
     )
+
+
+def _bounds(request: IntervalRequest, record: Metric | None) -> Bounds:
+    if record is None or record.interval is None:
+        return from_rows(request)
+    match record.interval:
+        case FromCounts():
+            return from_counts(request, record.interval)
+        case FromRanks():
+            return from_ranks(request, record.interval)
+        case FromLosses():
+            return from_losses(request, record.interval, record)
 
 
 def _check_settings(level: Any, resamples: Any, seed: Any) -> None:
@@ -134,15 +123,14 @@ def _check_settings(level: Any, resamples: Any, seed: Any) -> None:
         raise ValueError(f"seed is {seed!r:.40}. Pass a whole number from 0 up.")
 
 
-def _kind_of(question: Question) -> _Kind:
-    metric, options = question.metric, question.options
+def _check_metric(request: IntervalRequest, record: Metric | None) -> None:
+    metric, options = request.metric, request.options
     if not callable(metric):
         raise ValueError(
             f"metric is {metric!r:.40}. Pass the function itself first, such as ev.f1, without "
             "quotation marks or brackets."
         )
     name = getattr(metric, "__name__", "<unnamed>")
-    kind = _KINDS.get(metric) if inspect.isfunction(metric) else None
     if options.get("average", "") is None:
         raise ValueError(
             "average=None gives a score for each class, but an interval is for one score. Use "
@@ -150,32 +138,39 @@ def _kind_of(question: Question) -> _Kind:
         )
     if "sample_weight" in options:
         raise ValueError("sample_weight is not supported: every case counts once. Leave it out.")
-    if isinstance(question.y_true, ConfusionMatrix) and not (kind and kind.method is from_counts):
+    counts_are_enough = record and isinstance(record.interval, FromCounts)
+    if isinstance(request.y_true, ConfusionMatrix) and not counts_are_enough:
         raise ValueError(f"{name} needs the cases, not a confusion matrix. Pass y_true and y_pred.")
-    if kind is None:
-        if getattr(metrics, name, None) is metric:
+    if record is None:
+        if getattr(metrics, name, None) is metric:  # one of our curves or tables
             raise _not_one_number(name)
-        return _Kind("Score" if name.startswith("<") else name, from_rows, -math.inf, math.inf)
-    known = ["level", "resamples", "seed", *list(inspect.signature(metric).parameters)[2:]]
+        return
+    parameters = list(inspect.signature(metric).parameters.values())[2:]
+    known = ["level", "resamples", "seed", *(parameter.name for parameter in parameters)]
     if unknown := [option for option in options if option not in known]:
         raise ValueError(f"{name} has no option {unknown[0]!r}. Choose from {', '.join(known)}.")
-    if metric is metrics.fbeta and "beta" not in options:
-        raise ValueError("fbeta needs beta. Pass it too, such as beta=2.")
-    return kind
+    required = [parameter.name for parameter in parameters if parameter.default is parameter.empty]
+    if missing := [option for option in required if option not in options]:
+        raise ValueError(f"{name} needs {missing[0]}. Pass it too, such as {missing[0]}=2.")
 
 
-def _score(question: Question, model: int, kind: _Kind) -> float:
-    y_true, y_pred = question.y_true, question.predictions[model]
-    if kind.method is from_rows:  # it gets arrays, as it will for each resample
+def _own_name(function: Callable[..., Any]) -> str:
+    name = getattr(function, "__name__", "<unnamed>")
+    return "Score" if name.startswith("<") else name
+
+
+def _score(request: IntervalRequest, model: int, record: Metric | None, name: str) -> float:
+    y_true, y_pred = request.y_true, request.predictions[model]
+    if record is None or record.interval is None:  # it gets arrays, as it will for each resample
         y_true, y_pred = _matching_arrays(y_true=y_true, y_pred=y_pred)
     try:
-        score = question.metric(y_true, y_pred, **question.options)
+        score = request.metric(y_true, y_pred, **request.options)
     except ValueError as error:
-        if not question.paired:
+        if not request.paired:
             raise
         raise ValueError(f"While scoring pred_{'ab'[model]}: {error}") from None
     if not isinstance(score, Real):
-        raise _not_one_number(kind.name)
+        raise _not_one_number(name)
     return float(score)
 
 
@@ -192,17 +187,17 @@ def _not_one_number(name: str) -> ValueError:
     )
 
 
-def _range(kind: _Kind, question: Question) -> tuple[float, float]:
-    lowest, highest = kind.lowest, kind.highest
-    if question.metric is metrics.brier:
-        columns = max(math.prod(np.shape(y_prob)[1:]) for y_prob in question.predictions)
-        highest = 2 if columns > 2 else 1
-    return (lowest - highest, highest - lowest) if question.paired else (lowest, highest)
+def _range(record: Metric | None, request: IntervalRequest) -> tuple[float, float]:
+    if record is None:
+        return -math.inf, math.inf
+    lowest, highest = record.lowest, record.highest
+    if record.highest_for_two_classes is not None:
+        columns = max(math.prod(np.shape(y_prob)[1:]) for y_prob in request.predictions)
+        highest = highest if columns > 2 else record.highest_for_two_classes
+    return (lowest - highest, highest - lowest) if request.paired else (lowest, highest)
 
 
-def _title(kind: _Kind, options: dict[str, Any]) -> str:
-    if kind.method is not from_counts:
-        return kind.name
-    name = f"F{float(options['beta']):g}" if "beta" in options else kind.name
+def _with_options(name: str, options: dict[str, Any]) -> str:
+    name = f"F{float(options['beta']):g}" if "beta" in options else name
     average = options.get("average", "binary")
     return name if average == "binary" else f"{name} ({average} average)"
