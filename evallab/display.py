@@ -8,21 +8,22 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
+from uuid import uuid4
 
 # Okabe and Ito's colour-blind-safe palette. Right calls are cool and wrong ones warm;
 # the darker of each pair is the actual positive.
 OUTCOME_COLOURS = {"TP": "#0072B2", "FP": "#E69F00", "FN": "#D55E00", "TN": "#56B4E9"}
 GREEN, PURPLE, GREY = "#009E73", "#CC79A7", "#777777"
 
-_ESCAPES = {
-    ord("&"): "&amp;",
-    ord("<"): "&lt;",
-    ord(">"): "&gt;",
-    ord('"'): "&quot;",
-    # MathJax reads $...$ and \(...\) in any output, unless a tag interrupts them.
-    ord("$"): "<span>$</span>",
-    ord("\\"): "<span>\\</span>",
-}
+_HTML_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+# MathJax reads $...$ and \(...\) in any output, unless a tag interrupts them.
+_ESCAPES = _HTML_ESCAPES | str.maketrans({"$": "<span>$</span>", "\\": "<span>\\</span>"})
+# Code, an escaped dollar and a comment hold no maths. Nor do two prices, as in "$5 or $6".
+_MATHS_OR_NOT = re.compile(
+    r"(?P<ticks>`+).+?(?P=ticks)|\\\$|(?P<comment><!--.*?-->)|\$(?=\d[^$\\]*\$\d)"
+    r"|\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?:[^$\\\n]|\\.|\n(?!\n))+)\$",
+    re.S,
+)
 
 
 class Panel:
@@ -73,15 +74,41 @@ def tint(colour: str, opacity: float) -> str:
 
 
 @cache
-def _markdown_to_html() -> Callable[[str], Any]:
+def _parser(raw_html: bool) -> Callable[[str], Any]:
     import mistune
 
-    return mistune.create_markdown(escape=True, plugins=["math", "table"])
+    renderer = mistune.HTMLRenderer(escape=not raw_html, allow_harmful_protocols=["attachment:"])
+    return mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough"])
+
+
+def markdown_to_html(text: str, *, raw_html: bool = False) -> str:
+    """`raw_html` is for a notebook's own cells: it keeps their tags and drops their comments.
+
+    As in Jupyter, maths is lifted out first, so that Markdown cannot read a * or | in it.
+    """
+    lifted: dict[str, re.Match[str]] = {}
+
+    def lift(found: re.Match[str]) -> str:
+        if not (found["display"] or found["inline"]):
+            return "" if found["comment"] and raw_html else found[0]
+        stand_in = uuid4().hex
+        lifted[stand_in] = found
+        return stand_in
+
+    html = _parser(raw_html)(_MATHS_OR_NOT.sub(lift, text))
+    for stand_in, found in lifted.items():
+        tex = (found["display"] or found["inline"]).strip("\n").translate(_HTML_ESCAPES)
+        if found["display"]:
+            html = html.replace(f"<p>{stand_in}</p>\n", stand_in)
+            html = html.replace(stand_in, f'<div class="math">$$\n{tex}\n$$</div>\n')
+        else:
+            html = html.replace(stand_in, rf'<span class="math">\({tex}\)</span>')
+    return html
 
 
 def markdown(text: str) -> Panel:
     """Our own Markdown, which may hold $maths$."""
-    html = _markdown_to_html()(text).strip()
+    html = markdown_to_html(text).strip()
     return Panel(html.replace("<pre>", '<pre style="margin:0.7em 0;padding:0.4em">'), text)
 
 

@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 
-def fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def fingerprint(content: bytes, digits: int = 16) -> str:
+    return hashlib.sha256(content).hexdigest()[:digits]
 
 
 def may_replace(path: Path, is_unedited: Callable[[bytes], bool]) -> bool:
@@ -18,6 +18,13 @@ def may_replace(path: Path, is_unedited: Callable[[bytes], bool]) -> bool:
         return is_unedited(path.read_bytes())
     except OSError:  # a folder, a broken link, or a file that another program has locked
         return False
+
+
+def require_folders(paths: Iterable[Path], remedy: str) -> None:
+    """Refuse before anything is written, if a file stands where these paths need a folder."""
+    for folder in sorted({parent for path in paths for parent in path.parents}):
+        if folder.exists() and not folder.is_dir():
+            raise ValueError(f"{folder} is a file, where a folder is needed. {remedy}")
 
 
 def write_whole(path: Path, content: bytes) -> None:

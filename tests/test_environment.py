@@ -9,7 +9,7 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from evallab.course.contents import START_PAGE
+from evallab.course.folder import start_page
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -70,5 +70,4 @@ def test_conda_installs_the_same_pins_on_a_supported_python():
 def test_binder_opens_at_the_start_page():
     workspace = json.loads(read("postBuild").split("<<'JSON'")[1].removesuffix("JSON\n"))["data"]
     current = workspace["layout-restorer:data"]["main"]["current"]
-    assert workspace[current]["data"]["path"] == START_PAGE
-    assert (ROOT / START_PAGE).is_file()
+    assert workspace[current]["data"]["path"] == start_page(ROOT)

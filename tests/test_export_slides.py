@@ -12,7 +12,7 @@ from PIL import Image
 
 from evallab.cli import main
 from evallab.commands.export import slides
-from evallab.commands.export.page import prose
+from evallab.commands.export.prose import prose
 from evallab.course.folder import notebooks_in
 
 ROOT = Path(__file__).parents[1]
@@ -148,11 +148,17 @@ def test_a_deck_has_the_slides_and_not_the_reading(decks):
         ("0.61<!--= a * b | $c -->, or so", "<p>0.61, or so</p>"),
         ("`<!-- $x$ -->`", "<p><code>&lt;!-- $x$ --&gt;</code></p>"),
         (r"\$5 or \$6", "<p>$5 or $6</p>"),
+        ("$5 or $6", "<p>$5 or $6</p>"),
         ("[lesson 4](04-next.ipynb)", "<p>lesson 4</p>"),
     ],
 )
 def test_markdown(source, expected):
     assert prose(source).strip() == expected
+
+
+def test_maths_is_found_wherever_jupyter_finds_it():
+    for source in ("<details><summary>$x$</summary></details>", "$ x $", "$x\n+ y$", r"$\pm$3"):
+        assert prose(source).count("<svg") == 1, source
 
 
 def test_a_bar_in_maths_does_not_split_a_table():

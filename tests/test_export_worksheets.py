@@ -61,8 +61,8 @@ def test_no_sheet_holds_anything_from_a_key(files):
         if not name.startswith("keys/"):
             body = page.partition("<body>")[2]
             assert not re.search("<!--|SOLUTION|✓|ev-solution|ev-working|Seed ", body), name
-            for boxes in re.findall(r'<table class="boxes">.*?</table>', body):
-                assert set(re.findall("<td>(.*?)</td>", boxes)) == {""}, name
+            for boxes in re.findall(r'<table class="boxes">.*?</table>', body, re.S):
+                assert set(re.findall("<td>(.*?)</td>", boxes, re.S)) == {""}, name
     assert not re.search(r"0\.66|0\.67|2/3|0\.525|0\.86|0\.75", text_of(files[LESSON]))
 
 

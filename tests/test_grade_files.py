@@ -11,7 +11,7 @@ from invented_class import ANSWERS, BLANK, FILE, LESSON, code_cell, gradebook_ro
 
 from evallab.checking import Mistake
 from evallab.cli import main
-from evallab.commands.grade import output, pages, papers
+from evallab.commands.grade import output, pages, submissions
 from evallab.commands.grade.lessons import Course
 from evallab.commands.grade.marks import Mark, gradebook, marks_for
 from evallab.commands.grade.students import files_by_student
@@ -48,10 +48,13 @@ def as_folder(tmp_path, files):
 
 
 def found(source, course):
-    """For each student, the lesson of each paper or the status that it is refused with."""
+    """For each student, the lesson of each file or the status that it is refused with."""
     students = files_by_student(source, course.lessons, ignoring=source.parent / "out")
     return {
-        name: [p.refused.status if p.refused else p.lessons[0] for p in papers.papers_in(f, course)]
+        name: [
+            p.refused.status if p.refused else p.lessons[0]
+            for p in submissions.submissions_in(f, course)
+        ]
         for name, f in students.items()
     }
 
@@ -159,8 +162,8 @@ def test_a_corrupt_notebook_has_no_points_rather_than_zero(tmp_path, data):
 
 
 def test_archives_cannot_expand_without_limit(tmp_path, course, monkeypatch):
-    monkeypatch.setattr(papers, "_LARGEST_NOTEBOOK", 10**5)
-    monkeypatch.setattr(papers, "_MOST_BYTES_A_STUDENT", 2 * len(WORK))
+    monkeypatch.setattr(submissions, "_LARGEST_NOTEBOOK", 10**5)
+    monkeypatch.setattr(submissions, "_MOST_BYTES_A_STUDENT", 2 * len(WORK))
     deep = WORK
     for name in ("a.ipynb", *["a.zip"] * 4):
         deep = zipped({name: deep})
@@ -245,7 +248,7 @@ def test_an_edited_gradebook_is_left_alone_and_the_output_is_no_student(tmp_path
 
 
 def test_a_gradebook_that_excel_holds_open_does_not_lose_the_new_marks(tmp_path, monkeypatch):
-    folder, replace = output.Output(tmp_path), Path.replace
+    folder, replace = output.OutputFolder(tmp_path), Path.replace
     locked = folder.write("gradebook.csv", "old")
 
     def as_on_windows(draft, target):
@@ -261,11 +264,11 @@ def test_a_gradebook_that_excel_holds_open_does_not_lose_the_new_marks(tmp_path,
 def test_a_change_to_the_bank_makes_old_results_stale(tmp_path, monkeypatch):
     (tmp_path / "bank").mkdir()
     monkeypatch.setattr(output.evallab, "__file__", str(tmp_path / "__init__.py"))
-    monkeypatch.setattr(output, "_package_digest", output._package_digest.__wrapped__)
+    monkeypatch.setattr(output, "_package_fingerprint", output._package_fingerprint.__wrapped__)
     keys = []
     for answer in ("1", "1", "2"):
         (tmp_path / "bank" / "lesson_01.py").write_text(answer, encoding="utf-8")
-        keys.append(output.fingerprint(["the same notebook"]))
+        keys.append(output.cache_key(["the same notebook"]))
     assert keys[0] == keys[1] != keys[2]
 
 
@@ -295,8 +298,10 @@ def result_with(status, message="", mistakes=None):
     ],
 )
 def test_two_versions_are_trusted_only_when_they_agree(course, statuses, expected):
-    damaged = papers.Paper("b", ONE, refused=papers.Refused("unreadable", ""))
-    handed = [(papers.Paper("a", ONE), result_with(s)) if s else (damaged, None) for s in statuses]
+    damaged = submissions.Submission("b", ONE, refused=submissions.Refused("unreadable", ""))
+    handed = [
+        submissions.Submission("a", ONE, result=result_with(s)) if s else damaged for s in statuses
+    ]
     (mark,) = marks_for({"ada": handed}, course)["ada"]
     assert (mark.status, mark.points) == expected
 
@@ -305,7 +310,7 @@ def test_pages_draw_maths_and_keep_names_as_text(course):
     name = "<script>$x$</script>"
     mistake = Mistake("upside-down", r"That is $\frac{FP}{TP}$.")
     result = result_with("incorrect", mistake.explanation, {mistake.id: mistake.explanation})
-    marks = marks_for({name: [(papers.Paper("a", ONE), result)]}, course)
+    marks = marks_for({name: [submissions.Submission("a", ONE, result=result)]}, course)
     report = pages.class_report(marks, {name: Path(pages.file_name(name))}, course)
     for page in (report, pages.feedback(name, marks[name], course)):
         assert "<script>" not in page

@@ -22,6 +22,12 @@ def links(tmp_path, monkeypatch, capsys):
     return lambda *words: (main(["links", *words]), *capsys.readouterr())
 
 
+def test_the_badge_opens_the_first_numbered_notebook(links, tmp_path):
+    (tmp_path / "notebooks" / "00-start-here.ipynb").rename(tmp_path / "notebooks" / "00-hi.ipynb")
+    (tmp_path / "notebooks" / "00-hi (old).ipynb").touch()
+    assert links(REPO)[1].splitlines()[2].endswith("notebooks%2F00-hi.ipynb)")
+
+
 @pytest.mark.parametrize(
     ("address", "spec"),
     [

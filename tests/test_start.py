@@ -16,9 +16,9 @@ import pytest
 
 from evallab.cli import main
 from evallab.commands import start
-from evallab.course.contents import START_PAGE
 
 ROOT = Path(__file__).resolve().parents[1]
+START_PAGE = "notebooks/00-start-here.ipynb"
 SHIPPED = {
     START_PAGE: "{}",
     "exercises/01-a.ipynb": "exercise",

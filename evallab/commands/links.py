@@ -6,8 +6,7 @@ import sys
 from typing import NamedTuple
 from urllib.parse import SplitResult, quote, unquote, urlencode, urlsplit
 
-from evallab.course.contents import START_PAGE
-from evallab.course.folder import course_root, notebooks_in
+from evallab.course.folder import course_root, notebooks_in, start_page
 
 _BINDER = "https://mybinder.org"
 _BINDER_PROVIDERS = {"github.com": "gh", "gitlab.com": "gl"}
@@ -41,10 +40,9 @@ def run(args: argparse.Namespace) -> int:
     hub = None if args.hub is None else _hub(args.hub)
     lessons = notebooks_in(course_root() / "notebooks")
     pages = {lesson.stem: f"notebooks/{lesson.name}" for lesson in lessons}
-    if not pages:
-        raise ValueError(f"there are no lessons in {course_root()}. Run this in the course folder.")
+    first = start_page(course_root())
     print("Binder badge, for your README:\n")
-    print(f"[![Open in Binder]({_BINDER}/badge_logo.svg)]({_binder_link(repository, START_PAGE)})")
+    print(f"[![Open in Binder]({_BINDER}/badge_logo.svg)]({_binder_link(repository, first)})")
     print("\nBinder (about 100 people at once; it keeps no files):\n")
     for name, page in pages.items():
         print(f"- {name}: {_binder_link(repository, page)}")

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
-_STYLESHEET = Path(__file__).parent / "export" / "assets" / "live.css"
+_STYLESHEET = Path(__file__).with_name("live.css")
 _DECK, _FONTS = "jupyterlab-deck", "@deathbeds/jupyterlab-fonts"
 
 

@@ -6,9 +6,11 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
-from evallab.course.contents import START_PAGE, course_files
-from evallab.course.folder import course_here, shipped_course
+from evallab.course.contents import course_files
+from evallab.course.folder import course_here, notebooks_in, shipped_course, start_page
+from evallab.saving import may_replace, require_folders, write_whole
 
 _DEFAULT_FOLDER = "evallab-course"
 
@@ -30,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     named, options = _folder_and_options(args)
+    if not notebooks_in(shipped_course() / "notebooks"):
+        raise ValueError("this installation has no lessons. Install evallab again.")
     folder = (_default_folder() if named is None else Path(named).expanduser()).resolve()
     if folder != shipped_course():
         _lay_out(shipped_course(), folder)
@@ -64,42 +68,27 @@ def _needs_value(option: str) -> bool:
 
 def _default_folder() -> Path:
     here = course_here()
-    return here if here and (here / START_PAGE).is_file() else Path(_DEFAULT_FOLDER)
+    # Another project may have notebooks/ and solutions/ too, and must not be filled with ours.
+    is_ours = here and (here / start_page(shipped_course())).is_file()
+    return here if here and is_ours else Path(_DEFAULT_FOLDER)
 
 
 def _lay_out(source: Path, folder: Path) -> None:
-    if not (source / START_PAGE).is_file():
-        raise ValueError(f"this installation has no {START_PAGE}. Install evallab again.")
     names = course_files(source)
-    for place in sorted({folder / parent for name in names for parent in name.parents}):
-        if place.exists() and not place.is_dir():
-            raise ValueError(
-                f"{place} is a file, and the course needs a folder there. Choose another DIR."
-            )
+    require_folders([folder / name for name in names], "Choose another DIR.")
     added, different = 0, []
     for name in names:
         shipped, target = (source / name).read_bytes(), folder / name
-        if not os.path.lexists(target):
-            _write_new(target, shipped)
-            added += 1
-        elif not target.is_file() or target.read_bytes() != shipped:
+        if not may_replace(target, shipped.__eq__):
             different.append(name)
+        elif not target.exists():
+            write_whole(target, shipped)
+            added += 1
     print(f"The course is in {folder}. Files added: {added} of {len(names)}.")
     if different:
         print("These differ from the shipped files, and were left as they are:")
         print(*(f"  {name.as_posix()}" for name in different), sep="\n")
         print("To get the shipped file back, rename yours and run this command again.")
-
-
-def _write_new(target: Path, content: bytes) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    file = target.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:  # half a file would pass for an edited one ever after
-        target.unlink()
-        raise
 
 
 def _open_lab(folder: Path, options: list[str]) -> int:
@@ -109,7 +98,7 @@ def _open_lab(folder: Path, options: list[str]) -> int:
     if not given & {"root_dir", "notebook_dir", "__notebook_dir"}:
         command.append(f"--ServerApp.root_dir={folder}")
     if "default_url" not in given:
-        command.append(f"--LabApp.default_url=/lab/tree/{START_PAGE}")
+        command.append(f"--LabApp.default_url=/lab/tree/{quote(start_page(folder))}")
     # Our python3 kernel must come before any that the user has registered under the same name.
     kernels = [str(Path(sys.prefix, "share", "jupyter")), os.environ.get("JUPYTER_PATH")]
     env = {**os.environ, "JUPYTER_PATH": os.pathsep.join(filter(None, kernels))}

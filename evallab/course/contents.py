@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-START_PAGE = "notebooks/00-start-here.ipynb"
 _PARTS = ("notebooks", "exercises", "solutions", "docs", "README.md", "LICENSE")
 _LINK_TARGET = re.compile(r"\]\(([^)#:\s]+)[)#\s]")
 

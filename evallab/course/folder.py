@@ -29,3 +29,12 @@ def course_root() -> Path:
 def notebooks_in(folder: Path) -> list[Path]:
     """The numbered notebooks, in course order. Scratch notebooks beside them are left out."""
     return sorted(path for path in folder.glob("[0-9][0-9]-*.ipynb") if "-Copy" not in path.stem)
+
+
+def start_page(root: Path) -> str:
+    """The course's first numbered notebook, as a path inside `root`."""
+    lessons = notebooks_in(root / "notebooks")
+    if not lessons:
+        raise ValueError(f"there are no lessons in {root}. Run this in the course folder.")
+    first = min(lessons, key=lambda path: path.stem)  # by stem, it comes before its renamed copies
+    return f"notebooks/{first.name}"

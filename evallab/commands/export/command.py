@@ -4,7 +4,7 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-from evallab.commands.export.saving import save
+from evallab.commands.export.folder import save
 from evallab.course.folder import course_root
 
 _FORMATS = {

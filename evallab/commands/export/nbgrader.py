@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from evallab.commands.blanking import blanked
 from evallab.course.folder import notebooks_in
-from evallab.course.notebooks import checked_ids, read
+from evallab.course.notebooks import checked_ids, checks_in, read
 
 _CONFIG = """c = get_config()  # noqa: F821
 
@@ -67,7 +67,7 @@ def _split_at_checks(source: str, path: Path) -> Iterator[NotebookNode]:
     lines, done = source.splitlines(), 0
     for statement in ast.parse(source).body:
         text = ast.get_source_segment(source, statement) or ""
-        if not (ids := checked_ids(new_code_cell(text))):
+        if not (ids := checks_in(text)):
             continue
         if len(ids) > 1 or not text.startswith("ev.check(") or not text.endswith(")"):
             raise ValueError(f"In {path.name}, put the check of {ids[0]} on a line of its own.")

@@ -8,11 +8,12 @@ from io import BytesIO
 from nbformat import NotebookNode
 from PIL import Image
 
-from evallab.commands.export.maths import formula, typeset
-from evallab.commands.export.page import prose, python
+from evallab.commands.export.prose import prose, python
+from evallab.commands.maths import formula, typeset
+from evallab.pages import render
 
-_SPEAKS_FOR_ITSELF = re.compile(r'<img |class="[^"]*\bev-(still|question|fold)\b')
-_EXPLORER = re.compile(r"\[Explorer: (.*)\]\n(.*)\n?((?s:.*))")
+_SHOWN_WITHOUT_CODE = re.compile(r'<img |class="[^"]*\bev-(still|question|fold)\b')
+_EXPLORER = re.compile(r"\[Explorer: (?P<title>.*)\]\n(?P<numbers>.*)\n?(?P<sentence>(?s:.*))")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -22,7 +23,7 @@ def code_cell(cell: NotebookNode) -> str:
         raise ValueError("A cell has not been run, so its output is missing. Run `evallab build`.")
     shown = "".join(map(_output, cell.outputs))
     shown = shown.replace('<details class="ev-fold">', '<details class="ev-fold" open>')
-    return shown if _SPEAKS_FOR_ITSELF.search(shown) else python(cell.source) + shown
+    return shown if _SHOWN_WITHOUT_CODE.search(shown) else python(cell.source) + shown
 
 
 def _output(output: NotebookNode) -> str:
@@ -50,19 +51,12 @@ def _plain(text: str) -> str:
 def _picture(output: NotebookNode, kind: str) -> str:
     data, details = "".join(output.data[kind].split()), output.metadata.get(kind, {})
     width, height = Image.open(BytesIO(base64.b64decode(data))).size
-    drawn_height = height * details.get("width", width) / width
     text = output.data.get("text/plain", "")
     explorer = _EXPLORER.match(text)
-    description = explorer[1] if explorer else details.get("alt", text)
-    image = (
-        f'<img class="figure" style="--height:{drawn_height:.0f}px" '
-        f'alt="{html.escape(description)}" src="data:{kind};base64,{data}">'
-    )
-    if not explorer:
-        return image
-    title, numbers, sentence = map(html.escape, explorer.groups())
-    figures = " ".join(f"<span>{figure}</span>" for figure in numbers.split("; "))
-    return (
-        f'<p class="still"><strong>{title}</strong></p>{image}'
-        f'<p class="still readout">{figures}</p><p class="still">{sentence}</p>'
+    return render(
+        "commands/export/templates/picture.html",
+        address=f"data:{kind};base64,{data}",
+        height=round(height * details.get("width", width) / width),
+        description=explorer["title"] if explorer else details.get("alt", text),
+        explorer=explorer and explorer.groupdict(),
     )

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from evallab.bank.drills import TOPICS, Drill, pose
-from evallab.commands.export.page import prose
-from evallab.commands.export.sheets import Task, key, printable, sheet
+from evallab.commands.export.prose import prose
+from evallab.commands.export.sheets import Sheet, Task, key_page, sheets_page
+from evallab.commands.page import page
 from evallab.display import table
 
 _MOST_PAPERS = 999
@@ -27,19 +28,17 @@ def drill_papers(count: int, seed: int, topics: Sequence[str]) -> dict[str, str]
         # The code ties a paper to its key. The seed would let a student print the key.
         code = hashlib.sha256("".join(d.prompt for d in drills).encode("utf-8")).hexdigest()[:4]
         title, name = f"Paper {number} (code {code.upper()})", f"paper-{number:03}.html"
-        sheets.append(sheet(title, tasks))
-        files[f"papers/{name}"] = printable(title, sheets[-1])
-        files[f"keys/{name}"] = printable(f"Key. {title}", key(title, tasks, f"Seed {seed}."))
+        sheets.append(Sheet(title, tasks))
+        files[f"papers/{name}"] = sheets_page(title, sheets[-1])
+        files[f"keys/{name}"] = key_page(sheets[-1], f"Seed {seed}.")
         answers.append([title, *(drill._exercise.right_answer() for drill in drills)])
-    files["keys/all-papers.html"] = _marking_grid(len(topics), answers)
-    files["papers/all.html"] = printable("Papers", "".join(sheets))
+    files["keys/all-papers.html"] = page(
+        "export/templates/all_answers.html",
+        title="Answers to every paper",
+        answers=table(["", *(f"Q{n + 1}" for n in range(len(topics)))], answers),
+    )
+    files["papers/all.html"] = sheets_page("Papers", *sheets)
     return files
-
-
-def _marking_grid(questions: int, answers: list[list[object]]) -> str:
-    grid = table(["", *(f"Q{n}" for n in range(1, questions + 1))], answers).html
-    title = "Answers to every paper"
-    return printable(title, f"<article><h1>{title}</h1>{grid}</article>")
 
 
 def _one_a_lesson(rng: Random) -> list[str]:

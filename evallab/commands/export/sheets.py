@@ -1,135 +1,117 @@
 """How exercises are laid out on paper: a sheet with blanks, and a key for the marker."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from html import escape
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from evallab.checking import Choice, Construct, Exercise, Number, Table, Value
-from evallab.commands.export.maths import typeset
-from evallab.commands.export.page import document
-from evallab.display import markdown, number, stack
+from evallab.commands.page import page
+from evallab.display import Panel, markdown, number, stack
 
 _MOST_WRONG_ANSWERS = 4
 _HEADING = re.compile(r"<h\d>.*?</h\d>", re.S)
-_BLANK = '<span class="blank"></span>'
+_KINDS = {Number: "number", Table: "table", Choice: "choice", Construct: "construct"}
+
+
+class Grid(NamedTuple):
+    columns: list[str]
+    rows: dict[str, dict[str, Value]]
+
+
+class WrongAnswer(NamedTuple):
+    words: str  # the name of a table's box, or invented data
+    number: str
+    why: Panel
 
 
 class Task(NamedTuple):
+    """An exercise as the templates see it."""
+
     prompt: str  # HTML
-    exercise: Exercise
+    exercise: Any
+
+    @property
+    def kind(self) -> str:
+        return next((name for kind, name in _KINDS.items() if isinstance(self.exercise, kind)), "")
+
+    @property
+    def heading(self) -> str:
+        return "".join(_HEADING.findall(self.prompt)[:1])
+
+    @property
+    def working(self) -> str:
+        return stack(*self.exercise.working()).html.replace("<details ", "<details open ")
+
+    @property
+    def parts_to_invent(self) -> list[str]:
+        example = self.exercise.example
+        return list(example) if isinstance(example, dict) else ["Answer"]
+
+    @property
+    def grid(self) -> Grid:
+        """A dict of dicts has a row for each inner dict. Loose values share a last row."""
+        cells = self.exercise.cells
+        rows = {name: row for name, row in cells.items() if not isinstance(row, Value)}
+        if loose := {name: cell for name, cell in cells.items() if name not in rows}:
+            rows[""] = loose
+        labelled = {_label(name): {_label(c): row[c] for c in row} for name, row in rows.items()}
+        return Grid(list(dict.fromkeys(c for row in labelled.values() for c in row)), labelled)
+
+    def wrong_answers(self) -> list[WrongAnswer]:
+        return _likely_mistakes(self.exercise)[:_MOST_WRONG_ANSWERS]
 
 
-def printable(title: str, body: str) -> str:
-    return document(title, body, "paper.css")
+class Sheet(NamedTuple):
+    title: str
+    tasks: Sequence[Task]
+    remark: str = ""
 
 
-def sheet(title: str, tasks: Sequence[Task], remark: str = "") -> str:
-    sections = "\n".join(
-        f'<section class="task">{task.prompt}{_room_and_blanks(task.exercise)}</section>'
-        for task in tasks
+def sheets_page(title: str, *sheets: Sheet) -> str:
+    return page("export/templates/sheets.html", title=title, sheets=sheets)
+
+
+def key_page(sheet: Sheet, remark: str = "") -> str:
+    return page(
+        "export/templates/key.html",
+        title=f"Key. {sheet.title}",
+        tasks=sheet.tasks,
+        remark=remark,
+        right_numbers=_right_numbers,
+        in_brief=_in_brief,
     )
-    return (
-        f'<article><p class="name">Name {_BLANK} Date {_BLANK}</p><h1>{escape(title)}</h1>'
-        '<p class="remark">Show your working. Give a fraction, or three significant figures. '
-        f"{escape(remark)}</p>\n{sections}</article>\n"
-    )
-
-
-def key(title: str, tasks: Sequence[Task], remark: str = "") -> str:
-    sections = "\n".join(
-        f'<section class="marking">{"".join(_HEADING.findall(task.prompt)[:1])}'
-        f'<div class="answer">{_answer(task.exercise)}</div>'
-        f"{_working(task.exercise)}{_wrong_answers(task.exercise)}</section>"
-        for task in tasks
-    )
-    return (
-        f'<article><h1>Key. {escape(title)}</h1><p class="remark">{escape(remark)}</p>'
-        f"\n{sections}</article>\n"
-    )
-
-
-def _room_and_blanks(exercise: Exercise) -> str:
-    if isinstance(exercise, Choice):
-        return f'<p class="line">Answer {_BLANK} because <span class="blank long"></span></p>'
-    room = '<div class="room"></div>'
-    if isinstance(exercise, Table):
-        return room + _grid(exercise.cells, lambda _: "")
-    if isinstance(exercise, Construct):
-        names = exercise.example if isinstance(exercise.example, dict) else ["Answer"]
-        long = '<span class="blank long"></span>'
-        return room + "".join(f'<p class="line">{escape(name)} {long}</p>' for name in names)
-    return f'{room}<p class="line">Answer {_BLANK}</p>'
-
-
-def _grid(cells: Mapping[str, Any], written: Callable[[Value], str]) -> str:
-    """A labelled box for each value. A dict of dicts has a row for each inner dict."""
-    rows = {name: row for name, row in cells.items() if not isinstance(row, Value)}
-    if loose := {name: cell for name, cell in cells.items() if name not in rows}:
-        rows[""] = loose
-    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
-    named = any(rows)
-    head = "<th></th>" * named + "".join(f"<th>{_label(column)}</th>" for column in columns)
-    body = "".join(
-        "<tr>"
-        + f"<th>{_label(name)}</th>" * named
-        + "".join(f"<td>{written(row[c])}</td>" if c in row else "<th></th>" for c in columns)
-        + "</tr>"
-        for name, row in rows.items()
-    )
-    return f'<table class="boxes"><tr>{head}</tr>{body}</table>'
 
 
 def _label(name: str) -> str:
     initials = r"\b(tp|fp|fn|tn|tpr|fpr|f\d|r2|mae|r?msl?e|mcc|auc|roc|ap)\b"
-    return escape(re.sub(initials, lambda word: word[0].upper(), name.replace("_", " ")))
+    return re.sub(initials, lambda word: word[0].upper(), name.replace("_", " "))
 
 
-def _answer(exercise: Exercise) -> str:
-    if isinstance(exercise, Table):
-        return _grid(exercise.cells, _right)
-    if isinstance(exercise, Number):
-        return f"Answer: {_right(exercise.value)}"
-    if isinstance(exercise, Choice):
-        return "Answer: " + ", ".join(f"({escape(letter)})" for letter in exercise.right_answer())
-    return f"Many answers are right. One is: {escape(_data(exercise.right_answer()))}"
+def _right_numbers(value: Value) -> tuple[str, list[str]]:
+    """The exact answer, and those that rounding on the way leads to."""
+    right, *others = dict.fromkeys(map(number, (value.right, *value.also_right)))
+    return right, others
 
 
-def _right(value: Value) -> str:
-    right = number(value.right)
-    others = dict.fromkeys(n for n in map(number, value.also_right) if n != right)
-    return right + (f" <small>or {', '.join(others)} from rounded steps</small>" if others else "")
-
-
-def _data(answer: Any) -> str:
+def _in_brief(answer: Any) -> str:
     """Invented data in brief. A long run of one value is counted and not written out."""
     if isinstance(answer, dict):
-        return "; ".join(f"{name} = {_data(part)}" for name, part in answer.items())
+        return "; ".join(f"{name} = {_in_brief(part)}" for name, part in answer.items())
     if not isinstance(answer, list):
         return number(answer, 6) if isinstance(answer, float) else str(answer)
-    runs = [(text, len(list(run))) for text, run in groupby(map(_data, answer))]
+    runs = [(text, len(list(run))) for text, run in groupby(map(_in_brief, answer))]
     parts = (f"{text} ({n} times)" if n > 4 else ", ".join([text] * n) for text, n in runs)
     return f"[{', '.join(parts)}]"
 
 
-def _working(exercise: Exercise) -> str:
-    return typeset(stack(*exercise.working()).html).replace("<details ", "<details open ")
-
-
-def _wrong_answers(exercise: Exercise) -> str:
-    rows = "".join(
-        f"<tr><td>{given}</td><td>{typeset(markdown(why).html)}</td></tr>"
-        for given, why in _likely_mistakes(exercise)[:_MOST_WRONG_ANSWERS]
-    )
-    head = "<tr><th>If they wrote</th><th>Tell them</th></tr>"
-    return f'<table class="wrong">{head}{rows}</table>' if rows else ""
-
-
-def _likely_mistakes(exercise: Exercise) -> list[tuple[str, str]]:
+def _likely_mistakes(exercise: Exercise) -> list[WrongAnswer]:
     """Each value's first mistake comes before any value's second. A choice's working has them."""
     if isinstance(exercise, Construct):
-        return [(escape(_data(data)), m.explanation) for m, data in exercise.wrong_answers()]
+        return [
+            WrongAnswer(_in_brief(data), "", markdown(mistake.explanation))
+            for mistake, data in exercise.wrong_answers()
+        ]
     if isinstance(exercise, Number):
         return _mistakes_in(exercise.value, "")
     if isinstance(exercise, Table):
@@ -144,13 +126,13 @@ def _labelled(cells: Mapping[str, Any], outer: str = "") -> Iterator[tuple[str, 
         yield from [(label, cell)] if isinstance(cell, Value) else _labelled(cell, label)
 
 
-def _mistakes_in(value: Value, label: str) -> list[tuple[str, str]]:
+def _mistakes_in(value: Value, label: str) -> list[WrongAnswer]:
     """In the catalogue's order. Mistakes that lead to the same number share a row."""
     reasons: dict[str, list[str]] = {}
     for mistake, wrong in value.telling_wrong():
         if not mistake.generic:
             reasons.setdefault(number(wrong), []).append(mistake.explanation)
     return [
-        (f"{label}<b>{wrong}</b>", "\n\n*Or:* ".join(dict.fromkeys(why)))
+        WrongAnswer(label, wrong, markdown("\n\n*Or:* ".join(dict.fromkeys(why))))
         for wrong, why in reasons.items()
     ]

@@ -7,9 +7,10 @@ from nbformat import NotebookNode
 
 from evallab import bank
 from evallab.commands.export.outputs import code_cell
-from evallab.commands.export.page import document, markdown_cell, naming, title_of
 from evallab.commands.export.papers import drill_papers
-from evallab.commands.export.sheets import Task, key, printable, sheet
+from evallab.commands.export.prose import errors_located_in, markdown_cell, title_of
+from evallab.commands.export.sheets import Sheet, Task, key_page, sheets_page
+from evallab.commands.page import page
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import checked_ids, read
 
@@ -24,16 +25,17 @@ def write(
     for path in notebooks_in(root / "solutions"):
         notebook = read(path)
         title = title_of(notebook, path.stem)
-        with naming(path):
+        with errors_located_in(path):
             tasks = list(_tasks(notebook, path.parent))
             if tasks:
                 all_there = len(tasks) == len({i for c in notebook.cells for i in checked_ids(c)})
-                remark = "" if all_there else _NUMBERING
-                files[f"{path.stem}.html"] = printable(title, sheet(title, tasks, remark))
-                files[f"keys/{path.stem}.html"] = printable(f"Key. {title}", key(title, tasks))
-    if summary := "".join(_summary(root)):
-        body = f'<article class="summary"><h1>Metric summary</h1>{summary}</article>'
-        files["metric-summary.html"] = document("Metric summary", body, "paper.css", "summary.css")
+                sheet = Sheet(title, tasks, "" if all_there else _NUMBERING)
+                files[f"{path.stem}.html"] = sheets_page(title, sheet)
+                files[f"keys/{path.stem}.html"] = key_page(sheet)
+    if cells := list(_summary(root)):
+        files["metric-summary.html"] = page(
+            "export/templates/summary.html", title="Metric summary", cells=cells
+        )
     return files
 
 
@@ -58,6 +60,6 @@ def _summary(root: Path) -> Iterator[str]:
     for path in notebooks_in(root / "notebooks"):
         for cell in read(path).cells:
             if "summary" in cell.metadata.get("tags", []):
-                with naming(path):
+                with errors_located_in(path):
                     is_code = cell.cell_type == "code"
                     yield code_cell(cell) if is_code else markdown_cell(cell, path.parent)

@@ -5,15 +5,16 @@ import math
 import os
 import sys
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 from evallab.commands.grade import pages
 from evallab.commands.grade.batch import Batch
 from evallab.commands.grade.lessons import Course
 from evallab.commands.grade.marks import Mark, gradebook, marks_for
-from evallab.commands.grade.output import Output
-from evallab.commands.grade.papers import papers_in
+from evallab.commands.grade.output import OutputFolder
 from evallab.commands.grade.students import files_by_student
+from evallab.commands.grade.submissions import submissions_in
 from evallab.course.folder import course_root
 from evallab.display import table
 
@@ -63,18 +64,19 @@ def run(args: argparse.Namespace) -> None:
     _refuse_bad_options(args)
     course = Course(course_root())
     files = files_by_student(args.submissions, course.lessons, ignoring=args.out)
-    papers = {student: papers_in(theirs, course) for student, theirs in files.items()}
-    if not any(papers.values()):
+    submissions = {student: submissions_in(theirs, course) for student, theirs in files.items()}
+    if not any(submissions.values()):
         raise ValueError(
             f"There are no notebooks in {str(args.submissions)!r}. "
             "Give the folder or zip that holds the students' .ipynb files."
         )
-    output = Output(args.out)
+    output = OutputFolder(args.out)
     try:
-        marks = marks_for(Batch(course, output, args.timeout).run(papers, args.jobs), course)
+        Batch(course, output, args.timeout).run([*chain(*submissions.values())], args.jobs)
     except KeyboardInterrupt:
         print("What was finished is kept. Run the same command to go on.", file=sys.stderr)
         raise
+    marks = marks_for(submissions, course)
     book = output.write("gradebook.csv", gradebook(marks))
     feedback = {
         student: output.write(pages.file_name(student), pages.feedback(student, rows, course))
@@ -87,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         print(f"{_tally(marks)}\nClass report: {report}\nFeedback: {args.out / 'feedback'}")
     print(f"Gradebook: {book}")
-    for kept, written in output.spared:
+    for kept, written in output.left_alone:
         print(f"{kept} is open or was edited, so it was left alone. The new one is {written.name}.")
 
 
@@ -112,7 +114,7 @@ def _progress(marks: list[Mark]) -> str:
     rows = [
         [
             mark.notebook,
-            "" if mark.points is None else f"{mark.points} of {mark.possible}",
+            "" if mark.points is None else mark.score,
             "not started" if mark.untouched else mark.status,
         ]
         for mark in marks

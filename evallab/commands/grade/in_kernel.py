@@ -15,6 +15,7 @@ from typing import Any
 import evallab
 from evallab import bank, practice
 from evallab.checking import Feedback
+from evallab.course.notebooks import checks_in
 
 _REAL_CHECK = "_evallab_check"
 _LONGEST_MESSAGE = 10_000
@@ -31,9 +32,8 @@ class _ToRealCheck(ast.NodeTransformer):
     def visit_Call(self, call: ast.Call) -> ast.AST:
         self.generic_visit(call)
         name = ast.unparse(call.func) if isinstance(call.func, ast.Name | ast.Attribute) else ""
-        first = [*call.args, *(word.value for word in call.keywords if word.arg == "id")][:1]
-        has_id = any(isinstance(node, ast.Constant) and node.value in self.ids for node in first)
-        if name == "ev.check" or (has_id and name.rpartition(".")[2] == "check"):
+        called_check = name.rpartition(".")[2] == "check"
+        if name == "ev.check" or (called_check and self.ids & set(checks_in(ast.unparse(call)))):
             call.func = ast.copy_location(ast.Name(_REAL_CHECK, ast.Load()), call.func)
         return call
 

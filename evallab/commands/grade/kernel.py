@@ -27,7 +27,7 @@ _SILENT = logging.Logger("kernel", logging.CRITICAL)  # what goes wrong is told 
 
 
 @dataclass
-class Ran:
+class CellOutcome:
     """What came of a cell. `stopped` says why we ended it, or that it ended the kernel."""
 
     error: str = ""
@@ -57,7 +57,7 @@ class Kernel:
         self.results = results
         self.alive = True
 
-    async def run(self, code: str, seconds: float) -> Ran:
+    async def run(self, code: str, seconds: float) -> CellOutcome:
         cell = self.client.nb.cells[0]
         cell.source = code
         running = asyncio.ensure_future(self._execute(cell))
@@ -72,7 +72,7 @@ class Kernel:
             running.cancel()
         if not self.alive:
             stopped = stopped or "ended the kernel"
-        return Ran("" if stopped else error, stopped, self._collect_checks())
+        return CellOutcome("" if stopped else error, stopped, self._collect_checks())
 
     async def _execute(self, cell: Any) -> str:
         try:
@@ -120,9 +120,9 @@ async def fresh_kernel(imports: list[str]) -> AsyncIterator[Kernel]:
             await kernel.client.async_start_new_kernel_client()
             prepare = "__import__('importlib').import_module('evallab.commands.grade.in_kernel')"
             prepare += f".prepare(get_ipython(), {str(results)!r}, {imports!r})"
-            ran = await kernel.run(prepare, _SECONDS_TO_START)
-            if ran.error or ran.stopped:
-                raise RuntimeError(f"the checker did not load ({ran.error or ran.stopped})")
+            outcome = await kernel.run(prepare, _SECONDS_TO_START)
+            if outcome.error or outcome.stopped:
+                raise RuntimeError(f"the checker did not load ({outcome.error or outcome.stopped})")
             yield kernel
         finally:
             if kernel.client.kc:

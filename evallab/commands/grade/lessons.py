@@ -9,10 +9,9 @@ from pathlib import Path
 
 from evallab import bank
 from evallab.course.folder import notebooks_in
-from evallab.course.notebooks import read
+from evallab.course.notebooks import checks_in, checks_mentioned_in, read
 
-_CHECK = re.compile(r"""\bcheck\s*\(\s*(?:id\s*=\s*)?\\?["']([\w-]+)\\?["']""")
-_FEWEST_TELLING_LINES = 3
+_FEWEST_SHARED_LINES = 3
 
 
 @dataclass
@@ -21,12 +20,7 @@ class Lesson:
     titles: dict[str, str] = field(default_factory=dict)  # the heading above each exercise
     imports: list[str] = field(default_factory=list)
     given_names: set[str] = field(default_factory=set)  # defined for the student, not by them
-    lines: set[str] = field(default_factory=set)
-
-
-def checks_in(code: str) -> list[str]:
-    """The ids that a cell checks. It need not be valid Python."""
-    return _CHECK.findall(re.sub(r"#.*", "", code))
+    lines: set[str] = field(default_factory=set)  # found in no other notebook of the course
 
 
 class Course:
@@ -47,7 +41,7 @@ class Course:
 
     def answered_by(self, text: str) -> list[str]:
         """By its checks or, with none left, by its wording. Two pasted together count as two."""
-        ids = set(_CHECK.findall(text))
+        ids = set(checks_mentioned_in(text))
         checked = {name: len(ids.intersection(x.exercises)) for name, x in self.lessons.items()}
         if any(checked.values()):
             best = max(checked, key=checked.__getitem__)
@@ -59,7 +53,7 @@ class Course:
         lines = _lines(text)
         shared = {name: len(lines & lesson.lines) for name, lesson in self.lessons.items()}
         best = max(shared, key=shared.__getitem__)
-        return [best] if shared[best] >= _FEWEST_TELLING_LINES else []
+        return [best] if shared[best] >= _FEWEST_SHARED_LINES else []
 
     def title(self, id: str) -> str:
         heading = self.lessons[self.entries[id].lesson].titles.get(id)

@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from evallab.commands.grade.lessons import Course
-from evallab.commands.grade.papers import Paper
-from evallab.commands.grade.running import Result, Verdict
+from evallab.commands.grade.running import Verdict
+from evallab.commands.grade.submissions import Submission
 from evallab.display import code
 
 _NO_CHECK = Verdict(
@@ -38,35 +38,41 @@ class Mark:
         return statuses.count("correct") if statuses else None
 
     @property
+    def score(self) -> str:
+        return "no mark" if self.points is None else f"{self.points} of {self.possible}"
+
+    @property
     def untouched(self) -> bool:
         return {verdict["status"] for verdict in self.verdicts.values()} == {"unattempted"}
 
 
-Handed = list[tuple[Paper, Result | None]]
-
-
-def marks_for(students: dict[str, Handed], course: Course) -> dict[str, list[Mark]]:
+def marks_for(students: dict[str, list[Submission]], course: Course) -> dict[str, list[Mark]]:
     """A lesson counts as set when at least half of those who handed in work handed it in."""
     answered = [
-        {lesson for paper, result in handed if result for lesson in paper.lessons}
-        for handed in students.values()
+        {lesson for submission in theirs if submission.result for lesson in submission.lessons}
+        for theirs in students.values()
     ]
     counts = Counter(lesson for lessons in answered for lesson in lessons)
     were_set = {lesson for lesson, n in counts.items() if 2 * n >= sum(map(bool, answered))}
-    return {name: _marks(handed, were_set, course) for name, handed in students.items()}
+    return {name: _marks(theirs, were_set, course) for name, theirs in students.items()}
 
 
-def _marks(handed: Handed, were_set: set[str], course: Course) -> list[Mark]:
-    owed = sorted(were_set.difference(*(paper.lessons for paper, _ in handed)))
+def _marks(theirs: list[Submission], were_set: set[str], course: Course) -> list[Mark]:
+    owed = sorted(were_set.difference(*(submission.lessons for submission in theirs)))
     versions: dict[str, list[Mark]] = defaultdict(list)
-    for paper, result in handed:
+    for submission in theirs:
         # A file that we cannot place may be any notebook that the student still owes.
-        places = paper.lessons or owed
-        if not places and paper.refused and paper.refused.status == "unrecognised" and were_set:
+        places = submission.lessons or owed
+        if (
+            not places
+            and submission.refused
+            and submission.refused.status == "unrecognised"
+            and were_set
+        ):
             continue  # a scratch notebook beside the real ones
-        for notebook in places or [paper.path]:
-            versions[notebook].append(_mark(notebook, paper, result, course))
-    marks = [_one_of(marks) for marks in versions.values()]
+        for notebook in places or [submission.path]:
+            versions[notebook].append(_mark(notebook, submission, course))
+    marks = [_best_of(marks) for marks in versions.values()]
     for lesson in owed or ([] if marks else [""]):
         if lesson not in versions:
             reason = "No notebook was handed in."
@@ -78,12 +84,13 @@ def _possible(notebook: str, course: Course) -> int | None:
     return len(course.lessons[notebook].exercises) if notebook in course.lessons else None
 
 
-def _mark(notebook: str, paper: Paper, result: Result | None, course: Course) -> Mark:
-    mark = Mark(notebook, "graded", _possible(notebook, course), path=paper.path)
+def _mark(notebook: str, submission: Submission, course: Course) -> Mark:
+    mark = Mark(notebook, "graded", _possible(notebook, course), path=submission.path)
+    result = submission.result
     if result is None:
-        assert paper.refused is not None
-        mark.status = paper.refused.status
-        mark.reason = f"{code(paper.path)} could not be graded. {paper.refused}"
+        assert submission.refused is not None
+        mark.status = submission.refused.status
+        mark.reason = f"{code(submission.path)} could not be graded. {submission.refused}"
         return mark
     ids = course.lessons[notebook].exercises
     mark.verdicts = {id: result["verdicts"].get(id, _NO_CHECK) for id in ids}
@@ -101,7 +108,7 @@ def _mark(notebook: str, paper: Paper, result: Result | None, course: Course) ->
     return mark
 
 
-def _one_of(versions: list[Mark]) -> Mark:
+def _best_of(versions: list[Mark]) -> Mark:
     """The best version. It is trusted only if the others, blank copies aside, score the same."""
     real = [mark for mark in versions if mark.status != "unrecognised"] or versions
     real = [mark for mark in real if not mark.untouched] or real

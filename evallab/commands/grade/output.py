@@ -1,38 +1,34 @@
 """The output folder: results kept for the next run, and files that never replace a person's."""
 
-import hashlib
 import json
-from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import evallab
 from evallab.commands.grade.files import STATE_FOLDER
 from evallab.commands.grade.running import Result
+from evallab.saving import fingerprint, may_replace, write_whole
 
 
-def fingerprint(*things: Any) -> str:
+def cache_key(*things: Any) -> str:
     """Differs whenever `things` do, or the bank, the checker or anything else in the package."""
-    return _digest(json.dumps([_package_digest(), *things]).encode())
+    return fingerprint(json.dumps([_package_fingerprint(), *things]).encode())
 
 
 @cache
-def _package_digest() -> str:
+def _package_fingerprint() -> str:
     package = Path(evallab.__file__).parent
     files = sorted([*package.rglob("*.py"), *package.glob("datasets/data/*.*")])
-    return _digest(b"\0".join(path.read_bytes() for path in files))
+    return fingerprint(b"\0".join(path.read_bytes() for path in files))
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
-
-
-class Output:
+class OutputFolder:
     def __init__(self, folder: Path) -> None:
         self.folder, self._state = folder, folder / STATE_FOLDER
         self._state.mkdir(parents=True, exist_ok=True)
-        self.spared: list[tuple[Path, Path]] = []
+        self.left_alone: list[tuple[Path, Path]] = []
 
     def recall(self, key: str) -> Result | None:
         try:
@@ -41,33 +37,29 @@ class Output:
             return None
 
     def keep(self, key: str, result: Result) -> None:
-        self._put(self._state / f"{key}.json", json.dumps(result).encode())
+        write_whole(self._state / f"{key}.json", json.dumps(result).encode())
 
     def write(self, name: str, text: str) -> Path:
         """Use the next free name where the file was edited, is not ours, or is open in Excel."""
         wanted, data = self.folder / name, text.encode("utf-8", "backslashreplace")
-        wanted.parent.mkdir(exist_ok=True)
-        (self._state / f"{_digest(data)}.written").touch()
-        path, attempt = wanted, 1
-        while path.exists() and not self._replace_if_ours(path, data):
-            attempt += 1
-            path = wanted.with_stem(f"{wanted.stem}-{attempt}")
-        if not path.exists():
-            self._put(path, data)
+        self._receipt(data).touch()
+        names = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
+        path = next(path for path in names if self._try_to_write(path, data))
         if path != wanted:
-            self.spared.append((wanted, path))
+            self.left_alone.append((wanted, path))
         return path
 
-    def _replace_if_ours(self, path: Path, data: bytes) -> bool:
-        with suppress(OSError):
-            old = path.read_bytes()
-            if (self._state / f"{_digest(old)}.written").exists():
-                if old != data:
-                    self._put(path, data)
-                return True
-        return False
+    def _receipt(self, data: bytes) -> Path:
+        """An empty file that says that we once wrote these very bytes."""
+        return self._state / f"{fingerprint(data, digits=32)}.written"
 
-    def _put(self, path: Path, data: bytes) -> None:
-        draft = self._state / "draft"  # an interruption must not leave half a file
-        draft.write_bytes(data)
-        draft.replace(path)
+    def _try_to_write(self, path: Path, data: bytes) -> bool:
+        if not may_replace(path, lambda old: self._receipt(old).exists()):
+            return False
+        try:
+            write_whole(path, data)
+        except OSError:
+            if not path.exists():
+                raise
+            return path.read_bytes() == data  # it is open in Excel, but may be up to date
+        return True

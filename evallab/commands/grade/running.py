@@ -7,8 +7,8 @@ from collections.abc import Collection
 from contextlib import AsyncExitStack
 from typing import TypedDict
 
-from evallab.commands.grade.kernel import Kernel, Ran, fresh_kernel
-from evallab.commands.grade.lessons import checks_in
+from evallab.commands.grade.kernel import CellOutcome, Kernel, fresh_kernel
+from evallab.course.notebooks import checks_in
 from evallab.display import code
 
 _MOST_RESTARTS = 5
@@ -29,12 +29,12 @@ class Result(TypedDict):
     absent: list[str]  # what the notebook needs and does not bring
 
 
-class Sitting:
+class NotebookRun:
     """Cells run from top to bottom. Those that came too early are then run again."""
 
     def __init__(self, cells: list[str], imports: list[str], seconds: float) -> None:
         self.cells, self.imports, self.seconds = cells, imports, seconds
-        self.ran: dict[int, Ran] = {}
+        self.outcomes: dict[int, CellOutcome] = {}
         self._history: list[int] = []  # what a new kernel must run to catch up
         self._kernel: Kernel | None = None
         self._starts = 0
@@ -43,31 +43,33 @@ class Sitting:
     async def result(self, given_names: Collection[str]) -> Result:
         async with self._stack:
             for index in range(len(self.cells)):
-                self.ran[index] = await self._run(index)
+                self.outcomes[index] = await self._run(index)
             await self._retry_early_cells()
             verdicts, right_later = await self._settled_verdicts()
-        troubles = [ran.error for ran in self.ran.values()]
-        troubles += [verdict["message"] for verdict in verdicts.values()]
-        text = "\n".join(troubles)
+        messages = [outcome.error for outcome in self.outcomes.values()]
+        messages += [verdict["message"] for verdict in verdicts.values()]
+        text = "\n".join(messages)
         absent = {match[0] for match in _ABSENT.finditer(text)} | {
             match[0]
             for match in _UNDEFINED.finditer(text)
             if match[1] in given_names or match[1] in sys.stdlib_module_names
         }
         notes = [
-            self._trouble(index) for index, ran in self.ran.items() if ran.error or ran.stopped
+            self._note_on_failure(index)
+            for index, outcome in self.outcomes.items()
+            if outcome.error or outcome.stopped
         ]
         return Result(
             verdicts=verdicts, notes=notes, right_later=right_later, absent=sorted(absent)
         )
 
-    async def _run(self, index: int) -> Ran:
+    async def _run(self, index: int) -> CellOutcome:
         while not (self._kernel and self._kernel.alive):
             await self._restart()
-        ran = await self._kernel.run(self.cells[index], self.seconds)
-        if not ran.stopped:
+        outcome = await self._kernel.run(self.cells[index], self.seconds)
+        if not outcome.stopped:
             self._history.append(index)
-        return ran
+        return outcome
 
     async def _restart(self) -> None:
         await self._stack.aclose()
@@ -81,23 +83,33 @@ class Sitting:
 
     async def _retry_early_cells(self) -> None:
         def waiting() -> dict[int, str]:
-            return {i: ran.error for i, ran in self.ran.items() if _UNDEFINED.match(ran.error)}
+            return {
+                i: outcome.error
+                for i, outcome in self.outcomes.items()
+                if _UNDEFINED.match(outcome.error)
+            }
 
         for _ in range(len(self.cells)):
             before = waiting()
             for index in before:
-                self.ran[index] = await self._run(index)
+                self.outcomes[index] = await self._run(index)
             if waiting() == before:
                 return
 
     async def _settled_verdicts(self) -> tuple[dict[str, Verdict], list[str]]:
         """Each exercise's last check, tried once more in case its answer stands below it."""
-        last = {id: index for index, ran in self.ran.items() for id in self._verdicts(index, ran)}
-        verdicts = {id: self._verdicts(index, self.ran[index])[id] for id, index in last.items()}
+        last = {
+            id: index
+            for index, outcome in self.outcomes.items()
+            for id in self._verdicts(index, outcome)
+        }
+        verdicts = {
+            id: self._verdicts(index, self.outcomes[index])[id] for id, index in last.items()
+        }
         right_later = []
         for id, index in last.items():
             first = verdicts[id]
-            if first["status"] == "correct" or self.ran[index].stopped:
+            if first["status"] == "correct" or self.outcomes[index].stopped:
                 continue
             again = self._verdicts(index, await self._run(index)).get(id, first)
             if first["status"] != "incorrect" or _UNDEFINED.search(first["message"]):
@@ -106,24 +118,25 @@ class Sitting:
                 right_later.append(id)
         return verdicts, right_later
 
-    def _verdicts(self, index: int, ran: Ran) -> dict[str, Verdict]:
+    def _verdicts(self, index: int, outcome: CellOutcome) -> dict[str, Verdict]:
         verdicts = {
             id: Verdict(status=c["status"], message=c["message"], mistakes=c["mistakes"])
-            for id, c in ran.checks.items()
+            for id, c in outcome.checks.items()
         }
-        if ran.error or ran.stopped:
+        if outcome.error or outcome.stopped:
             for id, written in Counter(checks_in(self.cells[index])).items():
-                if ran.checks.get(id, {}).get("times", 0) < written:
-                    message = f"The cell with its last check {_fate(ran)}."
+                if outcome.checks.get(id, {}).get("times", 0) < written:
+                    message = f"The cell with its last check {_what_went_wrong(outcome)}."
                     verdicts[id] = Verdict(status="failed", message=message, mistakes={})
         return verdicts
 
-    def _trouble(self, index: int) -> str:
+    def _note_on_failure(self, index: int) -> str:
         opening = code(self.cells[index].strip().partition("\n")[0], limit=60)
-        return f"Code cell {index + 1}, which starts {opening}, {_fate(self.ran[index])}."
+        failure = _what_went_wrong(self.outcomes[index])
+        return f"Code cell {index + 1}, which starts {opening}, {failure}."
 
 
-def _fate(ran: Ran) -> str:
-    if ran.error.startswith("StdinNotImplementedError"):
+def _what_went_wrong(outcome: CellOutcome) -> str:
+    if outcome.error.startswith("StdinNotImplementedError"):
         return "waited for someone to type"
-    return ran.stopped or f"raised {code(ran.error)}"
+    return outcome.stopped or f"raised {code(outcome.error)}"

@@ -7,6 +7,7 @@ from typing import Any
 
 from evallab.commands.grade.files import MEGABYTE, File, Refused, in_zip
 from evallab.commands.grade.lessons import Course
+from evallab.commands.grade.running import Result
 
 _LARGEST_NOTEBOOK = 50 * MEGABYTE
 _MOST_CODE = 1 * MEGABYTE
@@ -17,17 +18,18 @@ _DEEPEST_ZIP = 3
 
 
 @dataclass
-class Paper:
-    """A notebook's code cells, or the reason why it cannot be run."""
+class Submission:
+    """One file that was handed in. Once the batch has run, it has a result or is refused."""
 
     path: str
     lessons: list[str]
     cells: list[str] = field(default_factory=list)
     refused: Refused | None = None
+    result: Result | None = None
 
 
-def papers_in(files: list[File], course: Course) -> list[Paper]:
-    return list(_Reader(course).papers(files, depth=0))
+def submissions_in(files: list[File], course: Course) -> list[Submission]:
+    return list(_Reader(course).submissions(files, depth=0))
 
 
 class _Reader:
@@ -35,7 +37,7 @@ class _Reader:
         self.course = course
         self.bytes_left, self.files_left = _MOST_BYTES_A_STUDENT, _MOST_FILES_A_STUDENT
 
-    def papers(self, files: list[File], depth: int) -> Iterator[Paper]:
+    def submissions(self, files: list[File], depth: int) -> Iterator[Submission]:
         for file in _own_work(files):
             path = "/".join(file.parts)
             if self.files_left < 0:
@@ -46,13 +48,13 @@ class _Reader:
                     raise Refused("too-large", "There are too many files, or zips within zips.")
                 if file.is_archive:
                     inside = in_zip(self.read(file, self.bytes_left), file.parts)
-                    yield from self.papers(inside, depth + 1)
+                    yield from self.submissions(inside, depth + 1)
                 else:
-                    yield self.paper(path, self.read(file, _LARGEST_NOTEBOOK))
+                    yield self.submission(path, self.read(file, _LARGEST_NOTEBOOK))
             except Refused as refusal:
                 # A new one, because a traceback would keep the file's bytes alive.
                 reason = Refused(refusal.status, str(refusal))
-                yield Paper(path, self.course.named_by(file.name), refused=reason)
+                yield Submission(path, self.course.named_by(file.name), refused=reason)
 
     def read(self, file: File, limit: int) -> bytes:
         limit = min(limit, self.bytes_left)
@@ -60,7 +62,7 @@ class _Reader:
         self.bytes_left -= len(data)
         return data
 
-    def paper(self, path: str, data: bytes) -> Paper:
+    def submission(self, path: str, data: bytes) -> Submission:
         try:
             text = data.decode(json.detect_encoding(data))
         except UnicodeError:
@@ -70,14 +72,14 @@ class _Reader:
             cells = [_kind_and_source(cell) for cell in json.loads(text)["cells"]]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             reason = Refused("unreadable", "It is damaged, or is not a notebook. Save it again.")
-            return Paper(path, self.course.answered_by(text) or named, refused=reason)
+            return Submission(path, self.course.answered_by(text) or named, refused=reason)
         code = [source for kind, source in cells if kind == "code"]
         if len(code) > _MOST_CELLS or sum(map(len, code)) > _MOST_CODE:
             raise Refused("too-large", "It holds too much code.")
         if lessons := self.course.answered_by("\n".join(source for _, source in cells)):
-            return Paper(path, lessons, code)
+            return Submission(path, lessons, code)
         reason = Refused("unrecognised", "It is not one of the notebooks in exercises/.")
-        return Paper(path, named, refused=reason)
+        return Submission(path, named, refused=reason)
 
 
 def _kind_and_source(cell: dict[str, Any]) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""HTML pages that stand alone, and the Markdown and code that go on them."""
+"""A notebook's Markdown and code as HTML that needs no other file."""
 
 import base64
 import html
@@ -9,62 +9,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
-import mistune
 from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from evallab.commands.export.maths import formula, with_shared_glyphs
+from evallab.commands.maths import typeset
+from evallab.display import markdown_to_html
 
-_ASSETS = Path(__file__).parent / "assets"
-# As in Jupyter, maths is lifted out before Markdown can read a * or | in it.
-_NOT_PROSE = re.compile(
-    r"(?P<ticks>`+).+?(?P=ticks)|\\\$|(?P<comment><!--.*?-->)"
-    r"|\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?:[^$\\\n]|\\.|\n(?!\n))+)\$",
-    re.S,
-)
-_LIFTED = re.compile("\ue000(\\d+)\ue001")
 _LINK_INTO_COURSE = re.compile(r'<a href="(?![a-z]+:)[^"]*"[^>]*>(.*?)</a>', re.S)
 _PYTHON_BLOCK = re.compile(r'<pre><code class="language-python">(.*?)</code></pre>', re.S)
 _IMAGE = re.compile(r'(<img [^>]*?src=")(?!data:)([^"]+)')
-_to_html = mistune.create_markdown(
-    renderer=mistune.HTMLRenderer(escape=False, allow_harmful_protocols=["attachment:"]),
-    plugins=["table", "strikethrough"],
-)
-
-
-def document(title: str, body: str, *assets: str) -> str:
-    """A whole page, with the named stylesheets and scripts inside it."""
-
-    def joined(suffix: str) -> str:
-        names = [name for name in ("page.css", *assets) if name.endswith(suffix)]
-        return "".join((_ASSETS / name).read_text(encoding="utf-8") for name in names)
-
-    script = f"<script>\n{joined('.js')}</script>\n" if joined(".js") else ""
-    return (
-        '<!doctype html>\n<html lang="en-GB">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<title>{html.escape(title)}</title>\n<link rel="icon" href="data:,">\n'
-        f"<style>\n{joined('.css')}</style>\n</head>\n"
-        f"<body>\n{with_shared_glyphs(body)}\n{script}</body>\n</html>\n"
-    )
 
 
 def prose(source: str) -> str:
     """A notebook's Markdown, without its comments or its links to other notebooks."""
-    formulas: list[str] = []
-
-    def lift(found: re.Match[str]) -> str:
-        tex = found["display"] or found["inline"]
-        if not tex:
-            return "" if found["comment"] else found[0]
-        formulas.append(formula(tex, bool(found["display"])))
-        return f"\ue000{len(formulas) - 1}\ue001"
-
-    page = str(_to_html(_NOT_PROSE.sub(lift, source)))
+    page = typeset(markdown_to_html(source, raw_html=True))
     page = _PYTHON_BLOCK.sub(lambda block: python(html.unescape(block[1])), page)
-    return _LIFTED.sub(lambda n: formulas[int(n[1])], _LINK_INTO_COURSE.sub(r"\1", page))
+    return _LINK_INTO_COURSE.sub(r"\1", page)
 
 
 def markdown_cell(cell: NotebookNode, folder: Path) -> str:
@@ -97,7 +59,7 @@ def title_of(notebook: NotebookNode, otherwise: str) -> str:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def errors_located_in(path: Path) -> Iterator[None]:
     """Say which notebook a problem is in."""
     try:
         yield

@@ -25,8 +25,16 @@ _ENLARGED = 1.12  # the maths font looks small beside a sans-serif one
 _WIDEST_UNBROKEN = 24  # em
 
 
-def typeset(page: str) -> str:
-    return _MATHS.sub(lambda m: formula(html.unescape(m[1] or m[2]), bool(m["display"])), page)
+def typeset(page: str, keep_bad_maths: bool = False) -> str:
+    def drawn(maths: re.Match[str]) -> str:
+        try:
+            return formula(html.unescape(maths[1] or maths[2]), bool(maths["display"]))
+        except ValueError:
+            if keep_bad_maths:
+                return maths[0]
+            raise
+
+    return _MATHS.sub(drawn, page)
 
 
 @cache

@@ -1,0 +1,76 @@
+"""The guard against overwriting, on folders that the first release wrote.
+
+first_release_outputs.zip was made at commit 100488b. `slides` is `evallab export slides` for a
+course of one slide, and `marks` is `evallab grade` for ada, who handed in a blank lesson 3.
+"""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+from invented_class import FILE, gradebook_rows
+from test_export_slides import cell, course
+
+from evallab.cli import main
+
+
+@pytest.fixture(autouse=True)
+def released_folders(tmp_path, monkeypatch):
+    with zipfile.ZipFile(Path(__file__).with_name("first_release_outputs.zip")) as archive:
+        archive.extractall(tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def edit(path):
+    path.write_bytes(path.read_bytes() + b"my note")
+    return path.read_bytes()
+
+
+def export_again():
+    course(Path(), cell("slide", "# Second"))
+    return main(["export", "slides", "--out", "slides"])
+
+
+def grade_again():
+    Path("handed/ada").mkdir(parents=True)
+    Path("handed/ada", FILE).write_bytes(b"damaged")
+    return main(["grade", "handed", "--out", "marks"])
+
+
+def visible_files(folder):
+    return sorted(path for path in Path(folder).rglob("*.*") if path.suffix in (".csv", ".html"))
+
+
+def test_a_released_export_is_replaced():
+    assert b"<h1>First</h1>" in Path("slides/01-mine.html").read_bytes()
+    assert export_again() == 0
+    assert b"<h1>Second</h1>" in Path("slides/01-mine.html").read_bytes()
+
+
+def test_a_released_export_that_was_edited_is_kept():
+    edited = edit(Path("slides/01-mine.html"))
+    assert export_again() == 1
+    assert Path("slides/01-mine.html").read_bytes() == edited
+
+
+def test_released_marks_are_replaced_under_the_same_names():
+    before = visible_files("marks")
+    assert grade_again() == 0
+    assert visible_files("marks") == before and len(before) == 3
+    assert all(b"unreadable" in path.read_bytes() for path in before)
+
+
+def test_released_marks_that_were_edited_are_kept():
+    edited = {path: edit(path) for path in visible_files("marks")}
+    assert grade_again() == 0
+    assert {path: path.read_bytes() for path in edited} == edited
+    assert gradebook_rows(Path("marks/gradebook-2.csv"))[0][2] == "unreadable"
+
+
+def test_a_folder_that_cannot_be_written_in_is_an_error(monkeypatch, capsys):
+    def refuse(*_):
+        raise PermissionError("The disk is read-only.")
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    assert grade_again() == 1
+    assert "read-only" in capsys.readouterr().err
