@@ -13,8 +13,8 @@ from IPython.utils.capture import capture_output
 from sklearn import metrics as sk
 
 import evallab as ev
-from evallab.reporting.figures import draw
-from evallab.reporting.findings.finding import LESSONS
+from evallab.reporting.step4_find.finding import LESSONS
+from evallab.reporting.step5_show.figures import draw
 
 CATS = ["cat"] * 4 + ["dog"] * 3 + ["bird"] * 2
 CALLED = ["cat", "cat", "cat", "cat", "dog", "dog", "cat", "dog", "bird"]
@@ -96,6 +96,12 @@ def test_probabilities_of_several_classes():
     assert values(ev.report(CATS, y_score=table))["log_loss"] == pytest.approx(
         sk.log_loss(CATS, table)
     )
+
+
+def test_two_classes_as_a_multiclass_task_have_no_positive_baseline():
+    report = ev.report(["a", "a", "a", "b"], ["a", "b", "a", "b"], task="multiclass")
+    baselines = values(report, "baseline")
+    assert (baselines["precision"], baselines["f1"]) == pytest.approx((1 / 2, 6 / 7 / 2))
 
 
 def test_positive_class():
@@ -223,6 +229,18 @@ def test_refusals(arguments, options, message):
         ev.report(*arguments, **options)
 
 
+def test_no_step_uses_a_later_one():
+    folder = Path(ev.__file__).parent / "reporting"
+    steps = {
+        path: re.match(r"step(\d)", path.relative_to(folder).parts[0])
+        for path in folder.rglob("*.py")
+    }
+    assert {step[1] for step in steps.values() if step} == set("12345")
+    for path, step in steps.items():
+        used = re.findall(r"reporting\.step(\d)", path.read_text(encoding="utf-8"))
+        assert not step or max(used, default="1") <= step[1], path
+
+
 def test_labels_stay_text():
     labels = ["<b>", "$x$", "=1+1", "$\\bad{$", "\x1b[2J"]
     report = ev.report(labels * 2, labels + labels[::-1], groups=labels * 2)
@@ -230,7 +248,7 @@ def test_labels_stay_text():
     assert "&lt;b&gt;" in html and "=1+1" in html
     assert "<b>" not in html and "$x$" not in html
     assert "$x$" in repr(report) and "\x1b" not in repr(report)
-    for ax in draw(report._cases, report._matrix).figure.axes:
+    for ax in draw(report._cases, report._results.matrix).figure.axes:
         ticks = {tick.get_text(): tick.get_parse_math() for tick in ax.get_yticklabels()}
         assert ticks["$x$"] is False
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+import evallab as ev
 from evallab.cli import main
-from evallab.reporting.reading import workbooks
-from evallab.reporting.reading.numbers import parse
+from evallab.reporting.step1_read.numbers import parse
 
 # By hand: MAE (0.5 + 1 + 34.5) / 3 = 12.
 QUANTITIES = "actual,predicted\n1.5,2\n-3,-2\n1234.5,1200\n"
@@ -41,13 +41,6 @@ def run(tmp_path, capsys):
 def estimate(result, name):
     assert isinstance(result, dict), result
     return result["metrics"][name]["estimate"]
-
-
-@pytest.fixture(params=["short", "long"])
-def either_reader(request, monkeypatch):
-    """Long workbooks are read by another library, which must find the same cells."""
-    if request.param == "long":
-        monkeypatch.setattr(workbooks, "_LONG", 0)
 
 
 def workbook(**sheets):
@@ -86,6 +79,10 @@ FORMS = {
     "mixed case": lambda t: each_line(t, lambda i, line: line.title() if i % 2 else line),
     "usual names": lambda t: t.replace("actual", "y_true").replace("predicted", "Model prediction"),
     "repeated header": lambda t: t + t.splitlines()[0],
+    "starts like a picture": lambda t: each_line(t, lambda i, line: f"{i or 'BMI'},{line}"),
+    "comma in a heading": lambda t: each_line(
+        t.replace(",", ";"), lambda i, line: f"{line};a, b, c"
+    ),
     "line break in a cell": lambda t: each_line(t, lambda i, line: f'{line},"a\nb"'),
 }
 
@@ -205,6 +202,7 @@ REFUSALS = [
     (HEAD, "no rows under the header"),
     ("", "empty"),
     (b"\xd0\xcf\x11\xe0\x00", "old .xls"),
+    (ANIMALS.encode() + b"dog,caf\xc3", "cut short"),
     (b"PK\x03\x04broken", "damaged"),
     (b"\x89PNG\r\n\x1a\n\x00\x01", "not text"),
 ]
@@ -214,6 +212,14 @@ REFUSALS = [
 def test_refusals_say_where(run, content, message):
     result = run(content)
     assert isinstance(result, str) and re.search(message, result), result
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("plain_rows", [1, 19_000])
+@pytest.mark.parametrize("label", ["å", "5 €", "don’t"])
+def test_one_accent_is_enough(run, encoding, plain_rows, label):
+    content = HEAD + "plain,ordinary\n" * plain_rows + f"{label},plain\n"
+    assert label in run(content.encode(encoding))["classes"]
 
 
 def test_the_row_limit(run):
@@ -245,7 +251,7 @@ def test_undefined_is_null(run):
     assert (result["format_version"], estimate(result, "precision")) == (1, None)
 
 
-def test_workbook(run, either_reader):
+def test_workbook(run):
     rows = [["Results"], [], [None, "Actual", "Score"], [None, True, 0.875], [None, False, "25%"]]
     book = workbook(Notes=[["Read me"]], Data=rows)
     book["Data"]["C4"].number_format = "0%"
@@ -254,13 +260,13 @@ def test_workbook(run, either_reader):
     assert estimate(run(stored), "mae") == pytest.approx(0.117)
 
 
-def test_several_sheets(run, either_reader):
+def test_several_sheets(run):
     book = workbook(Old=[["y", "pred"], [1.5, 2]], New=[["y", "pred"], [1.5, 3]])
     assert "'Old', 'New'. Use --sheet" in run(book)
     assert estimate(run(book, "--sheet", "new"), "mae") == 1.5
 
 
-def test_formulas(run, tmp_path, either_reader):
+def test_formulas(run, tmp_path):
     book = workbook(Data=[["actual", "predicted"], [1.5, 2], [], ["=1+1", "=1+1"]])
     assert re.search("Row 4, column A .* saved without its value", run(book))
     with ZipFile(tmp_path / "data") as unsaved, ZipFile(tmp_path / "saved", "w") as saved:
@@ -282,6 +288,27 @@ def test_out_replaces_only_its_own_reports(run, tmp_path):
     assert "does not exist" in run(PATIENTS, "--out", str(tmp_path / "no" / "report.html"))
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda page: page.replace(b"Findings", b"My findings"),
+        lambda page: page + b"<p>My conclusion</p>",
+        lambda page: page[: page.rindex(b"<!--")],  # with no fingerprint, an edit would not show
+    ],
+)
+def test_an_edited_report_is_never_replaced(run, tmp_path, edit):
+    out, report = tmp_path / "report.html", ev.report([1, 0], [1, 1])
+    out.touch()
+    report.save(out)
+    report.save(out)
+    edited = edit(out.read_bytes())
+    out.write_bytes(edited)
+    assert "left alone" in run(PATIENTS, "--out", str(out))
+    with pytest.raises(ValueError, match="left alone"):
+        report.save(out)
+    assert out.read_bytes() == edited
+
+
 def test_a_long_file_shows_progress_on_stderr_and_repeats_itself(tmp_path, capsys):
     path = tmp_path / "long.csv"
     path.write_text(HEAD + "1,1\n0,1\n0,0\n" * 20_000, encoding="utf-8")
@@ -301,7 +328,7 @@ def test_any_number_is_read_in_either_convention(value, decimals, grouping):
     assert parse(english)[0] == parse(german)[1] == float(english.replace(",", ""))
 
 
-def test_a_workbook_with_margins_names_the_right_cell(run, either_reader):
+def test_a_workbook_with_margins_names_the_right_cell(run):
     rows = [[], [], [None, None, "actual", "predicted"], [None, None, 1, 1], [None, None, 0, 1]]
     assert estimate(run(workbook(Data=rows)), "precision") == 1 / 2
     message = run(workbook(Data=[*rows, [], [None, None, 1, None]]))

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from evallab.reporting import page
 from evallab.reporting.cases import TASKS
-from evallab.reporting.document import Report
-from evallab.reporting.reading import Options, read_cases
-from evallab.reporting.reading.rows import Row
+from evallab.reporting.pipeline import report_on_file
+from evallab.reporting.request import Request
+from evallab.reporting.step1_read.cells import Row
+from evallab.reporting.step1_read.files import FileOptions
+from evallab.reporting.step5_show import page
 
 _COLUMNS = {
     "actual": "the true values (found if named actual, y_true, label, ...)",
@@ -81,11 +82,11 @@ def run(args: argparse.Namespace) -> int:
             raise ValueError("--out writes HTML. Give a name that ends in .html.")
         page.require_free(args.out)
     wanted = {role: getattr(args, role) for role in _COLUMNS}
-    options = Options(wanted, args.task, args.positive, args.sheet, args.decimal, args.exact_labels)
+    options = FileOptions(wanted, args.sheet, args.decimal, args.exact_labels)
+    request = Request(args.task, args.positive, on_command_line=True)
     progress = _Progress()
     try:
-        cases, notes, columns = read_cases(args.file, options, progress.rows)
-        report = Report(cases, notes, columns, args.file.name, progress.step)
+        report = report_on_file(args.file, options, request, progress.rows, progress.step)
         if args.out is not None:
             progress.step("the plots")
             report.save(args.out)

@@ -18,15 +18,12 @@ def _always_the_majority(actual: np.ndarray, classes: Sequence[str]) -> Baseline
 
 def _always_positive(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
     """We do not use "always negative": it has no precision, and any model beats its F1."""
-    if len(classes) > 2:
-        return _always_the_majority(actual, classes)
     return Baseline(f"always {classes[1]!r}", baselines.constant(1, len(actual)))
 
 
-def _precision_baseline(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
-    if len(classes) > 2:  # a constant answer would leave the other classes with no precision
-        return Baseline("guessing", None, 1 / len(classes))
-    return _always_positive(actual, classes)
+def _guessing_any_class(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
+    """A constant answer would leave the other classes with no precision."""
+    return Baseline("guessing", None, 1 / len(classes))
 
 
 RECORDS = [
@@ -68,7 +65,8 @@ RECORDS = [
         highest=1,
         better="higher",
         is_share=True,
-        baseline=_precision_baseline,
+        baseline=_always_positive,
+        macro_baseline=_guessing_any_class,
         interval=FromCounts(count_formulas.precision),
         write_working=per_class.precision,
     ),
@@ -83,6 +81,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_positive,
+        macro_baseline=_always_the_majority,
         interval=FromCounts(count_formulas.recall),
         write_working=per_class.recall,
     ),
@@ -97,6 +96,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_positive,
+        macro_baseline=_always_the_majority,
         interval=FromCounts(count_formulas.f_score),
         write_working=per_class.fbeta,
     ),
@@ -111,6 +111,7 @@ RECORDS = [
         better="higher",
         is_share=True,
         baseline=_always_positive,
+        macro_baseline=_always_the_majority,
         interval=FromCounts(count_formulas.f_score),
         write_working=per_class.fbeta,
     ),

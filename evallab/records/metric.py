@@ -36,6 +36,7 @@ class Metric:
     # Takes the actual values and the names of the classes, of which quantities have none. An
     # actual class is given as its place among those names. Of two classes, 1 is the positive one.
     baseline: Callable[[np.ndarray, Sequence[str]], Baseline]
+    macro_baseline: Callable[[np.ndarray, Sequence[str]], Baseline] | None = None  # of an average
     # With no recipe, the interval comes from resampling the rows, which is slower.
     interval: FromCounts | FromLosses | FromRanks | None = None
     # Takes the metric's value and then the metric's own arguments, by name.

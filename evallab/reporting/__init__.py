@@ -1,5 +1,5 @@
-"""A report on a learner's own predictions, from arrays or from a file."""
+"""A report on a learner's own predictions. Start at pipeline.py, which runs the five steps."""
 
-from evallab.reporting.arrays import report
+from evallab.reporting.pipeline import report
 
 __all__ = ["report"]

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from evallab.metrics.inputs import first
-from evallab.reporting.reading.headers import tidy
-from evallab.reporting.reading.table import Column
+from evallab.reporting.step1_read.cells import TextColumn, tidy
 
 _LARGEST = 1e150
 # The first two are the commonest forms, and only save time.
 _PLAIN = re.compile(r"-?[0-9]+(?:([.,])(?:[0-9]{1,2}|[0-9]{4,}))?")
 _THREE_DECIMALS = re.compile(r"(-?(?:0|[1-9][0-9]{0,20}))([.,])([0-9]{3})")
-_DRESSED = re.compile(r"'?([-+]?) ?([$€£¥₹%]?) ?([-+]?)(.*?) ?([$€£¥₹%]?)")
+# A number's digits, and around them a sign, a unit, or the ' that marks text in a spreadsheet.
+_SIGN_AND_UNIT = re.compile(r"'?([-+]?) ?([$€£¥₹%]?) ?([-+]?)(.*?) ?([$€£¥₹%]?)")
 # Typeset minus signs, and the full-width characters of East Asian keyboards.
 _TO_ASCII = {ord("−"): "-", ord("–"): "-"} | {0xFEE0 + code: chr(code) for code in range(33, 127)}
 _UNITS = ("", "%", "$", "€", "£", "¥", "₹")
@@ -44,11 +44,14 @@ def parse(cell: str) -> tuple[float, float, int]:
     text = text[2:-1] if text.startswith('="') else text.translate(_TO_ASCII)
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
-    dressed = _DRESSED.fullmatch(text) if len(text) < 400 else None
-    if not dressed or (dressed[1] and dressed[3]) or (dressed[2] and dressed[5]):
+    parts = _SIGN_AND_UNIT.fullmatch(text) if len(text) < 400 else None
+    if not parts:
         return math.nan, math.nan, 0
-    sign, unit = dressed[1] or dressed[3], dressed[2] or dressed[5]
-    point, comma = (_value(form.fullmatch(dressed[4]), sign, unit) for form in (_POINT, _COMMA))
+    first_sign, unit_before, second_sign, digits, unit_after = parts.groups()
+    if (first_sign and second_sign) or (unit_before and unit_after):
+        return math.nan, math.nan, 0
+    sign, unit = first_sign or second_sign, unit_before or unit_after
+    point, comma = (_value(form.fullmatch(digits), sign, unit) for form in (_POINT, _COMMA))
     return point, comma, _UNITS.index(unit)
 
 
@@ -65,13 +68,13 @@ def is_number(cell: str) -> bool:
 
 
 class Parsed(NamedTuple):
-    column: Column
+    column: TextColumn
     point: np.ndarray
     comma: np.ndarray
     units: np.ndarray
 
     @classmethod
-    def of(cls, column: Column) -> "Parsed":
+    def of(cls, column: TextColumn) -> "Parsed":
         layout = np.dtype([("point", float), ("comma", float), ("unit", np.int8)])
         values = np.fromiter(map(parse, column.cells), layout, len(column.cells))
         return cls(column, values["point"], values["comma"], values["unit"])
@@ -101,14 +104,14 @@ class Parsed(NamedTuple):
 
 
 def values(
-    parsed: list[Parsed], delimiter: str, decimal: str | None, notes: list[str]
+    parsed: list[Parsed], separator: str, decimal: str | None, notes: list[str]
 ) -> list[np.ndarray]:
     """Each column's numbers. One whose own cells leave the decimal mark open follows the rest."""
     marks = [decimal or each.evident_mark() for each in parsed]
     shared = set(filter(None, marks))
     results = []
     for each, mark in zip(parsed, marks, strict=True):
-        mark = mark or (min(shared) if len(shared) == 1 else _usual_mark(each, delimiter, notes))
+        mark = mark or (min(shared) if len(shared) == 1 else _usual_mark(each, separator, notes))
         numbers = np.array(each.point if mark == "point" else each.comma)
         if (bad := np.isnan(numbers)).any():
             raise each.column.fault(first(bad), f", which does not fit --decimal {mark}.")
@@ -118,7 +121,7 @@ def values(
     return results
 
 
-def _usual_mark(parsed: Parsed, delimiter: str, notes: list[str]) -> str:
+def _usual_mark(parsed: Parsed, separator: str, notes: list[str]) -> str:
     """The mark for a column such as 1,234 and 5,678, where the kind of file leaves little doubt."""
     doubtful = parsed.point != parsed.comma
     if not doubtful.any():
@@ -126,10 +129,10 @@ def _usual_mark(parsed: Parsed, delimiter: str, notes: list[str]) -> str:
     position = first(doubtful)
     cell = tidy(parsed.column.cells[position])
     mark = "comma" if "," in cell else "point"
-    if delimiter == "," and mark == "point":
+    if separator == "," and mark == "point":
         return mark
     # Beside 950, the cell 1.234 may well be thousands; among fixed decimals it seldom is.
-    usual = (delimiter, mark) == (";", "comma") or (mark == "point" and delimiter not in ("", ";"))
+    usual = (separator, mark) == (";", "comma") or (mark == "point" and separator not in ("", ";"))
     if usual and doubtful.all():
         other = "point" if mark == "comma" else "comma"
         notes.append(

@@ -1,16 +1,13 @@
 """Which row is the header, and which of its columns are meant."""
 
 import re
-import unicodedata
 from contextlib import closing
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from openpyxl.utils import get_column_letter
-
 from evallab.metrics.labels import listing
-from evallab.reporting.reading.rows import Row, Sheet
+from evallab.reporting.step1_read.cells import Row, Sheet, tidy
 
 ROLES = ("actual", "predicted", "score", "group")
 Wanted = dict[str, str | None]  # for each role, the name given on the command line
@@ -21,7 +18,7 @@ _PREDICTED = "predicted|prediction|predict|pred|forecast|yhat|ypred"
 _PROBABILITY = "probability|probabilities|proba|probas|prob|probs"
 # For each role, patterns for a heading's words run together, then for any one of its words,
 # and then for headings that are only a last resort.
-_USUAL = {
+_USUAL_HEADINGS = {
     "actual": (f"y?({_ACTUAL}){_NOUN}|ytest", _ACTUAL, "y|labels?|targets?|class|outcome"),
     "predicted": (f"y?({_PREDICTED}){_NOUN}", f"({_PREDICTED})s?", "estimated?|fitted|output"),
     "score": (
@@ -40,15 +37,12 @@ class Header(NamedTuple):
     sample: list[Row]  # the sheet's first rows, without the blank ones
 
     def column(self, index: int) -> str:
-        return (
-            f"column {get_column_letter(min(index + 1, 18278))} ({tidy(self.cells[index])!r:.60})"
-        )
+        return f"column {_letters(index)} ({tidy(self.cells[index])!r:.60})"
 
 
-def tidy(cell: str) -> str:
-    """Without stray or invisible spaces, or the ="..." that keeps Excel from changing a cell."""
-    cell = " ".join(re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", cell).split())
-    return unicodedata.normalize("NFC", cell[2:-1] if re.fullmatch('=".*"', cell) else cell)
+def _letters(index: int) -> str:
+    """A, B, ..., Z, AA, as a spreadsheet names its columns."""
+    return "" if index < 0 else _letters(index // 26 - 1) + chr(ord("A") + index % 26)
 
 
 @lru_cache(maxsize=4096)
@@ -68,7 +62,7 @@ def _fit(heading: str, role: str, wanted: Wanted) -> int:
         return 0
     if role in ("actual", "predicted") and _fit(heading, "score", dict.fromkeys(ROLES)):
         return 0  # "predicted probability"
-    whole, word, last_resort = _USUAL[role]
+    whole, word, last_resort = _USUAL_HEADINGS[role]
     if re.fullmatch(whole, "".join(words)):
         return 3
     if len(words) <= 5 and any(re.fullmatch(word, each) for each in words):
@@ -93,7 +87,7 @@ def find_header(sheets: list[Sheet], wanted: Wanted, notes: list[str]) -> Header
         try:
             with closing(rows):
                 sample += islice((r for r in rows if "".join(r[1]).strip()), _ROWS_SEARCHED)
-        except ValueError as fault:  # perhaps only the wrong delimiter; if not, it will recur
+        except ValueError as fault:  # perhaps only the wrong separator; if not, it will recur
             faults.append(fault)
         if sample:
             number, cells = max(sample, key=lambda row: _rank(row, sheet, sample, wanted))
@@ -115,7 +109,7 @@ def _rank(row: Row, sheet: Sheet, sample: list[Row], wanted: Wanted) -> tuple[in
     width = sum(bool(cell.strip()) for cell in row[1])
     full = width >= max(2, sum(bool(cell.strip()) for cell in sample[-1][1]))
     roles, fit = _likeness(row[1], wanted)
-    if sheet.delimiter == " ":  # any title splits at its spaces, so this comes last
+    if sheet.separator == " ":  # any title splits at its spaces, so this comes last
         return (roles == 2 and len(row[1]) == len(sample[-1][1]), -1, fit * (roles == 2))
     return (1, 0, fit) if roles == 2 else (0, 0, full, width if full and row is sample[0] else 0)
 

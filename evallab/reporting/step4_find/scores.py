@@ -7,21 +7,23 @@ import numpy as np
 
 from evallab import metrics
 from evallab.reporting.cases import Cases
-from evallab.reporting.findings.finding import (
+from evallab.reporting.step3_measure import Results
+from evallab.reporting.step4_find.finding import (
     CAUTION,
     FEW_OF_A_CLASS,
     GOOD,
     PROBLEM,
     Finding,
-    Measures,
     finding,
 )
-from evallab.reporting.measures import figure, span
+from evallab.reporting.wording import figure, span
 
 
-def of_scores(cases: Cases, measures: Measures) -> Iterator[Finding]:
-    auc = measures.get("roc_auc")
-    if auc is None or cases.scores is None or math.isnan(auc.estimate):
+def of_scores(cases: Cases, results: Results) -> Iterator[Finding]:
+    if cases.scores is None:
+        return
+    auc = results.measures["roc_auc"].score
+    if math.isnan(auc.estimate):
         return
     if cases.predicted is not None and metrics.roc_auc(cases.predicted, cases.scores) < 0.9:
         headline = "The scores and the predicted labels disagree."
@@ -30,7 +32,7 @@ def of_scores(cases: Cases, measures: Measures) -> Iterator[Finding]:
             "confidence in whichever class was predicted? Then the score metrics are wrong."
         )
         yield finding("scores-disagree", CAUTION, 6, headline, detail)
-    detail = f"ROC AUC is {figure(auc.estimate)} (interval {span(auc.low, auc.high)})"
+    detail = f"ROC AUC is {figure(auc.estimate)} (interval {span(auc)})"
     if auc.high < 0.5:
         detail += f". Are they the scores for {cases.classes[0]!r}, not {cases.classes[1]!r}?"
         yield finding("reversed-scores", PROBLEM, 6, "The scores rank backwards.", detail)
@@ -43,16 +45,16 @@ def of_scores(cases: Cases, measures: Measures) -> Iterator[Finding]:
         yield finding("ranking-may-be-luck", CAUTION, 6, headline, detail)
 
 
-def of_probabilities(cases: Cases, measures: Measures) -> Iterator[Finding]:
+def of_probabilities(cases: Cases, results: Results) -> Iterator[Finding]:
     assert cases.scores is not None
-    loss = measures["log_loss"]
+    loss, baseline = results.measures["log_loss"].score, results.measures["log_loss"].baseline
     if math.isinf(loss.estimate):
         detail = "At least once it gave probability 0 to what happened. Were the scores rounded?"
         headline = "Log loss is infinite: the model was certain and wrong."
         yield finding("certain-and-wrong", PROBLEM, 7, headline, detail)
-    elif loss.estimate > loss.baseline > 0:
+    elif loss.estimate > baseline > 0:
         headline = "The probabilities are worse than always giving the class shares."
-        detail = f"Log loss is {figure(loss.estimate)} against {figure(loss.baseline)}."
+        detail = f"Log loss is {figure(loss.estimate)} against {figure(baseline)}."
         yield finding("poor-probabilities", PROBLEM, 7, headline, detail)
     if cases.task != "binary":
         return

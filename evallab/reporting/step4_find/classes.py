@@ -7,32 +7,32 @@ import numpy as np
 from evallab import metrics
 from evallab.metrics.labels import listing
 from evallab.reporting.cases import Cases
-from evallab.reporting.findings.finding import (
+from evallab.reporting.step3_measure import Results
+from evallab.reporting.step4_find.finding import (
     CAUTION,
     FEW_OF_A_CLASS,
     PROBLEM,
     Finding,
-    Measures,
-    counted,
     finding,
 )
-from evallab.reporting.measures import figure, span
+from evallab.reporting.wording import counted, figure, span
 from evallab.uncertainty import interval
 
 
-def of_two_classes(cases: Cases, measures: Measures) -> Iterator[Finding]:
+def of_two_classes(cases: Cases, results: Results) -> Iterator[Finding]:
     n, sizes = len(cases.actual), np.bincount(cases.actual, minlength=2).tolist()
     for code, noun, name in ((1, "positive", "recall"), (0, "negative", "specificity")):
-        shown = measures.get(name) or measures["roc_auc"]
-        title = name if name in measures else shown.title
+        shown = results.measures.get(name) or results.measures["roc_auc"]
+        title = name if name in results.measures else shown.title
         if sizes[code] == 0:
             detail = f"No case is {cases.classes[code]!r}. Test on cases of both classes."
             yield finding("one-class", PROBLEM, 3, f"No {noun}s: {title} is undefined.", detail)
         elif sizes[code] < FEW_OF_A_CLASS:
             headline = f"Only {counted(sizes[code], noun)}: {title} is very uncertain."
-            detail = f"Its interval is {span(shown.low, shown.high)}."
+            detail = f"Its interval is {span(shown.score)}."
             yield finding(f"few-{noun}s", CAUTION, 11, headline, detail)
-    if cases.predicted is None or not min(sizes):
+    cm = results.matrix
+    if cm is None or cases.predicted is None or not min(sizes):
         return
     if min(sizes) < 0.15 * n:
         rare = int(np.argmin(sizes))
@@ -41,7 +41,6 @@ def of_two_classes(cases: Cases, measures: Measures) -> Iterator[Finding]:
             "model can miss them all and still look good. Read balanced accuracy and MCC."
         )
         yield finding("imbalanced", CAUTION, 5, "Accuracy says little here.", detail)
-    cm = metrics.confusion_matrix(cases.actual, cases.predicted)
     positive = repr(cases.classes[1])
     if np.ptp(cases.predicted) == 0:
         headline = f"The model always answers {cases.classes[cases.predicted[0]]!r}."
@@ -58,9 +57,9 @@ def of_two_classes(cases: Cases, measures: Measures) -> Iterator[Finding]:
         yield finding("low-precision", CAUTION, 3, headline, detail)
 
 
-def of_many_classes(cases: Cases, measures: Measures) -> Iterator[Finding]:
+def of_many_classes(cases: Cases, results: Results) -> Iterator[Finding]:
     assert cases.predicted is not None
-    counts = np.array(metrics.confusion_matrix(cases.actual, cases.predicted))
+    counts = np.array(results.matrix)
     sizes, calls, right = counts.sum(axis=1), counts.sum(axis=0), counts.diagonal().copy()
 
     def named(chosen: np.ndarray) -> str:
@@ -85,7 +84,8 @@ def of_many_classes(cases: Cases, measures: Measures) -> Iterator[Finding]:
         yield finding(
             "weak-class", PROBLEM, 8, f"The model misses most cases of {named(missed)}.", detail
         )
-    accuracy, balanced = measures["accuracy"].estimate, measures["balanced_accuracy"].estimate
+    accuracy = results.measures["accuracy"].score.estimate
+    balanced = results.measures["balanced_accuracy"].score.estimate
     if accuracy - balanced > 0.1:
         detail = (
             f"It is {figure(accuracy)}, but the mean recall of the classes is {figure(balanced)}."
@@ -104,6 +104,6 @@ def of_many_classes(cases: Cases, measures: Measures) -> Iterator[Finding]:
         headline = f"Few cases of {named(few)}: recall there is very uncertain."
         detail = (
             f"With {counted(sizes[rarest], 'case')}, the interval for {cases.classes[rarest]!r} is "
-            f"{span(recall.low, recall.high)}."
+            f"{span(recall)}."
         )
         yield finding("few-of-a-class", CAUTION, 11, headline, detail)

@@ -11,11 +11,11 @@ import numpy as np
 
 from evallab.metrics.inputs import first
 from evallab.metrics.labels import listing
-from evallab.reporting.cases import MOST_CLASSES, OPPOSITES, Coded, Request, refuse_ids
-from evallab.reporting.reading.headers import tidy
-from evallab.reporting.reading.numbers import parse
-from evallab.reporting.reading.rows import UNCALCULATED
-from evallab.reporting.reading.table import Column
+from evallab.reporting.cases import MOST_CLASSES, MOST_GROUPS, OPPOSITES, Groups
+from evallab.reporting.request import Request
+from evallab.reporting.step1_read.cells import UNCALCULATED, TextColumn, tidy
+from evallab.reporting.step1_read.columns import Labels, refuse_ids
+from evallab.reporting.step1_read.numbers import parse
 
 _NO_VALUE = re.compile(r"nan|<na>|#(n/a|div/0!|value!|ref!|name\?|num!|null!|nv|wert!)")
 _PERHAPS_NO_VALUE = {"na", "n/a", "n.a.", "none", "null", "missing", "?", "-", "--", "–", "—", "."}
@@ -40,17 +40,17 @@ class Spelling(NamedTuple):
         return str(int(value)) if is_whole else unicodedata.normalize("NFKC", text).casefold()
 
 
-class Keyed(NamedTuple):
+class DistinctCells(NamedTuple):
     """A column with each distinct cell looked at once."""
 
-    column: Column
+    column: TextColumn
     codes: np.ndarray
     texts: list[str]
     keys: list[str]
     counts: list[int]
 
     @classmethod
-    def of(cls, column: Column, spelling: Spelling, request: Request) -> "Keyed":
+    def of(cls, column: TextColumn, spelling: Spelling, request: Request) -> "DistinctCells":
         seen: dict[str, int] = {}
         codes = np.empty(len(column.cells), np.int32)
         for start in range(0, len(codes), _CHUNK):
@@ -71,55 +71,63 @@ class Keyed(NamedTuple):
         return self.column.fault(first(self.codes == index), complaint)
 
 
-def read_labels(
-    columns: list[Column], spelling: Spelling, request: Request
-) -> tuple[list[np.ndarray], list[str]]:
-    """Each column as positions in one list of classes. `request.positive` is respelled to match."""
-    keyed = [Keyed.of(column, spelling, request) for column in columns]
-    _refuse_missing(keyed, spelling, request.notes)
-    refuse_ids(len(set(keyed[0].keys)), len(columns[0].cells), columns[0].title, request)
+def read_labels(by_role: dict[str, TextColumn], spelling: Spelling, request: Request) -> Labels:
+    columns = list(by_role.values())
+    distinct = [DistinctCells.of(column, spelling, request) for column in columns]
+    _refuse_missing(distinct, spelling, request.notes)
+    refuse_ids(len(set(distinct[0].keys)), len(columns[0].cells), columns[0].title, request)
     same: dict[str, str] = {}
     if not spelling.exact:
-        _refuse_padding(keyed)
-        same = _same_answers(keyed)
-        keyed = [each._replace(keys=[same.get(k, k) for k in each.keys]) for each in keyed]
-    names = _names(keyed, request.notes)
+        _refuse_leading_zeros(distinct)
+        same = _same_answers(distinct)
+        distinct = [each._replace(keys=[same.get(k, k) for k in each.keys]) for each in distinct]
+    names = _names(distinct, request.notes)
     if len(names) > MOST_CLASSES:
         refuse_ids(len(names), len(columns[0].cells), columns[-1].title, request)
     if not spelling.exact and request.task != "multiclass":
-        _refuse_slips(keyed, names)
-        _refuse_stray_marks(keyed, names)
-    if request.positive is not None:
-        key = spelling.key(request.positive)
-        request.positive = names.get(same.get(key, key), request.positive)
-    return [_positions(each, names) for each in keyed], list(names.values())
+        _refuse_typing_slips(distinct, names)
+        _refuse_stray_marks(distinct, names)
+    positive = request.positive
+    if positive is not None:
+        key = spelling.key(positive)
+        positive = names.get(same.get(key, key), positive)
+    codes = {role: _positions(each, names) for role, each in zip(by_role, distinct, strict=True)}
+    return Labels(codes, list(names.values()), positive)
 
 
-def read_groups(column: Column, spelling: Spelling, request: Request) -> Coded:
-    keyed = Keyed.of(column, spelling, request)
-    if UNCALCULATED in keyed.texts:
-        raise keyed.fault(keyed.texts.index(UNCALCULATED), "")
-    names = _names([keyed], request.notes)
+def read_groups(column: TextColumn, spelling: Spelling, request: Request) -> Groups:
+    keys: set[str] = set()
+    for start in range(0, len(column.cells), _CHUNK):
+        keys |= set(map(spelling.key, set(column.cells[start : start + _CHUNK])))
+        if len(keys) > MOST_GROUPS:
+            raise ValueError(
+                f"There are more than {MOST_GROUPS} groups in {column.title}, the limit. Are "
+                "these ids? Choose another column with --group, or use --group none."
+            )
+    distinct = DistinctCells.of(column, spelling, request)
+    if UNCALCULATED in distinct.texts:
+        raise distinct.fault(distinct.texts.index(UNCALCULATED), "")
+    names = _names([distinct], request.notes)
     if "" in names:
         names[""] = "(empty)"
-        where = column.where(first(keyed.codes == keyed.keys.index("")))
+        where = column.where(first(distinct.codes == distinct.keys.index("")))
         request.notes.append(f"Cases with no group, first at {where}, form the group '(empty)'.")
-    return Coded(_positions(keyed, names), list(names.values()))
+    return Groups(_positions(distinct, names), list(names.values()))
 
 
-def _positions(keyed: Keyed, names: dict[str, str]) -> np.ndarray:
+def _positions(distinct: DistinctCells, names: dict[str, str]) -> np.ndarray:
     place = {key: position for position, key in enumerate(names)}
-    return np.array([place[key] for key in keyed.keys])[keyed.codes]
+    return np.array([place[key] for key in distinct.keys])[distinct.codes]
 
 
 def _is_digits(key: str) -> bool:
     return bool(re.fullmatch(r"-?[0-9]{1,50}", key))
 
 
-def _names(keyed: list[Keyed], notes: list[str]) -> dict[str, str]:
+def _names(distinct: list[DistinctCells], notes: list[str]) -> dict[str, str]:
     """For each key in order, its commonest spelling in the first column that has it."""
     spellings: dict[str, list[str]] = {}
-    for each in keyed:
+    for each in distinct:
         for index in np.argsort(np.negative(each.counts), kind="stable"):
             key, text = each.keys[index], each.texts[index]
             text = key if _is_digits(key) and re.search(r"[.,+]", text) else text  # 1.0 is 1
@@ -137,25 +145,27 @@ def _names(keyed: list[Keyed], notes: list[str]) -> dict[str, str]:
     return {key: spellings[key][0] for key in order}
 
 
-def _refuse_missing(keyed: list[Keyed], spelling: Spelling, notes: list[str]) -> None:
+def _refuse_missing(distinct: list[DistinctCells], spelling: Spelling, notes: list[str]) -> None:
     """NA may be North America and None a grade of pain: both are, if used as classes are used."""
-    tallies = [each.tally() for each in keyed]
+    tallies = [each.tally() for each in distinct]
     others = {key for tally in tallies for key in tally} - _PERHAPS_NO_VALUE
     plain = all(map(_is_digits, others)) or any(others <= set(pair) for pair in OPPOSITES)
-    for each in keyed:
+    for each in distinct:
         for index, key in enumerate(each.keys):
             if key in ("", UNCALCULATED):
                 raise each.fault(index, f". {_FIX}")
             if spelling.exact or not (_NO_VALUE.fullmatch(key) or key in _PERHAPS_NO_VALUE):
                 continue
-            used = len(keyed) > 1 and all(tally[key] for tally in tallies) and key in ("na", "none")
+            used = (
+                len(distinct) > 1 and all(tally[key] for tally in tallies) and key in ("na", "none")
+            )
             if plain or not used:
                 raise each.fault(
                     index,
                     f", which looks like a missing value. {_FIX} If it is a class, use "
                     "--exact-labels.",
                 )
-            if each is keyed[0]:
+            if each is distinct[0]:
                 where = each.column.where(first(each.codes == index))
                 notes.append(
                     f"{each.texts[index]!r}, first at {where}, was taken as a class, since both "
@@ -163,9 +173,9 @@ def _refuse_missing(keyed: list[Keyed], spelling: Spelling, notes: list[str]) ->
                 )
 
 
-def _refuse_padding(keyed: list[Keyed]) -> None:
+def _refuse_leading_zeros(distinct: list[DistinctCells]) -> None:
     """A spreadsheet turns a whole column's 007 into 7. Both in one column may be two codes."""
-    for each in keyed:
+    for each in distinct:
         earlier: dict[str, str] = {}
         for index, (key, text) in enumerate(zip(each.keys, each.texts, strict=True)):
             if text.isdigit() and earlier.setdefault(key, text) != text:
@@ -176,25 +186,25 @@ def _refuse_padding(keyed: list[Keyed]) -> None:
                 )
 
 
-def _same_answers(keyed: list[Keyed]) -> dict[str, str]:
+def _same_answers(distinct: list[DistinctCells]) -> dict[str, str]:
     """Where yes, TRUE and 1 are mixed, the one key that stands for each."""
-    keys = [key for each in keyed for key in each.keys]
+    keys = [key for each in distinct for key in each.keys]
     if not set(keys) <= set(_ANSWERS):
         pairs = [p for p in OPPOSITES if "-1" not in p]
-        used = [next((p for p in pairs if set(each.keys) == set(p)), None) for each in keyed]
+        used = [next((p for p in pairs if set(each.keys) == set(p)), None) for each in distinct]
         return dict(zip(used[-1], used[0], strict=True)) if used[0] and used[-1] else {}
-    commonest = keyed[0].tally().most_common(1)[0][0]
+    commonest = distinct[0].tally().most_common(1)[0][0]
     pair = next(pair for pair in OPPOSITES if commonest in pair)
     return {key: pair[answer] for key, answer in _ANSWERS.items()}
 
 
-def _refuse_stray_marks(keyed: list[Keyed], names: dict[str, str]) -> None:
+def _refuse_stray_marks(distinct: list[DistinctCells], names: dict[str, str]) -> None:
     """Labels such as "tea." beside "tea", or "green_tea" beside "green tea"."""
     plainest: dict[str, str] = {}
     for key in sorted(names, key=len):
         bare = re.sub(r"(?<=\w)[-_ ](?=\w)", " ", key.strip(".,;:'\""))
         if bare and plainest.setdefault(bare, key) != key:
-            each = next(each for each in keyed if key in each.keys)
+            each = next(each for each in distinct if key in each.keys)
             raise each.fault(
                 each.keys.index(key),
                 f", and {names[plainest[bare]]!r} is a label too. If they are one class, write "
@@ -202,17 +212,17 @@ def _refuse_stray_marks(keyed: list[Keyed], names: dict[str, str]) -> None:
             )
 
 
-def _refuse_slips(keyed: list[Keyed], names: dict[str, str]) -> None:
+def _refuse_typing_slips(distinct: list[DistinctCells], names: dict[str, str]) -> None:
     """A slip of the finger must not turn two classes into three."""
-    tallies = [each.tally() for each in keyed]
+    tallies = [each.tally() for each in distinct]
     total = sum(tallies, Counter[str]())
     main = [key for key, _ in total.most_common(2)]
     strays = [key for key in total if key not in main]
-    rare = max(1, len(keyed[0].codes) // 100)
+    rare = max(1, len(distinct[0].codes) // 100)
     if not strays or any(total[k] > rare or all(t[k] for t in tallies) for k in strays):
         return
     opposites = any(set(main) == set(pair) for pair in OPPOSITES) and "neutral" not in strays
-    for each in keyed:
+    for each in distinct:
         for index, key in enumerate(each.keys):
             if key in main or _is_digits(key):
                 continue

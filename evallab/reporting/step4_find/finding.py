@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from evallab.reporting.measures import Measure
-
 PROBLEM, CAUTION, GOOD = KINDS = ("problem", "caution", "good")
 LESSONS = {
     1: "01-why-evaluate",
@@ -20,7 +18,6 @@ LESSONS = {
     13: "13-audit-a-model",
 }
 FEW_OF_A_CLASS, FEW_CASES = 30, 100
-Measures = dict[str, Measure]
 
 
 class Finding(NamedTuple):
@@ -33,7 +30,3 @@ class Finding(NamedTuple):
 
 def finding(id: str, kind: str, lesson: int, headline: str, detail: str) -> Finding:
     return Finding(id, kind, headline, detail, LESSONS[lesson])
-
-
-def counted(n: int, noun: str, plural: str = "") -> str:
-    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"

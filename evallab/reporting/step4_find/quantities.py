@@ -6,21 +6,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from evallab.reporting.cases import Cases
-from evallab.reporting.findings.finding import (
+from evallab.reporting.step3_measure import Results
+from evallab.reporting.step4_find.finding import (
     CAUTION,
     FEW_CASES,
     PROBLEM,
     Finding,
-    Measures,
-    counted,
     finding,
 )
-from evallab.reporting.measures import figure, span
+from evallab.reporting.wording import counted, figure, span
 
 
-def of_quantities(cases: Cases, measures: Measures) -> Iterator[Finding]:
+def of_quantities(cases: Cases, results: Results) -> Iterator[Finding]:
     assert cases.predicted is not None
-    errors, n, r2 = cases.predicted - cases.actual, len(cases.actual), measures["r2"].estimate
+    errors, n = cases.predicted - cases.actual, len(cases.actual)
+    r2, mae = results.measures["r2"].score.estimate, results.measures["mae"].score
     if n > 1 and np.ptp(cases.predicted) == 0:
         detail = f"Every prediction is {figure(cases.predicted[0])}. Is this the right column?"
         yield finding("constant", PROBLEM, 1, "The model always gives the same answer.", detail)
@@ -30,8 +30,8 @@ def of_quantities(cases: Cases, measures: Measures) -> Iterator[Finding]:
     elif math.isnan(r2):
         detail = "The actual values are all the same, so there is no variation to explain."
         yield finding("no-variation", CAUTION, 9, "R² is undefined.", detail)
-    bias, mae = errors.mean(), measures["mae"].estimate
-    if n >= 10 and abs(bias) > max(0.25 * mae, 3 * errors.std(ddof=1) / math.sqrt(n)):
+    bias = errors.mean()
+    if n >= 10 and abs(bias) > max(0.25 * mae.estimate, 3 * errors.std(ddof=1) / math.sqrt(n)):
         headline = f"The predictions run too {'high' if bias > 0 else 'low'}."
         detail = f"They do so by {figure(abs(bias))} on average, which MAE and RMSE do not show."
         yield finding("biased", CAUTION, 9, headline, detail)
@@ -47,5 +47,5 @@ def of_quantities(cases: Cases, measures: Measures) -> Iterator[Finding]:
             yield finding("outliers", CAUTION, 2, "A few large errors decide RMSE and R².", detail)
     if n < FEW_CASES:
         headline = f"Only {counted(n, 'case')}: every figure is uncertain."
-        detail = f"The interval for MAE is {span(measures['mae'].low, measures['mae'].high)}."
+        detail = f"The interval for MAE is {span(mae)}."
         yield finding("few-cases", CAUTION, 11, headline, detail)

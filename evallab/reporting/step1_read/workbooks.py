@@ -1,0 +1,69 @@
+"""The rows of an xlsx workbook."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, BinaryIO
+
+from evallab.metrics.labels import listing
+from evallab.reporting.step1_read.cells import SAVE_AGAIN, UNCALCULATED, Row, Sheet
+
+
+def worksheets(file: BinaryIO, file_name: str, wanted: str | None, notes: list[str]) -> list[Sheet]:
+    from openpyxl import load_workbook  # `ev.report` on arrays does not wait for this
+
+    damaged = ValueError(f"{file_name!r} is damaged, or is not an xlsx workbook. {SAVE_AGAIN}")
+    # Only the formulas show that a cell without a value is not simply empty.
+    load = partial(load_workbook, file, read_only=True, keep_links=False)
+    try:
+        formulas, values = load(data_only=False), load(data_only=True)
+    except Exception:  # openpyxl passes on whatever its zip and XML readers raise
+        raise damaged from None
+
+    def rows(name: str) -> Iterator[Row]:
+        try:
+            yield from _rows(formulas[name], values[name], notes)
+        except Exception:
+            raise damaged from None
+
+    sheets = [Sheet(partial(rows, s.title), s.title, size=s.max_row) for s in formulas.worksheets]
+    chosen = [s for s in sheets if wanted is None or s.name.casefold() == wanted.casefold()]
+    if not chosen:
+        names = listing([sheet.name for sheet in sheets])
+        raise ValueError(f"No sheet is named {wanted!r}. The sheets are {names}.")
+    return chosen
+
+
+def _rows(formulas: Any, values: Any, notes: list[str]) -> Iterator[Row]:
+    """Saved values are read beside the formulas, but only if there are any: it doubles the time."""
+    for sheet in (formulas, values):
+        sheet.reset_dimensions()  # some programs state too small a size, which would cut rows off
+    saved, are_zero = enumerate(values.iter_rows(), 1), set()
+    for number, cells in enumerate(formulas.iter_rows(), 1):
+        row = [_text(cell.value) for cell in cells]
+        if places := [i for i, cell in enumerate(cells) if cell.data_type == "f"]:
+            calculated = next(cells for n, cells in saved if n == number)
+            for i in places:
+                cell = calculated[i]
+                lacks_value = cell.value is None and cell.data_type == "n"
+                row[i] = UNCALCULATED if lacks_value else _text(cell.value)
+                are_zero.add(row[i] == "0")
+        yield number, row
+    if are_zero == {True}:
+        notes.append(
+            f"Every formula in sheet {formulas.title!r} was saved with the value 0. If a program "
+            "wrote the file, they were never calculated: open it in a spreadsheet and save it."
+        )
+
+
+def _text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    text = str(value)
+    # A stored 1.234 is not in doubt, and a fourth decimal shows that it is not 1,234.
+    return (
+        text + "0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text
+    )

@@ -1,0 +1,76 @@
+"""Results for each group, and the groups that do clearly worse than the others."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evallab import metrics
+from evallab.records import Metric
+from evallab.reporting.cases import Cases
+from evallab.reporting.step3_measure.overall import LEVEL, Measure, record_for, score
+from evallab.uncertainty import Interval
+
+_MOST_GAPS = 3
+
+
+class GroupResult(NamedTuple):
+    name: str
+    cases: int
+    positives: int | None
+    scores: dict[Metric, Interval]
+
+
+class Gap(NamedTuple):
+    group: GroupResult
+    metric: Metric
+    elsewhere: float
+
+
+def _group_metrics(cases: Cases) -> list[Metric]:
+    if cases.task == "regression":
+        return [record_for(metrics.mae)]
+    if cases.predicted is None:
+        return [record_for(metrics.roc_auc)]
+    if cases.task == "binary":
+        return list(map(record_for, (metrics.recall, metrics.specificity, metrics.accuracy)))
+    return [record_for(metrics.accuracy)]
+
+
+def group_results(cases: Cases) -> list[GroupResult]:
+    if cases.groups is None:
+        return []
+    results = []
+    for code, name in enumerate(cases.groups.names):
+        rows = np.flatnonzero(cases.groups.codes == code)
+        positives = int(cases.actual[rows].sum()) if cases.task == "binary" else None
+        scores = {metric: score(metric, cases, rows) for metric in _group_metrics(cases)}
+        results.append(GroupResult(name, len(rows), positives, scores))
+    return results
+
+
+def gaps(cases: Cases, groups: list[GroupResult], overall: dict[str, Measure]) -> list[Gap]:
+    """Groups whose interval lies wholly on the bad side of that of all the other cases.
+
+    Among many groups one is worst by luck, so the level rises with their number (Bonferroni).
+    """
+    if cases.groups is None or len(groups) < 2:
+        return []
+    chosen = _group_metrics(cases)[:2]  # accuracy also moves with a group's share of positives
+    level = 1 - (1 - LEVEL) / (len(groups) * len(chosen))
+    found: list[Gap] = []
+    for metric in chosen:
+        sign = 1 if metric.better == "higher" else -1
+        usual = sign * overall[metric.function.__name__].score.estimate
+        best_ends = [_best(group.scores[metric], sign) for group in groups]
+        suspects = sorted((best, code) for code, best in enumerate(best_ends) if best < usual)
+        for _, code in suspects[:_MOST_GAPS]:
+            inside = cases.groups.codes == code
+            rest = score(metric, cases, ~inside)
+            if _best(score(metric, cases, inside, level), sign) < -_best(rest, -sign):
+                found.append(Gap(groups[code], metric, rest.estimate))
+    return found
+
+
+def _best(result: Interval, sign: int) -> float:
+    """The better end of an interval, signed so that higher is better."""
+    return result.high if sign > 0 else -result.low
