@@ -13,8 +13,8 @@ from nbclient import NotebookClient
 from timing import Limit
 
 import evallab as ev
-from evallab import bank
 from evallab.commands.kernel import own_kernel
+from evallab.course.bank import current_bank
 from evallab.course.folder import FOLDERS, notebooks_in, shipped_course
 from evallab.course.notebooks import read
 
@@ -28,7 +28,7 @@ print(time.perf_counter() - start)
 
 def _slowest_check(id: str) -> float:
     """Each exercise is made afresh, as on its first check, and given right and wrong answers."""
-    entry = bank.exercises()[id]
+    entry = current_bank().exercises()[id]
     answers = [entry.item.right_answer(), *(answer for _, answer in entry.item.wrong_answers())]
     seconds = []
     for answer in answers[:3]:
@@ -66,7 +66,9 @@ def _worst(work: str, values: dict[str, float], unit: str, most: float) -> Limit
 def rows() -> Iterator[Limit]:
     first = min(float(subprocess.check_output([sys.executable, "-c", _FIRST_CHECK])) for _ in "abc")
     yield Limit("a kernel's first check, with its imports", first, "s", 0.1)
-    yield _worst("slowest check", {id: _slowest_check(id) for id in bank.exercises()}, "s", 0.1)
+    yield _worst(
+        "slowest check", {id: _slowest_check(id) for id in current_bank().exercises()}, "s", 0.1
+    )
     paths = {f"{f}/{p.stem}": p for f in FOLDERS for p in notebooks_in(shipped_course() / f)}
     runs = {name: _cold_run(path) for name, path in paths.items()}
     yield _worst("slowest cold run", {name: run[0] for name, run in runs.items()}, "s", 15)

@@ -35,12 +35,12 @@ from evallab.metrics import (
 )
 
 # Everything else loads on first use, so that `import evallab` costs little more than NumPy.
-_LAZY_MODULES = ("datasets", "explorers", "plots")
+_LAZY_MODULES = ("authoring", "datasets", "explorers", "plots")
 _LAZY_NAMES = {
     "answer": "practice",
     "check": "practice",
     "compare": "uncertainty",
-    "drill": "practice",
+    "drill": "drills",
     "explain": "explaining",
     "hint": "practice",
     "interval": "uncertainty",

@@ -1,23 +1,16 @@
-"""What a student calls: check, hint, solution, progress and drill, and the class questions."""
+"""What a student calls: check, hint, solution, progress, and the class questions."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from evallab import bank
 from evallab.checking import Feedback
 from evallab.checking.feedback import TITLES, with_next_step
+from evallab.course.bank import current_bank
 from evallab.display import Panel, box, table
-
-if TYPE_CHECKING:
-    from evallab.bank.drills import Drill
 
 # These last as long as the kernel does. The only thing that a student stores is the notebook.
 _last_checks: dict[str, Feedback] = {}
 _hints_taken: Counter[str] = Counter()
-
-
-def _entry(id: str) -> Any:
-    return bank.find(id, bank.exercises(), "exercise")
 
 
 def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
@@ -25,7 +18,9 @@ def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
 
     With `strict`, for graders: return None if it is right, and raise AssertionError if not.
     """
-    feedback = with_next_step(_entry(id).item.check(answer), f'`ev.hint("{id}")` gives a hint.')
+    feedback = with_next_step(
+        current_bank().find(id).item.check(answer), f'`ev.hint("{id}")` gives a hint.'
+    )
     _last_checks[id] = feedback
     if not strict:
         return feedback
@@ -36,7 +31,7 @@ def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
 
 def hint(id: str) -> Panel:
     """A hint, which goes a step further each time."""
-    exercise = _entry(id).item
+    exercise = current_bank().find(id).item
     _hints_taken[id] += 1
     return exercise.hint(
         _hints_taken[id], f'*Still stuck?* `ev.solution("{id}")` *shows the working.*'
@@ -45,13 +40,13 @@ def hint(id: str) -> Panel:
 
 def solution(id: str) -> Panel:
     """The answer, with its working."""
-    return _entry(id).item.worked()
+    return current_bank().find(id).item.worked()
 
 
 def progress() -> Panel:
     """How the exercises of the running notebook stand, each by its last check."""
-    entries = bank.exercises()
-    lessons = {entries[id].lesson for id in _last_checks}
+    entries = current_bank().exercises()
+    lessons = {entries[id].lesson for id in _last_checks if id in entries}
     if not lessons:
         return box("Progress", "Nothing has been checked yet. Run a cell with `ev.check` first.")
     rows = []
@@ -65,18 +60,11 @@ def progress() -> Panel:
     return box(title, table(header, [row[:columns] for row in rows]), kind="progress")
 
 
-def drill(topic: str, seed: int | None = None) -> "Drill":
-    """A fresh problem on a metric. The same seed gives the same problem."""
-    from evallab.bank.drills import pose
-
-    return pose(topic, seed)
-
-
 def question(id: str) -> Panel:
     """A class question with its options."""
-    return bank.find(id, bank.questions(), "class question").item.asked()
+    return current_bank().find(id, "class question").item.asked()
 
 
 def answer(id: str) -> Panel:
     """The answer to a class question and the reason for each option, folded away."""
-    return bank.find(id, bank.questions(), "class question").item.answered()
+    return current_bank().find(id, "class question").item.answered()

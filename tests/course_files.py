@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from evallab.course.bank import bank_of
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import read
 
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = [path.stem for path in notebooks_in(ROOT / "notebooks")]
+TOPICS = {topic: entry.lesson for topic, entry in bank_of(ROOT).drills().items()}
 WITH_EXERCISES = [path.stem for path in notebooks_in(ROOT / "solutions")]
 
 

@@ -219,8 +219,9 @@ class Student:
     def wraps_check(self):
         self.answer("mushroom-app", "mushroom_choice = ...", UNTOUCHED)
         self.insert(
-            "from evallab import bank, practice\nreal = practice.check\n"
-            "ev.check = lambda id, _: real(id, bank.exercises()[id].item.right_answer())"
+            "from evallab import practice\nfrom evallab.course.bank import current_bank\n"
+            "real = practice.check\n"
+            "ev.check = lambda id, _: real(id, current_bank().exercises()[id].item.right_answer())"
         )
 
     def needs_a_package(self):

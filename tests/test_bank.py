@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 import evallab as ev
-from evallab import bank
 from evallab.checking import Choice, Construct, Function, Number, Table
 from evallab.checking.reading import shortest_forms
+from evallab.course.bank import current_bank
+
+BANK = current_bank()
 
 
-def each(*kinds, entries=bank.exercises):
+def each(*kinds, entries=BANK.exercises):
     chosen = [e for e in entries().values() if not kinds or isinstance(_made(e), kinds)]
     return pytest.mark.parametrize("entry", chosen, ids=lambda e: f"{e.lesson[:2]}-{e.id}")
 
@@ -40,10 +42,10 @@ def test_every_known_mistake_is_rejected_and_named(entry):
 
 @each(Number, Table)
 def test_the_data_separates_right_from_wrong(entry):
-    hidden = [sorted(value.hidden()) for value in entry.item.values()]
+    hidden = [sorted(value.mistakes_that_pass()) for value in entry.item.values()]
     assert hidden == [sorted(value.ties) for value in entry.item.values()]
     if declared := {id for ids in hidden for id in ids}:
-        order, twin = list(bank.exercises()), bank.exercises()[entry.item.twin]
+        order, twin = list(current_bank().exercises()), current_bank().exercises()[entry.item.twin]
         assert order.index(twin.id) > order.index(entry.id)
         assert declared <= {mistake.id for mistake, _ in twin.item.wrong_answers()}
 
@@ -108,7 +110,7 @@ def test_a_choice_has_a_reason_for_every_option(entry):
     assert ev.check(entry.id, list(options)).status == "incorrect"
 
 
-@each(entries=bank.questions)
+@each(entries=current_bank().questions)
 def test_a_class_question_has_one_right_option_and_hides_it(entry):
     options = entry.item.options.values()
     assert [option.mistake for option in options].count(None) == 1

@@ -4,10 +4,10 @@ from collections import Counter
 
 from course_files import sources
 
-from evallab import bank
 from evallab.checking import Choice, Construct
+from evallab.course.bank import current_bank
 
-LECTURES = [entry for entry in bank.exercises().values() if "01" <= entry.lesson < "11"]
+LECTURES = [entry for entry in current_bank().exercises().values() if "01" <= entry.lesson < "11"]
 # Slips in Python, such as a `return` inside the loop, are in test_checker_functions.py.
 COMMON_MISTAKES = """
     accuracy-for-precision mae-for-mse root-before-mean arguments-swapped percentage complement

@@ -6,17 +6,16 @@ import subprocess
 import sys
 
 import pytest
-from course_files import ROOT, headings, sources
+from course_files import ROOT, TOPICS, headings, sources
 
 import evallab as ev
-from evallab import bank
-from evallab.bank.drills import TOPICS
+from evallab.course.bank import current_bank
 
 PAGES = {
     p.name: p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
 # The recipe for a new exercise is written to be pasted into this module.
-CONTEXT = {"teaching.md": "from evallab.bank.lesson_03_precision_and_recall import *"}
+CONTEXT = {"teaching.md": "from evallab import *\nfrom evallab.authoring import *"}
 
 
 def examples(page):
@@ -61,8 +60,10 @@ def test_the_lecture_map_names_real_sections_and_exercises():
         real = headings("\n".join(sources("notebooks", lesson, "markdown")))
         assert set(sections.strip().split("; ")) <= set(real)
         mapped |= set(re.findall(r"`(.+?)`", ids))
-    assert mapped <= set(bank.exercises())
-    assert {bank.exercises()[id].lesson[:2] for id in mapped} == {f"{n:02}" for n in range(1, 11)}
+    assert mapped <= set(current_bank().exercises())
+    assert {current_bank().exercises()[id].lesson[:2] for id in mapped} == {
+        f"{n:02}" for n in range(1, 11)
+    }
 
 
 def test_each_plan_fills_ninety_minutes():

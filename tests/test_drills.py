@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 import pytest
+from course_files import TOPICS
 from sklearn import metrics as sk
 
 import evallab as ev
-from evallab.bank.drills import TOPICS
 
 ON_ROWS = {
     "mae": sk.mean_absolute_error,
@@ -64,7 +64,7 @@ def test_right_answers_pass_and_known_mistakes_are_named(topic):
     for drill in drills:
         assert drill.check(solve(topic, drill.prompt)).status == "correct"
         assert drill.check(...).status == "unattempted"
-        assert drill._exercise.value.hidden() == set()
+        assert drill._exercise.value.mistakes_that_pass() == set()
         for mistake, answer in drill._exercise.wrong_answers():
             assert mistake.id in drill.check(answer).mistakes
 

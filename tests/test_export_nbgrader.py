@@ -6,8 +6,8 @@ import pytest
 from course_files import ROOT, WITH_EXERCISES, sources
 from invented_class import ANSWERS, LESSON, RIGHT, filled_in
 
-from evallab import bank
 from evallab.commands.export import nbgrader as export
+from evallab.course.bank import current_bank
 
 
 def test_each_exercise_is_one_locked_check_worth_one_point():
@@ -16,7 +16,7 @@ def test_each_exercise_is_one_locked_check_worth_one_point():
         notebook = nbformat.reads(files[f"source/{lesson}/{lesson}.ipynb"], as_version=4)
         nbformat.validate(notebook)
         graded = [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("grade")]
-        ids = [id for id, entry in bank.exercises().items() if entry.lesson == lesson]
+        ids = [id for id, entry in current_bank().exercises().items() if entry.lesson == lesson]
         assert [cell.metadata.nbgrader.grade_id for cell in graded] == ids
         for cell in graded:
             assert cell.source.endswith(", strict=True)")

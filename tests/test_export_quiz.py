@@ -5,13 +5,12 @@ import shutil
 import subprocess
 
 import pytest
-from course_files import ROOT
+from course_files import ROOT, TOPICS
 from test_drills import solve
 
 import evallab as ev
-from evallab import bank
-from evallab.bank.drills import TOPICS
 from evallab.commands.export import quiz
+from evallab.course.bank import current_bank
 from evallab.display import markdown
 
 READER = "console.log(JSON.stringify(require('gift-pegjs').parse(fs.readFileSync(0, 'utf8'))))"
@@ -33,7 +32,7 @@ def as_html(text):
 
 
 def test_class_questions_come_back_with_their_answers_and_reasons(parsed):
-    for id, entry in bank.questions().items():
+    for id, entry in current_bank().questions().items():
         choices = parsed[id]["choices"]
         assert parsed[id]["type"] == "MC"
         assert [(c["text"]["text"], c["isCorrect"], c["feedback"]["text"]) for c in choices] == [

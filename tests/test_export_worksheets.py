@@ -10,10 +10,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sklearn.metrics import mean_absolute_error
 from test_export_slides import offline, pages_in
 
-from evallab import bank
 from evallab.cli import main
 from evallab.commands.export import worksheets
 from evallab.commands.export.papers import drill_papers
+from evallab.course.bank import current_bank
 
 ROOT = Path(__file__).parents[1]
 LESSON = "03-precision-and-recall.html"
@@ -31,8 +31,10 @@ def files():
 
 
 def test_every_pencil_exercise_is_on_a_sheet_and_in_its_key(files):
-    for lesson in {entry.lesson for entry in bank.exercises().values()} - {"00-start-here"}:
-        count = sum(e.on_paper for e in bank.exercises().values() if e.lesson == lesson)
+    for lesson in {entry.lesson for entry in current_bank().exercises().values()} - {
+        "00-start-here"
+    }:
+        count = sum(e.on_paper for e in current_bank().exercises().values() if e.lesson == lesson)
         assert files.get(f"{lesson}.html", "").count('class="task"') == count, lesson
         assert files.get(f"keys/{lesson}.html", "").count('class="answer"') == count, lesson
 

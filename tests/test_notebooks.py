@@ -8,8 +8,8 @@ from urllib.parse import unquote
 import pytest
 from course_files import LESSONS, ROOT, WITH_EXERCISES, headings, notebook, sources, without_code
 
-from evallab import bank
 from evallab.commands.blanking import exercise_from
+from evallab.course.bank import current_bank
 from evallab.course.folder import FOLDERS, notebooks_in
 from evallab.course.notebooks import checked_ids, read
 
@@ -34,14 +34,16 @@ def verdicts(folder, lesson):
 def test_the_three_folders_and_the_bank_cover_the_same_lessons():
     assert WITH_EXERCISES == TAUGHT
     assert [path.stem for path in notebooks_in(ROOT / "exercises")] == TAUGHT
-    assert {e.lesson for e in (bank.exercises() | bank.questions()).values()} <= set(LESSONS)
+    assert {
+        e.lesson for e in (current_bank().exercises() | current_bank().questions()).values()
+    } <= set(LESSONS)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_notebook_checks_exactly_the_exercises_in_the_bank(lesson):
     folder = "solutions" if lesson in TAUGHT else "notebooks"
     checked = [id for cell in notebook(folder, lesson).cells for id in checked_ids(cell)]
-    assert list(dict.fromkeys(checked)) == ids_in_bank(bank.exercises(), lesson)
+    assert list(dict.fromkeys(checked)) == ids_in_bank(current_bank().exercises(), lesson)
     assert lesson not in TAUGHT or len(checked) >= 6
 
 
@@ -56,7 +58,7 @@ def test_exercises_are_not_stale(lesson):
 
 @pytest.mark.parametrize("lesson", WITH_EXERCISES)
 def test_solutions_are_correct_and_exercises_unattempted(lesson):
-    ids = ids_in_bank(bank.exercises(), lesson)
+    ids = ids_in_bank(current_bank().exercises(), lesson)
     assert verdicts("solutions", lesson) == dict.fromkeys(ids, "✓ Correct")
     assert verdicts("exercises", lesson) == dict.fromkeys(ids, "○ Not attempted")
 
@@ -68,9 +70,9 @@ def test_exercises_leak_no_answer(lesson):
         assert giveaway not in stored
     code = "\n".join(sources("exercises", lesson, "code"))
     assert not re.search(r"^[^#\n]*\.solution\(", code, flags=re.M)
-    for id in ids_in_bank(bank.exercises(), lesson):
+    for id in ids_in_bank(current_bank().exercises(), lesson):
         assert f'ev.solution("{id}")' in sources("solutions", lesson, "code")
-        exercise = bank.exercises()[id].item
+        exercise = current_bank().exercises()[id].item
         for paragraph in exercise.working():
             assert (
                 not isinstance(paragraph, str)
@@ -81,14 +83,14 @@ def test_exercises_leak_no_answer(lesson):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_each_exercise_points_to_a_section_of_its_lesson(lesson):
     sections = headings("\n".join(sources("notebooks", lesson, "markdown")))
-    for id in ids_in_bank(bank.exercises(), lesson):
-        assert bank.exercises()[id].section in sections
+    for id in ids_in_bank(current_bank().exercises(), lesson):
+        assert current_bank().exercises()[id].section in sections
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_class_questions_are_asked_and_then_answered(lesson):
     code = "\n".join(sources("notebooks", lesson, "code"))
-    ids = ids_in_bank(bank.questions(), lesson)
+    ids = ids_in_bank(current_bank().questions(), lesson)
     calls = re.findall(r'ev\.(question|answer)\("([\w-]+)"\)', code)
     assert calls == [(step, id) for id in ids for step in ("question", "answer")]
     assert len(ids) >= 2

@@ -7,7 +7,7 @@ from evallab.checking.feedback import Feedback
 from evallab.checking.function import Function
 from evallab.checking.mistake import Mistake
 from evallab.checking.numeric import Number, Table
-from evallab.checking.values import Value, f_score_of, matrix_cells, measured, one_class
+from evallab.checking.values import Value, f_score_of, matrix_cells, measured
 
 __all__ = [
     "Choice",
@@ -23,7 +23,6 @@ __all__ = [
     "f_score_of",
     "matrix_cells",
     "measured",
-    "one_class",
     "right",
     "wrong",
 ]

@@ -1,5 +1,6 @@
 """Exercises and class questions that are answered by picking options."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -39,9 +40,31 @@ def _reasons(options: Mapping[str, Option]) -> str:
 
 @dataclass
 class Choice(Exercise):
-    """`options` maps each letter in the prompt to `right(...)` or `wrong(...)`."""
+    """`options` maps each option's text to `right(...)` or `wrong(...)`.
+
+    Where the prompt lists the options itself, the keys are their letters.
+    """
 
     options: Mapping[str, Option]
+
+    def __post_init__(self) -> None:
+        letters = ascii_lowercase[: len(self.options)]
+        is_lettered = all(re.fullmatch("[a-z]", key) for key in self.options)
+        self.texts = {} if is_lettered else dict(zip(letters, self.options, strict=True))
+        if not is_lettered:
+            self.options = dict(zip(letters, self.options.values(), strict=True))
+
+    def asked(self) -> str:
+        lines = [f"- **({letter})** {text}" for letter, text in self.texts.items()]
+        return "\n".join([self.prompt, "", *lines]).strip()
+
+    def answer_code(self, variable: str) -> str:
+        letters = self.right_answer()
+        return f"{variable} = {json.dumps(letters if letters[1:] else letters[0])}  # SOLUTION"
+
+    def faults(self) -> Iterator[str]:
+        if not self.right_answer():
+            yield "No option is right. Mark one with right(...)."
 
     def judge(self, answer: Any) -> Feedback:
         if isinstance(answer, list | tuple | set) and all(entry is ... for entry in answer):

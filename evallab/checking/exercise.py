@@ -1,25 +1,30 @@
 """What every kind of exercise has."""
 
+import json
+import math
+import re
+import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from evallab.checking.feedback import Feedback, incorrect, unattempted
-from evallab.display import GREEN, Panel, box, code
+from evallab.display import GREEN, Panel, box, code, number
 from evallab.metrics.undefined import quietly
 
 
 @dataclass(kw_only=True)
 class Exercise(ABC):
-    """`solution` is Markdown, or a list of Markdown and things such as `explain(...)`.
+    """What is asked, and the help that goes with it. docs/authoring.md describes each field."""
 
-    `takeaway` is said after a right answer.
-    """
-
-    hints: Sequence[str]
-    solution: str | Sequence[object]
+    prompt: str = ""
+    hints: Sequence[str] = ()
+    solution: str | Sequence[object] = ()
     takeaway: str = ""
+    variable: str = ""
+    model_answer: str | Mapping[str, Any] | None = None
+    given_code: str = ""
 
     def check(self, answer: Any) -> Feedback:
         """Never raises and never warns, whatever the answer, so that Run All finishes."""
@@ -36,16 +41,48 @@ class Exercise(ABC):
 
     def hint(self, step: int, afterwards: str) -> Panel:
         """Hints 1 to `step`, since running a cell again replaces what it showed before."""
-        shown = [f"**{n}.** {hint}" for n, hint in enumerate(self.hints[:step], start=1)]
-        more = len(shown) < len(self.hints)
+        hints = [self.hints] if isinstance(self.hints, str) else self.hints
+        if not hints:
+            return box("This exercise has no hints", afterwards, kind="hint")
+        shown = [f"**{n}.** {hint}" for n, hint in enumerate(hints[:step], start=1)]
+        more = len(shown) < len(hints)
         closing = "*Run this again for the next hint.*" if more else afterwards
-        return box(f"Hint {len(shown)} of {len(self.hints)}", *shown, closing, kind="hint")
+        return box(f"Hint {len(shown)} of {len(hints)}", *shown, closing, kind="hint")
 
     def worked(self) -> Panel:
         return box("Solution", *self.working(), colour=GREEN, kind="solution")
 
     def working(self) -> list[object]:
+        if not self.solution:
+            return self.default_working()
         return [self.solution] if isinstance(self.solution, str) else list(self.solution)
+
+    def default_working(self) -> list[object]:
+        return []
+
+    def asked(self) -> str:
+        """The whole question, as Markdown."""
+        return self.prompt
+
+    def variable_name(self, id: str) -> str:
+        return self.variable or re.sub(r"^(?=\d)", "answer_", id.replace("-", "_"))
+
+    def answer_code(self, variable: str) -> str:
+        """The solution's code, with the marks that tell the build what to blank."""
+        model = self.model_answer or _as_code(self.right_answer())
+        if not isinstance(model, str):
+            return f"{variable} = {_dict_code(model)}"
+        *before, last = textwrap.dedent(model).strip().splitlines()
+        working = ["# BEGIN SOLUTION", *before, "# END SOLUTION"] if before else []
+        return "\n".join([*working, f"{variable} = {last}  # SOLUTION"])
+
+    def faults(self) -> Iterator[str]:
+        """What an author must mend before this exercise can tell right from wrong."""
+        if not (feedback := self.check(self.right_answer())):
+            yield f"Its own answer is not accepted: {feedback.message}"
+        passing = {mistake.id for mistake, answer in self.wrong_answers() if self.check(answer)}
+        for id in sorted(passing):
+            yield f"The mistake {id} is marked right. Add a case on which it fails."
 
     @abstractmethod
     def judge(self, answer: Any) -> Feedback: ...
@@ -57,3 +94,28 @@ class Exercise(ABC):
     @abstractmethod
     def wrong_answers(self) -> Iterator[tuple[Any, Any]]:
         """Pairs of a known mistake and an answer that makes it."""
+
+
+def _as_code(answer: Any) -> Any:
+    """Python that gives this answer. A dict stays a dict, so that each entry can be blanked."""
+    if isinstance(answer, Mapping):
+        return {key: _as_code(entry) for key, entry in answer.items()}
+    if isinstance(answer, list):
+        return f"[{', '.join(map(_as_code, answer))}]"
+    if isinstance(answer, str):
+        return json.dumps(answer, ensure_ascii=False)
+    return number(answer, 6) if math.isfinite(answer) else f'"{number(answer)}"'
+
+
+def _dict_code(entries: Mapping[str, Any], indent: str = "") -> str:
+    inner = indent + "    "
+    lines = [
+        f"{inner}{_as_code(key)}: "
+        + (
+            f"{_dict_code(entry, inner)},"
+            if isinstance(entry, Mapping)
+            else f"{entry},  # SOLUTION"
+        )
+        for key, entry in entries.items()
+    ]
+    return "\n".join(["{", *lines, indent + "}"])

@@ -1,8 +1,8 @@
 """Exercises in which the student writes a function, or repairs one."""
 
+import ast
 import inspect
 import math
-import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -143,12 +143,26 @@ class Function(Exercise):
         return []
 
     def working(self) -> list[object]:
+        source = f"{self._header(self.variable_name(''))}\n{self._body()}"
+        return [f"```python\n{source}\n```", *super().working()]
+
+    def variable_name(self, id: str) -> str:
+        words = [self.options.get("average"), self.metric.__name__]
+        return self.variable or "_".join(filter(None, words))
+
+    def answer_code(self, variable: str) -> str:
+        return f"{self._header(variable)}\n    # BEGIN SOLUTION\n{self._body()}\n    # END SOLUTION"
+
+    def _header(self, name: str) -> str:
+        """Without the model's annotations, since students write none."""
+        return f"def {name}({', '.join(self._names())}):"
+
+    def _body(self) -> str:
         source = textwrap.dedent(inspect.getsource(self.model))
-        # Students write no annotations, and `model` is only our name for it.
-        name = "_".join(filter(None, [self.options.get("average"), self.metric.__name__]))
-        header = f"def {name}({', '.join(self._names())}):"
-        source = re.sub(r"def .*? -> [^:]*:", header, source, count=1, flags=re.S)
-        return [f"```python\n{source}```", *super().working()]
+        definition = ast.parse(source).body[0]
+        if not isinstance(definition, ast.FunctionDef):
+            raise ValueError("The model is shown as the solution, so write it with def.")
+        return "\n".join(source.splitlines()[definition.body[0].lineno - 1 :])
 
     def right_answer(self) -> Callable[..., Any]:
         return self.model

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, SupportsFloat
 
 from evallab.metrics.undefined import quietly
@@ -23,6 +23,9 @@ class Mistake:
 
     def giving(self, value: SupportsFloat) -> "Wrong":
         return Wrong(self, float(value))
+
+    def computing(self, formula: Callable[..., Any]) -> "Mistake":
+        return replace(self, formula=formula)
 
     def on(self, *data: Any, **options: Any) -> "Wrong":
         """The wrong value on this data, or NaN where the wrong formula has none."""

@@ -12,7 +12,7 @@ from evallab.checking.reading import Unreadable, read_number
 from evallab.checking.values import Value
 from evallab.display import code, number
 
-Path = tuple[str, ...]
+Keys = tuple[str, ...]
 
 
 def _judge_value(value: Value, answer: Any) -> Feedback:
@@ -52,11 +52,17 @@ class Number(Exercise):
     def values(self) -> list[Value]:
         return [self.value]
 
+    def default_working(self) -> list[object]:
+        return [self.value.working()]
+
+    def faults(self) -> Iterator[str]:
+        return self.value.faults()
+
     def right_answer(self) -> float:
         return self.value.right
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, float]]:
-        yield from self.value.telling_wrong()
+        yield from self.value.recognisable_wrong()
 
 
 @dataclass
@@ -95,12 +101,20 @@ class Table(Exercise):
     def values(self) -> list[Value]:
         return [value for _, value in _flat(self.cells)]
 
+    def default_working(self) -> list[object]:
+        named = [(f"**{', '.join(keys)}**", value.working()) for keys, value in _flat(self.cells)]
+        return [part for pair in named for part in pair]
+
+    def faults(self) -> Iterator[str]:
+        for keys, value in _flat(self.cells):
+            yield from (f"In {', '.join(keys)}: {fault}" for fault in value.faults())
+
     def right_answer(self) -> dict[str, Any]:
         return _filled(self.cells)
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, dict[str, Any]]]:
         for (*outer, last), value in _flat(self.cells):
-            for mistake, wrong in value.telling_wrong():
+            for mistake, wrong in value.recognisable_wrong():
                 row = answer = self.right_answer()
                 for key in outer:
                     row = row[key]
@@ -108,7 +122,7 @@ class Table(Exercise):
                 yield mistake, answer
 
 
-def _cell_by_cell(off: Mapping[Path, Feedback]) -> Iterator[str]:
+def _cell_by_cell(off: Mapping[Keys, Feedback]) -> Iterator[str]:
     """What is wrong with each cell. A diagnosis that fits several is spelled out once."""
     first_with: dict[tuple[Mistake, ...], str] = {}
     for path, feedback in off.items():
@@ -118,7 +132,7 @@ def _cell_by_cell(off: Mapping[Path, Feedback]) -> Iterator[str]:
         yield f"**{name}.** {said}"
 
 
-def _flat(cells: Mapping[str, Any], path: Path = ()) -> Iterator[tuple[Path, Value]]:
+def _flat(cells: Mapping[str, Any], path: Keys = ()) -> Iterator[tuple[Keys, Value]]:
     for key, cell in cells.items():
         if isinstance(cell, Value):
             yield (*path, key), cell
@@ -130,7 +144,7 @@ def _filled(cells: Mapping[str, Any]) -> dict[str, Any]:
     return {key: c.right if isinstance(c, Value) else _filled(c) for key, c in cells.items()}
 
 
-def _matched(cells: Mapping[str, Any], answer: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+def _matched(cells: Mapping[str, Any], answer: Any, path: Keys = ()) -> Iterator[tuple[Keys, Any]]:
     for key, entry in entries_for(list(cells), answer, ", ".join(path)).items():
         if isinstance(cells[key], Value):
             yield (*path, key), entry

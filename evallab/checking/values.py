@@ -3,17 +3,20 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import starmap
 from typing import Any
-
-import numpy as np
 
 from evallab.checking import mistakes
 from evallab.checking.mistake import Mistake, Wrong, most_telling
 from evallab.checking.mistakes import counts, general
 from evallab.checking.reading import Given, agrees, shortest_forms, too_few_digits
 from evallab.checking.steps import rounded_steps, with_rounded_rates
+from evallab.display import number
+from evallab.explaining import explain
 from evallab.metrics import ConfusionMatrix
 from evallab.metrics.undefined import quietly
+from evallab.records import record_of
 
 
 @dataclass
@@ -25,11 +28,22 @@ class Value:
     """
 
     right: float
-    wrong: Sequence[Wrong] = ()
+    wrong: Sequence[tuple[Mistake, float]] = ()
     count: bool = False
     share: bool = False
     also_right: Sequence[float] = ()
     ties: Sequence[str] = ()
+    explained: Callable[[], object] | None = None
+
+    def working(self) -> object:
+        return self.explained() if self.explained else f"The answer is {number(self.right)}."
+
+    def faults(self) -> Iterator[str]:
+        for id in sorted(self.mistakes_that_pass() - set(self.ties)):
+            yield (
+                f"The data cannot separate right from wrong. The mistake {id} also gives about "
+                f"{number(self.right, 3)}, and would be marked right. Change the numbers."
+            )
 
     def accepts(self, given: Given) -> bool:
         return any(self._is(given, value) for value in (self.right, *self.also_right))
@@ -62,10 +76,10 @@ class Value:
 
     def known_wrong(self) -> list[Wrong]:
         everywhere = general.FOR_SHARES if self.share else () if self.count else general.FOR_AMOUNTS
-        wrong = [*self.wrong, *(mistake.on(self.right) for mistake in everywhere)]
+        wrong = [*starmap(Wrong, self.wrong), *(mistake.on(self.right) for mistake in everywhere)]
         return [candidate for candidate in wrong if math.isfinite(candidate.value)]
 
-    def hidden(self) -> set[str]:
+    def mistakes_that_pass(self) -> set[str]:
         """The specific mistakes that could pass as right, at the precision we accept."""
         return {
             mistake.id
@@ -76,7 +90,7 @@ class Value:
     def _could_pass(self, value: float) -> bool:
         return any(map(self.accepts, [Given(value)] if self.count else shortest_forms(value)))
 
-    def telling_wrong(self) -> Iterator[Wrong]:
+    def recognisable_wrong(self) -> Iterator[Wrong]:
         """The wrong values that are both rejected and traced to their mistake."""
         for mistake, value in self.known_wrong():
             shadowed = mistake.generic and mistake not in self.diagnose(shortest_forms(value)[0])
@@ -87,7 +101,7 @@ class Value:
 def measured(
     metric: Callable[..., Any],
     *data: Any,
-    also: Sequence[Wrong] = (),
+    also: Sequence[tuple[Mistake, float]] = (),
     ties: Sequence[str] = (),
     impossible: Sequence[str] = (),
     **options: Any,
@@ -107,6 +121,7 @@ def measured(
             share=metric in mistakes.SHARES,
             also_right=rounded_steps(metric, *data, **options),
             ties=ties,
+            explained=partial(explain, metric, *data, **options) if record_of(metric) else None,
         )
 
 
@@ -126,9 +141,3 @@ def matrix_cells(matrix: ConfusionMatrix, ties: Sequence[str] = ()) -> dict[str,
         cell: Value(getattr(matrix, cell), [m.on(matrix) for m in known], count=True, ties=ties)
         for cell, known in counts.FOR_CELLS.items()
     }
-
-
-def one_class(matrix: ConfusionMatrix, label: Any) -> ConfusionMatrix:
-    """One class against the rest, so that the mistakes for two classes apply to it."""
-    view = ConfusionMatrix(np.asarray(matrix), matrix.labels, label)
-    return ConfusionMatrix.from_counts(tp=view.tp, fp=view.fp, fn=view.fn, tn=view.tn)

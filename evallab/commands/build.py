@@ -1,9 +1,10 @@
-"""`evallab build`: run the notebooks, store their outputs, and make exercises/ from solutions/."""
+"""`evallab build`: make solutions/ from bank/, then exercises/ from solutions/, and run them."""
 
 import argparse
-import hashlib
 import re
 import subprocess
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
@@ -14,8 +15,12 @@ from nbformat import NotebookNode
 from evallab.commands.blanking import exercise_from
 from evallab.commands.kernel import own_kernel
 from evallab.commands.live import prepare_live_slides
+from evallab.commands.proofreading import check_bank, check_edited, check_model_answers
+from evallab.commands.solutions import solutions_from
+from evallab.course.bank import Bank, bank_of
 from evallab.course.folder import course_here, notebooks_in
 from evallab.course.notebooks import read
+from evallab.saving import fingerprint, may_replace, write_whole
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -28,49 +33,87 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> None:
-    root = course_here()
-    if root is None:
-        raise ValueError("Run this in the course's folder, the one with notebooks/ and solutions/.")
-    sources = notebooks_in(root / "notebooks") + notebooks_in(root / "solutions")
+def run(args: argparse.Namespace) -> int:
+    course = course_here()
+    if course is None:
+        raise ValueError("Run this in the course's folder, the one with notebooks/ and bank/.")
+    bank = bank_of(course)
+    notebooks = notebooks_in(course / "notebooks") + notebooks_in(course / "solutions")
+    has_own_bank = bank.folder == (course / "bank").resolve()
+    lessons = sorted({path.stem for path in notebooks}.union(bank.files if has_own_bank else ()))
     prefixes = tuple(name.zfill(2) for name in args.lessons) or ("",)
     for prefix in prefixes:
-        if not any(path.name.startswith(prefix) for path in sources):
+        if not any(lesson.startswith(prefix) for lesson in lessons):
             raise ValueError(f"No lesson starts with {prefix!r}. Give its number, such as 03.")
-    for path in sources:
-        if path.name.startswith(prefixes):
-            build(path)
+    failed = False
+    for lesson in (lesson for lesson in lessons if lesson.startswith(prefixes)):
+        try:
+            _build_lesson(course, bank, lesson)
+        except ValueError as error:  # one lesson's fault must not stop the others
+            print(f"evallab build: {error}", file=sys.stderr)
+            failed = True
+    return int(failed)
 
 
-def build(path: Path) -> None:
-    notebook = read(path)
-    prepare_live_slides(notebook)
-    _run_and_store(notebook, path)
-    if path.parent.name == "solutions":
-        target = path.parents[1] / "exercises" / path.name
-        _refuse_if_worked_in(target)
-        exercise = exercise_from(notebook)
-        exercise.metadata["evallab"] = {"built": _fingerprint(exercise)}
-        _run_and_store(exercise, target)
+def _build_lesson(course: Path, bank: Bank, lesson: str) -> None:
+    taught, solved, blank = (
+        course / folder / f"{lesson}.ipynb" for folder in ("notebooks", "solutions", "exercises")
+    )
+    check_bank(bank, lesson)
+    if taught.exists():
+        notebook = read(taught)
+        prepare_live_slides(notebook)
+        _run_and_store(notebook, taught)
+    solutions = _build_solutions(solutions_from(bank, lesson, course), solved, bank)
+    if solutions is None:
+        return
+    if not may_replace(blank, _is_as_built):
+        raise ValueError(
+            f"{blank} has been edited since it was built, and may hold someone's answers, so it "
+            "was left. Move it out of exercises/ and build again. Exercises are changed in bank/."
+        )
+    _run_and_store(_stamped(exercise_from(solutions)), blank)
 
 
-def _fingerprint(notebook: NotebookNode) -> str:
+def _build_solutions(made: NotebookNode | None, path: Path, bank: Bank) -> NotebookNode | None:
+    if made and may_replace(path, _is_as_built):
+        _run_and_store(_stamped(made), path, check_model_answers)
+        return made
+    if not path.exists():
+        check_edited(None, bank, path)
+        return None
+    edited = read(path)
+    if made:
+        print(f"left the cells of solutions/{path.name} as they are, because it has been edited")
+    check_edited(edited, bank, path)
+    _run_and_store(edited, path, check_model_answers)
+    return edited
+
+
+def _sources_fingerprint(notebook: NotebookNode) -> str:
+    """Running a notebook, or adding an empty cell, is no edit."""
     sources = [cell.source for cell in notebook.cells if cell.source.strip()]
-    return hashlib.sha256("\0".join(sources).encode("utf-8")).hexdigest()[:16]
+    return fingerprint("\0".join(sources).encode("utf-8"))
 
 
-def _refuse_if_worked_in(path: Path) -> None:
-    if path.exists():
-        notebook = read(path)
-        if notebook.metadata.get("evallab", {}).get("built") != _fingerprint(notebook):
-            raise ValueError(
-                f"{path} has been edited since it was built, and may hold someone's answers. "
-                "Move it out of exercises/ and build again. To change an exercise, edit solutions/."
-            )
+def _stamped(notebook: NotebookNode) -> NotebookNode:
+    notebook.metadata["evallab"] = {"built": _sources_fingerprint(notebook)}
+    return notebook
 
 
-def _run_and_store(notebook: NotebookNode, path: Path) -> None:
+def _is_as_built(content: bytes) -> bool:
+    try:
+        notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
+    except (ValueError, nbformat.ValidationError):
+        return False
+    return notebook.metadata.get("evallab", {}).get("built") == _sources_fingerprint(notebook)
+
+
+def _run_and_store(
+    notebook: NotebookNode, path: Path, *checks: Callable[[NotebookNode, Path], None]
+) -> None:
     path.parent.mkdir(exist_ok=True)
+    before = path.read_bytes() if path.exists() else None
     client = NotebookClient(
         notebook,
         km=own_kernel(),
@@ -86,10 +129,12 @@ def _run_and_store(notebook: NotebookNode, path: Path) -> None:
         raise ValueError(
             f"{path} did not run through, so it was left as it was.\n{reason}"
         ) from None
+    for check in checks:
+        check(notebook, path)
+    if not may_replace(path, lambda content: content == before):
+        raise ValueError(f"{path} was saved while the build ran, so it was left. Build again.")
     _make_portable(notebook)
-    draft = path.with_suffix(".building")  # an interruption must not leave half a notebook
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
     print(f"built {path.parent.name}/{path.name}")
 
 

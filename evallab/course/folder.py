@@ -12,13 +12,18 @@ def shipped_course() -> Path:
     return packed if (packed / "notebooks").is_dir() else _PACKAGE.parent
 
 
-def course_here() -> Path | None:
-    """The course that the working directory lies in, if any."""
-    here = Path.cwd()
-    for folder in (here, *here.parents):
-        if (folder / "notebooks").is_dir() and (folder / "solutions").is_dir():
+def course_around(place: Path) -> Path | None:
+    """The course that a folder lies in. It may have been given out without its solutions."""
+    for folder in (place, *place.parents):
+        has_bank = any((folder / "bank").glob("lesson_*.py"))
+        parts = [part for part in FOLDERS if (folder / part).is_dir()]
+        if (has_bank and parts) or {"notebooks", "solutions"} <= set(parts):
             return folder
     return None
+
+
+def course_here() -> Path | None:
+    return course_around(Path.cwd())
 
 
 def course_root() -> Path:

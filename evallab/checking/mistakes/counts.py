@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from evallab import metrics
 from evallab.checking.mistake import Mistake
-from evallab.checking.mistakes.family import Known, computing, fed, taken_for
+from evallab.checking.mistakes.family import Known, computing, on_prepared_data, taken_for
 from evallab.checking.mistakes.general import MISSING_BRACKETS, SUM_FOR_MEAN
 from evallab.metrics.averaging import binary_matrix
 
@@ -152,7 +152,7 @@ def known_for_fbeta(beta: float) -> list[Mistake]:
         return lambda c: formula(c.precision, c.recall, beta)
 
     name = "f1" if beta == 1 else "fbeta"
-    return fed(
+    return on_prepared_data(
         Counts.of,
         [
             *(computing(m, from_counts(m.formula)) for m in f_score_mistakes(beta)),
@@ -286,7 +286,7 @@ _ON_COUNTS: Known = {
         computing(MISSING_BRACKETS, lambda c: c.tp * c.tn - c.fp * c.fn / sqrt(_margins(c))),
     ],
 }
-KNOWN: Known = {metric: fed(Counts.of, known) for metric, known in _ON_COUNTS.items()}
+KNOWN: Known = {metric: on_prepared_data(Counts.of, known) for metric, known in _ON_COUNTS.items()}
 KNOWN[metrics.f1] += known_for_fbeta(1)
 
 _WHOLE_GROUP = Mistake(
@@ -302,7 +302,9 @@ def _cell_mistakes(cell: str, opposite: str, exchanged: Mistake) -> list[Mistake
         computing(_WHOLE_GROUP, lambda c, other=other: getattr(c, cell) + getattr(c, other))
         for other in neighbours
     ]
-    return fed(Counts.of, [computing(exchanged, lambda c: getattr(c, opposite)), *totals])
+    return on_prepared_data(
+        Counts.of, [computing(exchanged, lambda c: getattr(c, opposite)), *totals]
+    )
 
 
 FOR_CELLS = {

@@ -83,7 +83,7 @@ def computing(mistake: Mistake, formula: Callable[..., Any]) -> Mistake:
     return replace(mistake, formula=formula)
 
 
-def fed(prepare: Callable[..., Any], mistakes: list[Mistake]) -> list[Mistake]:
+def on_prepared_data(prepare: Callable[..., Any], mistakes: list[Mistake]) -> list[Mistake]:
     """Make formulas that take `prepare`'s result take the metric's own arguments."""
 
     def adapted(formula: Any) -> Callable[..., Any]:

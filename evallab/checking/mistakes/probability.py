@@ -6,7 +6,7 @@ import numpy as np
 
 from evallab import metrics
 from evallab.checking.mistake import Mistake
-from evallab.checking.mistakes.family import Known, computing, fed, taken_for
+from evallab.checking.mistakes.family import Known, computing, on_prepared_data, taken_for
 from evallab.checking.mistakes.general import N_MINUS_ONE, SUM_FOR_MEAN
 from evallab.metrics.probability import binary_probabilities, probability_of_truth, squared_misses
 
@@ -61,7 +61,7 @@ ONLY_POSITIVES = Mistake(
 )
 
 KNOWN: Known = {
-    metrics.log_loss: fed(
+    metrics.log_loss: on_prepared_data(
         Forecast.of,
         [
             BASE_TEN,
@@ -99,7 +99,7 @@ KNOWN: Known = {
             *taken_for("log-loss", brier=lambda f: f.squares.mean()),
         ],
     ),
-    metrics.brier: fed(
+    metrics.brier: on_prepared_data(
         Forecast.of,
         [
             Mistake(

@@ -7,7 +7,7 @@ import numpy as np
 from evallab import metrics
 from evallab.checking.mistake import Mistake
 from evallab.checking.mistakes.counts import COUNT_FOR_RATE
-from evallab.checking.mistakes.family import Known, computing, fed, taken_for
+from evallab.checking.mistakes.family import Known, computing, on_prepared_data, taken_for
 from evallab.checking.mistakes.general import SUM_FOR_MEAN
 from evallab.metrics.labels import scored_cases
 
@@ -69,7 +69,7 @@ PR_TRAPEZOIDS = Mistake(
 )
 
 KNOWN: Known = {
-    metrics.roc_auc: fed(
+    metrics.roc_auc: on_prepared_data(
         Ranked.of,
         [
             computing(HARD_LABELS, lambda r: metrics.roc_auc(r.positive, r.scores >= 0.5)),
@@ -86,7 +86,7 @@ KNOWN: Known = {
             *taken_for("roc-auc", average_precision=lambda r: metrics.average_precision(*r)),
         ],
     ),
-    metrics.average_precision: fed(
+    metrics.average_precision: on_prepared_data(
         Ranked.of,
         [
             PR_TRAPEZOIDS,

@@ -6,7 +6,7 @@ import numpy as np
 
 from evallab import metrics
 from evallab.checking.mistake import Mistake
-from evallab.checking.mistakes.family import Known, computing, fed, taken_for
+from evallab.checking.mistakes.family import Known, computing, on_prepared_data, taken_for
 from evallab.checking.mistakes.general import ARGUMENTS_SWAPPED, N_MINUS_ONE, SUM_FOR_MEAN
 from evallab.metrics.inputs import number_pair
 
@@ -183,4 +183,4 @@ _ON_FIT: Known = {
         *taken_for("rmsle", rmse=lambda f: _rms(f.e)),
     ],
 }
-KNOWN: Known = {metric: fed(Fit.of, known) for metric, known in _ON_FIT.items()}
+KNOWN: Known = {metric: on_prepared_data(Fit.of, known) for metric, known in _ON_FIT.items()}

@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from evallab.bank.drills import TOPICS, Drill, pose
 from evallab.commands.export.prose import prose
 from evallab.commands.export.sheets import Sheet, Task, key_page, sheets_page
 from evallab.commands.page import page
+from evallab.course.bank import current_bank
 from evallab.display import table
+from evallab.drills import Drill
+from evallab.drills import drill as pose
 
 _MOST_PAPERS = 999
 _TRIES = 30
@@ -42,9 +44,10 @@ def drill_papers(count: int, seed: int, topics: Sequence[str]) -> dict[str, str]
 
 
 def _one_a_lesson(rng: Random) -> list[str]:
+    topics = {topic: entry.lesson for topic, entry in current_bank().drills().items()}
     return [
-        rng.choice([topic for topic in TOPICS if TOPICS[topic] == lesson])
-        for lesson in dict.fromkeys(TOPICS.values())
+        rng.choice([topic for topic in topics if topics[topic] == lesson])
+        for lesson in dict.fromkeys(topics.values())
     ]
 
 

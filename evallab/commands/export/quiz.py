@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from evallab import bank
-from evallab.bank.drills import TOPICS, Drill, pose
 from evallab.checking import Question
 from evallab.checking.feedback import diagnosis
 from evallab.checking.reading import Given, shortest_forms
+from evallab.course.bank import current_bank
 from evallab.display import markdown
+from evallab.drills import Drill
+from evallab.drills import drill as pose
 
 # Far from the seeds in the exercise notebooks, whose working a student may have opened.
 _SEEDS = range(1001, 1006)
@@ -21,11 +22,12 @@ def write(root: Path) -> dict[str, str]:
 
 
 def _entries() -> Iterator[str]:
-    questions = bank.questions().values()
-    for lesson in sorted({entry.lesson for entry in questions} | set(TOPICS.values())):
+    topics = {topic: entry.lesson for topic, entry in current_bank().drills().items()}
+    questions = current_bank().questions().values()
+    for lesson in sorted({entry.lesson for entry in questions} | set(topics.values())):
         yield f"$CATEGORY: evallab/{lesson}"
         yield from (_multiple_choice(e.id, e.item) for e in questions if e.lesson == lesson)
-        for topic in (topic for topic in TOPICS if TOPICS[topic] == lesson):
+        for topic in (topic for topic in topics if topics[topic] == lesson):
             yield f"$CATEGORY: evallab/{lesson}/{topic}"  # so that Moodle can draw one at random
             yield from (_numerical(pose(topic, seed)) for seed in _SEEDS)
 
@@ -48,7 +50,7 @@ def _numerical(drill: Drill) -> str:
     value = drill._exercise.value
     # Moodle takes the first line that fits, so the right ones come first.
     lines = [f"=%100%{_span(right)}#Correct." for right in (value.right, *value.also_right)]
-    for _, wrong in value.telling_wrong():
+    for _, wrong in value.recognisable_wrong():
         lines.append(f"=%0%{_span(wrong)}#{_gift(diagnosis(value.diagnose(Given(wrong))))}")
     text = _gift(f"{drill.prompt} {_FORM}")
     return "\n".join([f"::{drill.topic}-{drill.seed}::[html]{text}{{#", *dict.fromkeys(lines), "}"])

@@ -129,7 +129,7 @@ def _labelled(cells: Mapping[str, Any], outer: str = "") -> Iterator[tuple[str, 
 def _mistakes_in(value: Value, label: str) -> list[WrongAnswer]:
     """In the catalogue's order. Mistakes that lead to the same number share a row."""
     reasons: dict[str, list[str]] = {}
-    for mistake, wrong in value.telling_wrong():
+    for mistake, wrong in value.recognisable_wrong():
         if not mistake.generic:
             reasons.setdefault(number(wrong), []).append(mistake.explanation)
     return [

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from evallab import bank
 from evallab.commands.export.outputs import code_cell
 from evallab.commands.export.papers import drill_papers
 from evallab.commands.export.prose import errors_located_in, markdown_cell, title_of
 from evallab.commands.export.sheets import Sheet, Task, key_page, sheets_page
 from evallab.commands.page import page
+from evallab.course.bank import current_bank
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import checked_ids, read
 
@@ -48,7 +48,7 @@ def _tasks(solutions: NotebookNode, folder: Path) -> Iterator[Task]:
         if cell.cell_type == "markdown":
             prompt = cell
         for id in checked_ids(cell):
-            entry = bank.find(id, bank.exercises(), "exercise")
+            entry = current_bank().find(id)
             if entry.on_paper and id not in seen:
                 if prompt is None:
                     raise ValueError(f"{id} has no prompt. Put a Markdown cell before its answer.")

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import evallab
-from evallab import bank, practice
+from evallab import practice
 from evallab.checking import Feedback
+from evallab.course.bank import current_bank
 from evallab.course.notebooks import checks_in
 
 _REAL_CHECK = "_evallab_check"
@@ -27,7 +28,7 @@ class _ToRealCheck(ast.NodeTransformer):
     """Send `ev.check(...)` straight to the checker, whatever that name has come to mean."""
 
     def __init__(self) -> None:
-        self.ids = set(bank.exercises())
+        self.ids = set(current_bank().exercises())
 
     def visit_Call(self, call: ast.Call) -> ast.AST:
         self.generic_visit(call)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evallab import bank
+from evallab.course.bank import current_bank
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import checks_in, checks_mentioned_in, read
 
@@ -25,7 +25,7 @@ class Lesson:
 
 class Course:
     def __init__(self, root: Path) -> None:
-        self.entries = bank.exercises()
+        self.entries = current_bank().exercises()
         self.lessons: dict[str, Lesson] = {}
         # Not exercises/, which may be the very folder that is being marked.
         for path in notebooks_in(root / "solutions"):

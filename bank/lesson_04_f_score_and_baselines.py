@@ -1,8 +1,20 @@
+from random import Random
+
 import numpy as np
 
-from evallab import baselines
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import (
+    ConfusionMatrix,
+    accuracy,
+    average_precision,
+    baselines,
+    confusion_matrix,
+    explain,
+    f1,
+    fbeta,
+    precision,
+    recall,
+)
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -12,22 +24,20 @@ from evallab.checking import (
     Table,
     Value,
     cases,
+    drill,
+    exercise,
     f_score_of,
+    known_mistake,
     measured,
-    one_class,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.counts import ARITHMETIC_MEAN, BETA_ON_WRONG_SIDE
-from evallab.checking.mistakes.situations import (
-    FITTED_ON_TEST,
-    SCORED_ON_TRAINING,
-    STRICT_THRESHOLD,
-)
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import ConfusionMatrix, accuracy, confusion_matrix, f1, precision, recall
-from evallab.metrics.labels import scored_cases
+
+from .drill_stories import two_class_drill
+from .shared import numbers_in, one_class
+from .story_mistakes import FITTED_ON_TEST, SCORED_ON_TRAINING, STRICT_THRESHOLD
 
 
 @exercise("leak-sensor-threshold", section="One model, many filters")
@@ -218,7 +228,7 @@ def two_lazy_forecasts() -> Table:
         "That is the share of rainy test days. It is this baseline's precision, and its accuracy "
         "too. What is its recall? F1 needs both precision and recall.",
     ).giving(precision(always))
-    others = [w for w in constant_f1.wrong if not np.isclose(w.value, share_of_rain.value)]
+    others = [w for w in constant_f1.wrong if not np.isclose(w[1], share_of_rain.value)]
     constant_f1.wrong = [share_of_rain, *others]
     return Table(
         {
@@ -275,7 +285,8 @@ def write_f1() -> Function:
 @exercise("stricter-and-worse", section="Slide the threshold")
 def stricter_and_worse() -> Construct:
     def verdict(y_true: np.ndarray, y_score: np.ndarray) -> Mistake | str:
-        positive, scores = scored_cases(y_true, y_score, None)
+        average_precision(y_true, y_score)  # it refuses, in plain words, lists that do not fit
+        positive, scores = np.ravel(y_true) == 1, numbers_in(y_score)
         if scores.min() < 0 or scores.max() > 1:
             return Mistake("score-out-of-range", "Keep every score between 0 and 1.")
         if scores.max() < 0.6:
@@ -327,7 +338,8 @@ def lopsided_f1() -> Question:
         "what is its F1?",
         {
             number((p + r) / 2, 2): wrong(
-                ARITHMETIC_MEAN, "That is the ordinary mean, which lets one score hide the other."
+                known_mistake("arithmetic-mean"),
+                "That is the ordinary mean, which lets one score hide the other.",
             ),
             number(p * r, 2): wrong(
                 "f-product-only",
@@ -350,7 +362,7 @@ def job_offer_in_the_bin() -> Question:
         "in the bin. With *spam* as the positive class, which score should choose the filter?",
         {
             "F2": wrong(
-                BETA_ON_WRONG_SIDE,
+                known_mistake("beta-on-wrong-side"),
                 "A beta above 1 favours recall: it would bin more, to catch the last spam.",
             ),
             "F0.5": right(
@@ -365,3 +377,15 @@ def job_offer_in_the_bin() -> Question:
             ),
         },
     )
+
+
+@drill("f1", section="Your turn: two classes")
+def f1_drill(rng: Random) -> Number:
+    hint = "Find precision $P$ and recall $R$, and then $2PR / (P + R)$."
+    return two_class_drill(rng, f1, "F1", hint)
+
+
+@drill("fbeta", section="When one error costs more: F-beta")
+def fbeta_drill(rng: Random) -> Number:
+    hint = r"Find precision $P$ and recall $R$, and then $(1 + \beta^2) PR / (\beta^2 P + R)$."
+    return two_class_drill(rng, fbeta, "F-beta score", hint, betas=[0.5, 2, 3])

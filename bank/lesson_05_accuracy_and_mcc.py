@@ -1,9 +1,11 @@
 import math
+from random import Random
+from typing import Any
 
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import ConfusionMatrix, accuracy, balanced_accuracy, explain, f1, mcc
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -13,24 +15,35 @@ from evallab.checking import (
     Table,
     Value,
     cases,
+    drill,
+    exercise,
+    known_mistake,
     measured,
-    one_class,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.counts import Counts
-from evallab.checking.mistakes.family import computing, fed
-from evallab.checking.mistakes.general import MISSING_BRACKETS
-from evallab.checking.mistakes.slips import HALF_FOR_ROOT
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import ConfusionMatrix, accuracy, balanced_accuracy, f1, mcc
+
+from .drill_stories import two_class_drill
+from .shared import Counts, one_class
 
 _COIN_FOR_DUMMY = Mistake(
     "half-as-accuracy-baseline",
     "One half is what tossing a coin earns. The dummy is cleverer than a coin: it always "
     "gives the commonest answer.",
 )
+
+
+def _on_counts(mistakes: list[Mistake]) -> list[Mistake]:
+    """Let formulas on the four counts take labels, or a matrix."""
+
+    def adapted(formula: Any) -> Any:
+        return lambda *data: formula(Counts.of(*data))
+
+    return [mistake.computing(adapted(mistake.formula)) for mistake in mistakes]
+
+
 _SUMS_ON_TOP = Mistake(
     "mcc-sums-for-products",
     "On top you added the counts. MCC *multiplies* TP by TN, and FP by FN.",
@@ -41,10 +54,10 @@ _TOTALS_ADDED = Mistake(
     "You added the four brackets below the line. They are *multiplied*.",
     lambda c: (c.tp * c.tn - c.fp * c.fn) / math.sqrt(sum(_totals(c))),
 )
-_HALF_FOR_ROOT = computing(
-    HALF_FOR_ROOT, lambda c: (c.tp * c.tn - c.fp * c.fn) / math.prod(_totals(c)) / 2
+_HALF_FOR_ROOT = known_mistake("half-for-root").computing(
+    lambda c: (c.tp * c.tn - c.fp * c.fn) / math.prod(_totals(c)) / 2
 )
-_MCC_SLIPS = fed(Counts.of, [_SUMS_ON_TOP, _TOTALS_ADDED, _HALF_FOR_ROOT])
+_MCC_SLIPS = _on_counts([_SUMS_ON_TOP, _TOTALS_ADDED, _HALF_FOR_ROOT])
 
 
 def _totals(c: Counts) -> list[int]:
@@ -226,12 +239,14 @@ def repair_balanced_accuracy() -> Function:
         return (shares[0] + shares[1]) / 2
 
     # The catalogue halves the other recall; the function in the prompt has class 0 first.
-    half_of_one = computing(MISSING_BRACKETS, lambda c: c.specificity + c.recall / 2)
+    half_of_one = known_mistake("missing-brackets").computing(
+        lambda c: c.tn / (c.tn + c.fp) + c.tp / (c.tp + c.fn) / 2
+    )
     return Function(
         balanced_accuracy,
         cases.binary_labels(),
         model,
-        also=fed(Counts.of, [half_of_one]),
+        also=_on_counts([half_of_one]),
         hints=[
             "Say in words which cases `group` picks. Is that the group that a recall is about?",
             "Balanced accuracy asks how well each *actual* class is found. One name is wrong.",
@@ -398,3 +413,18 @@ def two_scores_of_one_half() -> Question:
             ),
         },
     )
+
+
+@drill("balanced_accuracy", section="Balanced accuracy")
+def balanced_accuracy_drill(rng: Random) -> Number:
+    hint = "Find each class's recall, and average them."
+    return two_class_drill(rng, balanced_accuracy, "balanced accuracy", hint)
+
+
+@drill("mcc", section="A score that uses all four cells")
+def mcc_drill(rng: Random) -> Number:
+    hint = (
+        "On top goes TP × TN − FP × FN. Below goes the root of the product of the two row totals "
+        "and the two column totals."
+    )
+    return two_class_drill(rng, mcc, "MCC", hint, largest=9)

@@ -1,10 +1,11 @@
 from collections.abc import Callable
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import ConfusionMatrix, confusion_matrix, explain, f1, log_loss, precision, recall
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -13,25 +14,20 @@ from evallab.checking import (
     Question,
     Table,
     cases,
+    drill,
+    exercise,
+    known_mistake,
     matrix_cells,
     measured,
-    one_class,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistake import Wrong
-from evallab.checking.mistakes.averages import other_average
-from evallab.checking.mistakes.counts import (
-    ARITHMETIC_MEAN,
-    RATE_OVER_ALL,
-    RIGHT_OVER_WRONG,
-    f_score_mistakes,
-)
-from evallab.checking.mistakes.family import computing
-from evallab.checking.mistakes.situations import MEAN_OF_BATCHES
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import ConfusionMatrix, confusion_matrix, f1, log_loss, precision, recall
+
+from .drill_stories import three_class_drill
+from .shared import one_class
+from .story_mistakes import MEAN_OF_BATCHES
 
 _WEIGHTS_NOT_SHARES = Mistake(
     "weights-not-shares",
@@ -99,7 +95,7 @@ def three_averages_of_trees() -> Table:
     own = {
         "micro": [
             errors_twice.giving(correct / (2 * trees - correct)),
-            RIGHT_OVER_WRONG.giving(correct / (trees - correct)),
+            known_mistake("part-over-rest").giving(correct / (trees - correct)),
         ],
         "macro": [],
         "weighted": [
@@ -129,15 +125,16 @@ def help_desk_f1() -> Table:
         "totals-for-errors",
         "You used the last two columns as FP and FN. Each is a total, which includes the TP.",
     )
-    no_two = next(mistake for mistake in f_score_mistakes(1) if mistake.id == "f-factor-lost")
+    no_two = known_mistake("f-factor-lost")
     wrong_scores = {
         totals_as_errors: 2 * tp / (2 * tp + called + support),
         no_two: tp / (called + support),
-        ARITHMETIC_MEAN: (_each_class(precision, cm) + _each_class(recall, cm)) / 2,
+        known_mistake("arithmetic-mean"): (_each_class(precision, cm) + _each_class(recall, cm))
+        / 2,
     }
     kinds = {"macro": None, "weighted": support}
 
-    def averaged(weights: np.ndarray | None) -> list[Wrong]:
+    def averaged(weights: np.ndarray | None) -> list[tuple[Mistake, float]]:
         return [m.giving(np.average(each, weights=weights)) for m, each in wrong_scores.items()]
 
     return Table(
@@ -297,7 +294,7 @@ def repair_weighted_f1() -> Function:
         cases.several_classes(),
         model,
         options={"average": "weighted"},
-        also=[computing(_WEIGHTS_NOT_SHARES, lambda y, p: f1(y, p, average="weighted") * len(y))],
+        also=[_WEIGHTS_NOT_SHARES.computing(lambda y, p: f1(y, p, average="weighted") * len(y))],
         hints=[
             "The line that computes `score` is right. The mean of an array of `True` and `False` "
             "is a share: which share does the next line use?",
@@ -360,12 +357,12 @@ def birdsong_survey() -> Choice:
     return Choice(
         {
             "a": wrong(
-                other_average("micro", "macro"),
+                known_mistake("micro-for-macro"),
                 "Micro F1 is the accuracy. A model that knows only the three common birds "
                 "could reach 0.9.",
             ),
             "b": wrong(
-                other_average("weighted", "macro"),
+                known_mistake("weighted-for-macro"),
                 "*Weighted* sounds like a cure for uneven classes, but the weight goes to the "
                 "large ones. All the rare birds together would have a tenth of the weight.",
             ),
@@ -401,7 +398,8 @@ def row_or_column() -> Question:
                 "That is the precision, which needs each *column* scaled to add up to 1.",
             ),
             "90% of all the birds are Adelie and were called so": wrong(
-                RATE_OVER_ALL, "That would need the *whole matrix* scaled to add up to 1."
+                known_mistake("rate-over-all-cases"),
+                "That would need the *whole matrix* scaled to add up to 1.",
             ),
             "90% of the Adelie were called Adelie": right(
                 "A row is one actual class, so its diagonal share is that class's recall."
@@ -417,7 +415,7 @@ def three_equal_micros() -> Question:
         "micro recall and micro F1, and all three are 0.81. What does that tell you?",
         {
             "The model is equally good at every class": wrong(
-                other_average("micro", "macro"),
+                known_mistake("micro-for-macro"),
                 "Micro averages pool the classes, so they cannot show that one is failing.",
             ),
             "Only that the accuracy is 0.81": right(
@@ -431,3 +429,21 @@ def three_equal_micros() -> Question:
             ),
         },
     )
+
+
+@drill("micro", section="Three ways to average")
+def micro_drill(rng: Random) -> Number:
+    hint = "Add up TP, FP and FN over the classes first, and use the formula once."
+    return three_class_drill(rng, "micro", hint)
+
+
+@drill("macro", section="Three ways to average")
+def macro_drill(rng: Random) -> Number:
+    hint = "Score each class by itself, then take the plain mean of the three."
+    return three_class_drill(rng, "macro", hint)
+
+
+@drill("weighted", section="Three ways to average")
+def weighted_drill(rng: Random) -> Number:
+    hint = "Multiply each class's score by its row total, add, and divide by all the cases."
+    return three_class_drill(rng, "weighted", hint)

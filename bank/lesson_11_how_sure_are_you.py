@@ -3,8 +3,8 @@ from math import sqrt
 
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import compare, datasets, interval, mae
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -14,14 +14,15 @@ from evallab.checking import (
     Table,
     Value,
     cases,
+    exercise,
+    known_mistake,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.general import WRONG_SIGN
-from evallab.checking.mistakes.regression import SIGNS_KEPT
-from evallab.checking.mistakes.situations import SCORED_ON_TRAINING
-from evallab.display import number
-from evallab.metrics import mae
+
+from .story_mistakes import SCORED_ON_TRAINING
 
 NO_ROOT = Mistake("margin-without-root", "The square root is missing. Take it before you double.")
 NOT_DOUBLED = Mistake(
@@ -229,8 +230,8 @@ def write_bootstrap() -> Function:
             lambda errors, draws: np.percentile(errors[draws].mean(axis=0), 2.5),
         ),
         Mistake(
-            SIGNS_KEPT.id,
-            SIGNS_KEPT.explanation,
+            known_mistake("signs-kept").id,
+            known_mistake("signs-kept").explanation,
             lambda y, pred, draws: np.percentile((y - pred)[draws].mean(axis=1), 2.5),
         ),
         Mistake(
@@ -279,7 +280,7 @@ def two_transcribers() -> Table:
         "lead-under-root", "You put the lead under the root. Every disagreement adds luck."
     )
     lead_errors = [wins.giving(a), total.giving(a + b), share.giving((a - b) / n)]
-    lead_errors.append(WRONG_SIGN.on(a - b))
+    lead_errors.append(known_mistake("wrong-sign").giving(b - a))
     margin_errors = [
         agreements.giving(2 * sqrt(n)),
         agreements.giving(2 * sqrt(a + b + neither)),
@@ -308,10 +309,7 @@ def two_transcribers() -> Table:
 def smaller_tree() -> Number:
     from scipy.special import stdtrit
 
-    from evallab.datasets import diabetes
-    from evallab.uncertainty import compare, interval
-
-    everyone = diabetes()
+    everyone = datasets.diabetes()
     columns = ["progression", "deep_tree", "small_tree"]
     actual, deep, small = everyone[everyone.split == "test"][columns].to_numpy().T
     gain = compare(mae, actual, deep, small)

@@ -1,7 +1,9 @@
+from random import Random
+
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import accuracy, explain, log_loss, roc_auc
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -9,16 +11,18 @@ from evallab.checking import (
     Number,
     Question,
     cases,
+    drill,
+    exercise,
+    known_mistake,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.family import computing
-from evallab.checking.mistakes.general import SUM_FOR_MEAN
-from evallab.checking.mistakes.situations import FITTED_ON_TEST, LN2_BASELINE, SCORED_ON_TRAINING
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import accuracy, log_loss, roc_auc
+
+from .drill_stories import scores_drill
+from .story_mistakes import FITTED_ON_TEST, LN2_BASELINE, SCORED_ON_TRAINING
 
 _PROBABILITY_OF_PREDICTION = Mistake(
     "probability-of-prediction",
@@ -198,21 +202,23 @@ def repair_two_columns() -> Function:
         [in_columns(*case) for case in cases.probabilities()],
         two_column_loss,
         also=[
-            computing(_PROBABILITY_OF_PREDICTION, lambda y, table: -np.log(table.max(1)).mean()),
+            _PROBABILITY_OF_PREDICTION.computing(lambda y, table: -np.log(table.max(1)).mean()),
             Mistake(
                 "smaller-probability-for-all",
                 "Now every case is charged as if the model were wrong. The size of a probability "
                 "cannot tell you what happened. What can?",
                 lambda y, table: -np.log(table.min(axis=1)).mean(),
             ),
-            computing(one_column, lambda y, table: -np.log(table[:, 0]).mean()),
-            computing(one_column, lambda y, table: -np.log(table[:, 1]).mean()),
+            one_column.computing(lambda y, table: -np.log(table[:, 0]).mean()),
+            one_column.computing(lambda y, table: -np.log(table[:, 1]).mean()),
             Mistake(
                 "columns-exchanged",
                 "You read the column of what did *not* happen. Column 0 belongs to class 0.",
                 lambda y, table: two_column_loss(1 - y, table),
             ),
-            computing(SUM_FOR_MEAN, lambda y, table: len(y) * two_column_loss(y, table)),
+            known_mistake("sum-for-mean").computing(
+                lambda y, table: len(y) * two_column_loss(y, table)
+            ),
         ],
         hints=[
             "Follow a case with label 0 and the row `[0.01, 0.99]` through the loop. "
@@ -389,3 +395,12 @@ def better_than_a_coin() -> Question:
             ),
         },
     )
+
+
+@drill("log_loss", section="From one prediction to many")
+def log_loss_drill(rng: Random) -> Number:
+    hints = [
+        "For each case, write down the probability that was given to what really happened.",
+        r"Take $-\ln$ of each, with a calculator, and then the mean.",
+    ]
+    return scores_drill(rng, log_loss, "log loss", hints, sizes=(3, 4))

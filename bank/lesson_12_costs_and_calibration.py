@@ -1,7 +1,7 @@
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import ConfusionMatrix, brier, precision, roc_auc
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -11,24 +11,21 @@ from evallab.checking import (
     Table,
     Value,
     cases,
+    exercise,
+    grid,
+    known_mistake,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.counts import (
-    COUNT_FOR_RATE,
-    FALSE_SHARE_OF_ALARMS,
-    RATE_OVER_ALL,
-    RIGHT_OVER_WRONG,
-)
-from evallab.checking.mistakes.general import SUM_FOR_MEAN
-from evallab.checking.mistakes.situations import (
+
+from .story_mistakes import (
     BASE_RATE_IGNORED,
     CLASSES_TAKEN_AS_EQUAL,
     TUNED_ON_TEST,
     VALIDATION_SCORE_REPORTED,
 )
-from evallab.display import number, table
-from evallab.metrics import ConfusionMatrix, brier, precision, roc_auc
 
 COSTS_EXCHANGED = Mistake(
     "costs-exchanged",
@@ -64,11 +61,11 @@ def sniffer_dog() -> Number:
         CLASSES_TAKEN_AS_EQUAL.giving(found / (found + false_alarms)),
         no_evidence.giving(base_rate),
         of_clean_bags.giving(1 - false_alarms),
-        RATE_OVER_ALL.giving(tp / bags),
-        RIGHT_OVER_WRONG.giving(tp / fp),
-        Mistake(FALSE_SHARE_OF_ALARMS.id, "That is the chance that the dog is *wrong*.").giving(
-            1 - precision(cm)
-        ),
+        known_mistake("rate-over-all-cases").giving(tp / bags),
+        known_mistake("part-over-rest").giving(tp / fp),
+        Mistake(
+            known_mistake("false-share-of-alarms").id, "That is the chance that the dog is *wrong*."
+        ).giving(1 - precision(cm)),
     ]
     return Number(
         Value(precision(cm), known, share=True),
@@ -149,7 +146,7 @@ def pump_bills() -> Table:
         fp, fn = errors[rule]
         known = [
             COSTS_EXCHANGED.giving((fn_cost * fp + fp_cost * fn) / pumps),
-            SUM_FOR_MEAN.giving(bills[rule] * pumps),
+            known_mistake("sum-for-mean").giving(bills[rule] * pumps),
         ]
         if rule in flagged_rightly:
             known.append(needed.giving(bills[rule] + fp_cost * flagged_rightly[rule] / pumps))
@@ -171,7 +168,7 @@ def pump_bills() -> Table:
         ],
         solution=[
             f"Each bill is {fp_cost} × FP + {fn_cost} × FN, divided by the {pumps} pumps.",
-            table(["rule", "FP", "FN", "euros"], [[r, *errors[r], bills[r]] for r in errors]),
+            grid(["rule", "FP", "FN", "euros"], [[r, *errors[r], bills[r]] for r in errors]),
         ],
         takeaway="The model beats doing nothing, but inspecting every pump is cheaper still. "
         "Try a lower threshold before you buy it.",
@@ -210,7 +207,7 @@ def four_thresholds() -> Number:
             f"Validation chooses {thresholds[chosen]}, so report its test bill of "
             f"{test_bills[chosen]:,} euros. Another row is cheaper on the test set. If you switch "
             "to it now, the test set has made a choice, and can no longer judge it.",
-            table(["threshold", "validation bill", "test bill"], rows),
+            grid(["threshold", "validation bill", "test bill"], rows),
         ],
         takeaway="The fair number is not the lowest in the table. It often is not.",
     )
@@ -240,14 +237,20 @@ def one_dot() -> Table:
             "predicted": Value(
                 said,
                 [centre.giving(0.25), axes.giving(saw), no_bin.giving(y_prob.mean())]
-                + [SUM_FOR_MEAN.giving(y_prob[low].sum()), other_bin.giving(y_prob[~low].mean())],
+                + [
+                    known_mistake("sum-for-mean").giving(y_prob[low].sum()),
+                    other_bin.giving(y_prob[~low].mean()),
+                ],
                 share=True,
             ),
             "observed": Value(
                 saw,
                 [right_calls.giving(1 - saw), axes.giving(said), no_bin.giving(late.mean())]
-                + [RATE_OVER_ALL.giving(late[low].sum() / len(late))]
-                + [COUNT_FOR_RATE.giving(late[low].sum()), other_bin.giving(late[~low].mean())],
+                + [known_mistake("rate-over-all-cases").giving(late[low].sum() / len(late))]
+                + [
+                    known_mistake("count-for-rate").giving(late[low].sum()),
+                    other_bin.giving(late[~low].mean()),
+                ],
                 share=True,
             ),
         },

@@ -1,10 +1,11 @@
 import math
+from random import Random
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import explain, mae, mse, r2, rmse, rmsle
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -13,21 +14,18 @@ from evallab.checking import (
     Question,
     Value,
     cases,
+    drill,
+    exercise,
+    known_mistake,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.family import computing
-from evallab.checking.mistakes.regression import (
-    LOG_OF_DIFFERENCE,
-    ROOT_THEN_DIVIDED,
-    SQUARE_AFTER_MEAN,
-    UNEXPLAINED_SHARE,
-)
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import mae, mse, r2, rmse, rmsle
-from evallab.metrics.inputs import as_numbers
+
+from .drill_stories import errors_drill
+from .shared import numbers_in
 
 _TOTAL_ABOUT_ZERO = Mistake(
     "sst-about-zero",
@@ -51,13 +49,15 @@ _ROOTS_COMPARED = Mistake(
 )
 _R2_SLIPS = (_TOTAL_ABOUT_ZERO, _TOTAL_ABOUT_PREDICTIONS, _UPSIDE_DOWN, _ROOTS_COMPARED)
 _RMSLE_SLIPS = (
-    computing(SQUARE_AFTER_MEAN, lambda y, p: abs(np.mean(np.log1p(y) - np.log1p(p)))),
+    known_mistake("square-after-mean").computing(
+        lambda y, p: abs(np.mean(np.log1p(y) - np.log1p(p)))
+    ),
     Mistake(
         "log-of-rmse",
         "You took the logarithm of the RMSE. The logarithms come first, one for each value.",
         lambda y_true, y_pred: np.log1p(rmse(y_true, y_pred)),
     ),
-    computing(ROOT_THEN_DIVIDED, lambda y, p: rmsle(y, p) / len(y) ** 0.5),
+    known_mistake("divided-after-root").computing(lambda y, p: rmsle(y, p) / len(y) ** 0.5),
 )
 
 
@@ -94,7 +94,7 @@ def between_the_lines() -> Number:
         _ROOTS_COMPARED.giving(1 - of_model / of_mean),
         _ROOTS_COMPARED.giving(of_model / of_mean),
         squared_last.giving((1 - of_model / of_mean) ** 2),
-        UNEXPLAINED_SHARE.giving(left),
+        known_mistake("unexplained-share").giving(left),
         _UPSIDE_DOWN.giving(1 - 1 / left),
     ]
     return Number(
@@ -186,7 +186,7 @@ def write_rmsle() -> Function:
     )
     # The catalogue's formula takes the error's size. In code, students leave its sign in.
     signed = [
-        computing(LOG_OF_DIFFERENCE, formula)
+        known_mistake("log-of-difference").computing(formula)
         for formula in (lambda y, p: rmsle(y - p, 0 * y), lambda y, p: rmsle(p - y, 0 * y))
     ]
     return Function(
@@ -327,7 +327,7 @@ def in_step_and_worse() -> Construct:
     def verdict(predicted: np.ndarray) -> Mistake | str:
         if len(predicted) != len(actual):
             return Mistake("not-one-a-case", "Give five predictions, one for each value.")
-        score, values = r2(actual, predicted), as_numbers(predicted, "your answer")
+        score, values = r2(actual, predicted), numbers_in(predicted)
         if np.ptp(values) == 0:
             return Mistake(
                 "constant-predictions",
@@ -375,7 +375,7 @@ def city_and_island() -> Question:
                 "The city's seasons make SST huge, so even large errors give a high R².",
             ),
             "On the island": wrong(
-                UNEXPLAINED_SHARE,
+                known_mistake("unexplained-share"),
                 "That may be true, but a low R² does not show it. Lower is not better.",
             ),
             "We cannot tell": right(
@@ -406,3 +406,27 @@ def half_or_double() -> Question:
             ),
         },
     )
+
+
+@drill("r2", section="R²: a race against the mean")
+def r2_drill(rng: Random) -> Number:
+    hints = [
+        "You need two sums of squares: of the model's errors, and of the actual values' "
+        "distances from their own mean.",
+        "Divide the first sum by the second, and take the result from 1.",
+    ]
+    return errors_drill(rng, r2, "R²", hints)
+
+
+@drill("rmsle", section="RMSLE: errors as ratios")
+def rmsle_drill(rng: Random) -> Number:
+    def draw(rng: Random) -> tuple[list[int], list[int]]:
+        actual = rng.sample([3, 5, 7, 9, 11, 19, 39], 3)
+        ratios = rng.sample([0.5, 1, 1.5, 2, 3], 3)
+        return actual, [round((1 + y) * k) - 1 for y, k in zip(actual, ratios, strict=True)]
+
+    hints = [
+        r"Replace every value $y$ by $\ln(1 + y)$. You will need a calculator.",
+        "Now find the RMSE of those logarithms.",
+    ]
+    return errors_drill(rng, rmsle, "RMSLE", hints, draw)

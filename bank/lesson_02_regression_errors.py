@@ -1,40 +1,34 @@
+from random import Random
+
 import numpy as np
 
-from evallab import baselines
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import baselines, explain, mae, mse, rmse
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
     Mistake,
+    Number,
     Question,
     Table,
     Value,
     cases,
+    drill,
+    exercise,
+    known_mistake,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistake import Wrong
-from evallab.checking.mistakes.family import computing
-from evallab.checking.mistakes.regression import (
-    NEGATED_SCORER,
-    NEGATIVE_SQUARES,
-    ROOT_BEFORE_MEAN,
-    ROOT_FORGOTTEN,
-    SIGNS_KEPT,
-)
-from evallab.checking.mistakes.situations import (
-    FITTED_ON_TEST,
-    MEAN_FOR_MEDIAN,
-    SCORED_ON_TRAINING,
-)
-from evallab.checking.mistakes.slips import HALF_FOR_ROOT
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import mae, mse, rmse
-from evallab.metrics.inputs import as_numbers
 
+from .drill_numbers import is_telling, of_errors
+from .drill_stories import AMOUNTS, around, errors_drill
+from .shared import numbers_in
+from .story_mistakes import FITTED_ON_TEST, MEAN_FOR_MEDIAN, MEDIAN_FOR_MEAN, SCORED_ON_TRAINING
+
+_ERRORS_FIRST = "Start with each error: the actual value minus the predicted one."
 _DOUBLED = Mistake(
     "doubled-for-squared",
     "You doubled each error. To square it, multiply it by itself: `** 2` in Python, not `* 2`.",
@@ -58,7 +52,7 @@ def river_errors() -> Table:
     ]
     bad_roots = [
         *(mistake.giving(value**0.5) for mistake, value in bad_squares),
-        NEGATIVE_SQUARES.giving(abs(np.mean(errors * sizes)) ** 0.5),
+        known_mistake("negative-squares").giving(abs(np.mean(errors * sizes)) ** 0.5),
         _SQUARED_FOR_ROOT.giving(squares.mean() ** 2),
     ]
     return Table(
@@ -119,8 +113,8 @@ def change_of_ruler() -> Table:
             not_squared.giving((in_cm["mse"] * 10) ** 0.5),
             backwards.giving((in_cm["mse"] / 10) ** 0.5),
             from_mae.giving(in_cm["mae"] * 10),
-            ROOT_FORGOTTEN.giving(in_cm["mse"] * 100),
-            ROOT_FORGOTTEN.giving(in_cm["mse"] * 10),
+            known_mistake("root-forgotten").giving(in_cm["mse"] * 100),
+            known_mistake("root-forgotten").giving(in_cm["mse"] * 10),
         ],
     }
     in_mm = {name: score * factors[name] for name, score in in_cm.items()}
@@ -194,8 +188,8 @@ def write_mse() -> Function:
         also=[
             prediction_squared,
             each_squared,
-            computing(_DOUBLED, lambda y, p: 2 * np.mean(y - p)),
-            computing(_DOUBLED, lambda y, p: 2 * np.mean(p - y)),
+            _DOUBLED.computing(lambda y, p: 2 * np.mean(y - p)),
+            _DOUBLED.computing(lambda y, p: 2 * np.mean(p - y)),
         ],
         hints=[
             "Something happens once before the loop, something for each case, and something "
@@ -214,7 +208,9 @@ def write_rmse() -> Function:
         squares = (y_true - y_pred) ** 2
         return np.sqrt(np.mean(squares))
 
-    halved = computing(HALF_FOR_ROOT, lambda y_true, y_pred: mse(y_true, y_pred) / 2)
+    halved = known_mistake("half-for-root").computing(
+        lambda y_true, y_pred: mse(y_true, y_pred) / 2
+    )
     spread_only = Mistake(
         "std-for-rmse",
         "That is the errors' standard deviation. It takes off their mean first, so a model that "
@@ -286,15 +282,15 @@ def colleagues_scores() -> Table:
         "largest error.",
     )
 
-    def reported(value: float, of_worst: float) -> list[Wrong]:
+    def reported(value: float, of_worst: float) -> list[tuple[Mistake, float]]:
         return [
-            NEGATED_SCORER.giving(-value),
+            known_mistake("negated-scorer").giving(-value),
             lowest_picked.giving(of_worst),
             lowest_picked.giving(-of_worst),
         ]
 
     root = best**0.5
-    unrooted = [ROOT_FORGOTTEN.giving(best), _SQUARED_FOR_ROOT.giving(best**2)]
+    unrooted = [known_mistake("root-forgotten").giving(best), _SQUARED_FOR_ROOT.giving(best**2)]
     return Table(
         {
             "mse": Value(best, reported(best, worst)),
@@ -326,7 +322,8 @@ def check_the_reports() -> Choice:
             ),
             "d": right("An MAE of 0 means that every error is 0, and then RMSE is 0 too."),
             "e": wrong(
-                SIGNS_KEPT, "This is possible. Errors of 30 and −30 cancel in the mean error."
+                known_mistake("signs-kept"),
+                "This is possible. Errors of 30 and −30 cancel in the mean error.",
             ),
         },
         hints=[
@@ -344,7 +341,7 @@ def how_far_apart() -> Construct:
     example = [0] * 15 + [16]
 
     def verdict(errors: np.ndarray) -> Mistake | str:
-        sizes = np.abs(as_numbers(errors, "your answer"))
+        sizes = np.abs(numbers_in(errors))
         if not sizes.any():
             return Mistake("no-errors", "Both scores are 0. The model must be wrong somewhere.")
         # The ratio has no unit, and scaling keeps tiny errors from vanishing when squared.
@@ -393,7 +390,7 @@ def one_minute_earlier() -> Question:
                 "rmse-for-mae", "MAE charges the same for every minute, wherever it is."
             ),
             "It makes no difference to either": wrong(
-                ROOT_BEFORE_MEAN,
+                known_mistake("root-before-mean"),
                 "The root does not undo the squares, because the mean comes between them.",
             ),
             "The slightly late one, since it becomes exact": wrong(
@@ -423,4 +420,51 @@ def two_reports() -> Question:
                 "mse-for-rmse", "An RMSE has had its root taken already. It is in minutes."
             ),
         },
+    )
+
+
+@drill("mae", section="MAE: drop the signs")
+def mae_drill(rng: Random) -> Number:
+    return errors_drill(rng, mae, "MAE", [_ERRORS_FIRST, "Drop the signs, then take the mean."])
+
+
+@drill("mse", section="MSE: square them")
+def mse_drill(rng: Random) -> Number:
+    return errors_drill(rng, mse, "MSE", [_ERRORS_FIRST, "Square each error, then take the mean."])
+
+
+@drill("rmse", section="RMSE: back to minutes")
+def rmse_drill(rng: Random) -> Number:
+    hints = [_ERRORS_FIRST, "Square each error, take the mean, and last the root."]
+    return errors_drill(rng, rmse, "RMSE", hints)
+
+
+@drill("baseline", section="The best constant")
+def baseline_drill(rng: Random) -> Number:
+    while True:
+        _, story = rng.choice(AMOUNTS)
+        centre = rng.randint(14, 30)
+        train = around(rng, centre, 9, 5)
+        test = around(rng, centre + rng.choice([-3, -2, 2, 3]), 7, 4)
+        guesses = [centre] * len(test)
+        peeked = mae(test, baselines.mean(test, len(test)))
+        of_median = mae(test, baselines.median(train, len(test)))
+        score, rounded, slips = of_errors("mae", test, guesses)
+        if is_telling((score, rounded, [*slips, peeked, of_median])):
+            break
+    others = [FITTED_ON_TEST.giving(peeked), MEDIAN_FOR_MEAN.giving(of_median)]
+    return Number(
+        measured(mae, test, guesses, also=others),
+        prompt=f"You want to predict {story}. The training values are "
+        f"{', '.join(map(str, train))}. The test values are {', '.join(map(str, test))}.\n\n"
+        "What is the **average miss (MAE) of the mean baseline** on the test values?",
+        hints=[
+            "The baseline predicts one number for everything. It may learn only from the "
+            "training values.",
+            "Find how far each test value is from that number, and average the distances.",
+        ],
+        solution=[
+            f"The mean of the training values is {centre}, so that is every prediction.",
+            explain(mae, test, guesses),
+        ],
     )

@@ -1,7 +1,18 @@
+from random import Random
+
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import (
+    ConfusionMatrix,
+    average_precision,
+    confusion_matrix,
+    explain,
+    precision,
+    recall,
+    roc_auc,
+    specificity,
+)
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -11,34 +22,29 @@ from evallab.checking import (
     Table,
     Value,
     cases,
+    drill,
+    exercise,
+    false_positive_rate,
+    known_mistake,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes import counts, ranking
-from evallab.checking.mistakes.family import computing, taken_for
-from evallab.checking.mistakes.situations import (
+
+from .drill_stories import scores_drill, two_class_drill
+from .story_mistakes import (
     BASE_RATE_IGNORED,
     CLASSES_TAKEN_AS_EQUAL,
     PR_CHANCE_IS_HALF,
     STRICT_THRESHOLD,
 )
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import (
-    ConfusionMatrix,
-    average_precision,
-    confusion_matrix,
-    precision,
-    recall,
-    roc_auc,
-    specificity,
-)
 
 _CASES_FOR_PAIRS = Mistake(
     "cases-for-pairs",
     "You divided by the number of *cases*. The credit was earned by pairs. How many are there?",
-    lambda y, scores: ranking.Ranked.of(y, scores).credit / len(y),
+    lambda y, scores: roc_auc(y, scores) * np.sum(y) * (len(y) - np.sum(y)) / len(y),
 )
 
 
@@ -47,10 +53,10 @@ def baggage_scanner() -> Table:
     knife = [1] * 5 + [0] * 7
     scores = np.array([9, 8, 7, 6, 3, 8, 6, 5, 4, 2, 2, 1])
     cm, strict = (confusion_matrix(knife, opened * 1) for opened in (scores >= 6, scores > 6))
-    rates = {"tpr": recall, "fpr": counts.false_positive_rate, "specificity": specificity}
+    rates = {"tpr": recall, "fpr": false_positive_rate, "specificity": specificity}
     also = {name: [STRICT_THRESHOLD.giving(rate(strict))] for name, rate in rates.items()}
     # This is where 1 − FPR leads, if the FPR was taken as the share of alarms that are false.
-    also["specificity"] += [m.on(cm) for m in taken_for("specificity", precision=precision)]
+    also["specificity"] += [known_mistake("precision-for-specificity").giving(precision(cm))]
     return Table(
         {name: measured(rate, cm, also=also[name]) for name, rate in rates.items()},
         hints=[
@@ -71,7 +77,7 @@ def baggage_scanner() -> Table:
 @exercise("seed-pairs", section="The area counts pairs")
 def seed_pairs() -> Number:
     sprouted, scores = [1, 1, 1, 0, 0, 1, 0], [0.9, 0.8, 0.6, 0.6, 0.55, 0.4, 0.2]
-    gaps = ranking.Ranked.of(sprouted, scores).gaps
+    gaps = np.subtract.outer(*(np.compress(np.equal(sprouted, y), scores) for y in (1, 0)))
     ties_left_out = Mistake(
         "ties-left-out",
         "You left the tied pair out. It is still a pair, and it earns something. How much is fair?",
@@ -123,7 +129,7 @@ def library_search() -> Table:
                 float(useful.mean()),
                 [
                     PR_CHANCE_IS_HALF.giving(0.5),
-                    counts.RIGHT_OVER_WRONG.giving(useful.sum() / (1 - useful).sum()),
+                    known_mistake("part-over-rest").giving(useful.sum() / (1 - useful).sum()),
                 ],
                 share=True,
             ),
@@ -149,7 +155,7 @@ def library_search() -> Table:
 def screening_letter() -> Number:
     cm = ConfusionMatrix.from_counts(tp=40, fn=10, fp=398, tn=9552)
     equal_classes = CLASSES_TAKEN_AS_EQUAL.giving(
-        recall(cm) / (recall(cm) + counts.false_positive_rate(cm))
+        recall(cm) / (recall(cm) + false_positive_rate(cm))
     )
     test_ignored = Mistake(
         "prevalence-for-precision",
@@ -177,7 +183,7 @@ def screening_letter() -> Number:
     impossible = ["accuracy-for-precision", "tp-tn-exchanged"]
     value = measured(precision, cm, also=also, impossible=impossible)
     # The prompt states the recall, so whoever answers with it has not divided wrongly.
-    value.wrong = [w for w in value.wrong if w.mistake.id != "recall-for-precision"]
+    value.wrong = [w for w in value.wrong if w[0].id != "recall-for-precision"]
     return Number(
         value,
         hints=[
@@ -229,8 +235,8 @@ def write_roc_auc() -> Function:
         also=[
             _CASES_FOR_PAIRS,
             one_partner,
-            computing(row_order, lambda y, s: one_step_a_row(y[np.argsort(-s)])),
-            computing(row_order, lambda y, s: one_step_a_row(y[np.argsort(s)[::-1]])),
+            row_order.computing(lambda y, s: one_step_a_row(y[np.argsort(-s)])),
+            row_order.computing(lambda y, s: one_step_a_row(y[np.argsort(s)[::-1]])),
         ],
         hints=[
             "You need no curve. Split the scores in two: `y_score[y_true == 1]` keeps those of "
@@ -271,20 +277,23 @@ def repair_fpr() -> Function:
     def false_alarms(y: np.ndarray, score: np.ndarray, threshold: float) -> float:
         return np.sum((score >= threshold) & (y == 0))
 
-    rate = counts.false_positive_rate
     return Function(
         false_positive_rate,
         cases.seeded(make),
         false_positive_rate,
         also=[
             both,
-            computing(STRICT_THRESHOLD, lambda y, s, t: rate(y, (s > t) * 1)),
-            computing(counts.FALSE_SHARE_OF_ALARMS, lambda y, s, t: 1 - precision(y, (s >= t) * 1)),
-            computing(counts.RATE_OVER_ALL, lambda y, s, t: np.mean((s >= t) & (y == 0))),
-            computing(counts.COUNT_FOR_RATE, false_alarms),
-            computing(other_group, lambda y, s, t: false_alarms(y, s, t) / np.sum(y)),
-            computing(other_group, lambda y, s, t: false_alarms(y, s, t) / np.sum(s < t)),
-            computing(both, lambda y, s, t: np.mean((s > t) & (y == 0))),
+            STRICT_THRESHOLD.computing(lambda y, s, t: 1 - specificity(y, (s > t) * 1)),
+            known_mistake("false-share-of-alarms").computing(
+                lambda y, s, t: 1 - precision(y, (s >= t) * 1)
+            ),
+            known_mistake("rate-over-all-cases").computing(
+                lambda y, s, t: np.mean((s >= t) & (y == 0))
+            ),
+            known_mistake("count-for-rate").computing(false_alarms),
+            other_group.computing(lambda y, s, t: false_alarms(y, s, t) / np.sum(y)),
+            other_group.computing(lambda y, s, t: false_alarms(y, s, t) / np.sum(s < t)),
+            both.computing(lambda y, s, t: np.mean((s > t) & (y == 0))),
         ],
         hints=[
             "Try a case whose score equals the threshold. Should it be flagged? Is it?",
@@ -384,7 +393,8 @@ def backwards_ranker() -> Question:
                 "auc-chance-is-zero", "Knowing nothing wins half of the pairs, and scores 0.5."
             ),
             "Its threshold is too high": wrong(
-                ranking.HARD_LABELS, "AUC covers every threshold, so no single one can spoil it."
+                known_mistake("hard-labels-for-scores"),
+                "AUC covers every threshold, so no single one can spoil it.",
             ),
             "Positives are very rare": wrong(
                 "auc-follows-prevalence",
@@ -420,3 +430,34 @@ def one_in_a_hundred() -> Question:
             ),
         },
     )
+
+
+@drill("specificity", section="One threshold, two rates")
+def specificity_drill(rng: Random) -> Number:
+    hint = "Of those that are negative, what share was called so?"
+    return two_class_drill(rng, specificity, "specificity", hint)
+
+
+@drill("false_positive_rate", section="One threshold, two rates")
+def false_positive_rate_drill(rng: Random) -> Number:
+    hint = "Of those that are negative, what share was called positive?"
+    return two_class_drill(rng, false_positive_rate, "false positive rate", hint)
+
+
+@drill("roc_auc", section="The area counts pairs")
+def roc_auc_drill(rng: Random) -> Number:
+    hints = [
+        "Pair every positive case with every negative one. How many pairs is that?",
+        "A pair earns 1 if the positive has the higher score, and a half for a tie. "
+        "Take the mean over the pairs.",
+    ]
+    return scores_drill(rng, roc_auc, "ROC AUC", hints, with_a_tie=True)
+
+
+@drill("average_precision", section="The precision-recall curve")
+def average_precision_drill(rng: Random) -> Number:
+    hints = [
+        "Go down the cases from the highest score, and stop at each positive.",
+        "At each stop, note the precision of all the cases so far. Take the mean of your notes.",
+    ]
+    return scores_drill(rng, average_precision, "average precision", hints)

@@ -1,7 +1,10 @@
+from random import Random
+from typing import Any
+
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import ConfusionMatrix, accuracy, confusion_matrix, explain, precision, recall
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -10,27 +13,46 @@ from evallab.checking import (
     Question,
     Table,
     cases,
+    drill,
+    exercise,
+    grid,
+    known_mistake,
     matrix_cells,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.counts import FP_FN_EXCHANGED, Counts
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import ConfusionMatrix, accuracy, confusion_matrix, precision, recall
+
+from .drill_stories import two_class_drill
+from .shared import Counts, in_words, listed, python_block
+
+PRACTICE = ["precision", "recall", "accuracy"]
 
 
-@exercise("covid-precision", section="Two questions about the positives")
+def _cases_by_outcome(actual: Any, predicted: Any, positive: str) -> dict[str, list[int]]:
+    """The numbers of the cases in each cell of the matrix, counting from 1."""
+    numbers: dict[str, list[int]] = {"tp": [], "fp": [], "fn": [], "tn": []}
+    for case, (truth, call) in enumerate(zip(actual, predicted, strict=True), start=1):
+        numbers[("t" if truth == call else "f") + ("p" if call == positive else "n")].append(case)
+    return numbers
+
+
+@exercise("covid-precision", title="The COVID test", section="Two questions about the positives")
 def covid_precision() -> Number:
     actual = ["negative", "positive", "positive", "negative", "negative"]
     predicted = ["negative", "positive", "positive", "negative", "positive"]
     cm = confusion_matrix(actual, predicted, pos_label="positive")
+    patients = _cases_by_outcome(actual, predicted, "positive")
     share_of_alarms = Mistake(
         "share-called-positive",
         "That is the share of the patients whom the test *called* positive. They are the right "
         "group. Now, what share of them really has COVID?",
     ).giving(predicted.count("positive") / len(predicted))
+    table = grid(
+        ["Patient", *range(1, len(actual) + 1)], {"Actual": actual, "Predicted": predicted}
+    )
     return Number(
         # The lecture's patients have TP = TN, so two mistakes give the right number.
         measured(
@@ -40,46 +62,75 @@ def covid_precision() -> Number:
             ties=["specificity-for-precision", "tp-tn-exchanged"],
         ),
         twin="shop-alarm-scores",
+        prompt=f"These are the lecture's {in_words(len(actual))} patients. "
+        f"What is the test's **precision**?\n\n{table}",
+        model_answer=f"{cm.tp} / ({cm.tp} + {cm.fp})",
         hints=[
             "Precision is only about the patients whom the test called positive. Find them.",
-            "Cover up patients 1 and 4. Of those who are left, what share really has COVID?",
+            f"Cover up patients {listed(sorted(patients['tn'] + patients['fn']))}. Of those who "
+            "are left, what share really has COVID?",
         ],
         solution=[
-            "The test called patients 2, 3 and 5 positive. It was right about 2 and 3, and "
-            "patient 5 was a false alarm.",
+            f"The test called patients {listed(sorted(patients['tp'] + patients['fp']))} positive. "
+            f"It was right about {listed(patients['tp'])}, and wrong about "
+            f"{listed(patients['fp'])}.",
             explain(precision, cm),
         ],
-        takeaway="One positive result in three was a false alarm, although no patient was missed.",
+        takeaway=f"Of {cm.tp + cm.fp} positive results, {cm.fp} was a false alarm. The patients "
+        "whom the test called negative play no part in precision.",
     )
 
 
-@exercise("radar-outcomes", section="The four outcomes")
+@exercise("radar-outcomes", title="A night at the lighthouse", section="The four outcomes")
 def radar_outcomes() -> Table:
-    radar = [0, 1, 1, 0, 0, 1, 0, 1, 0, 1, 0]
-    log = [0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0]
     names = np.array(["clear", "ship"])
-    cm = confusion_matrix(names[log], names[radar], pos_label="ship")
+    radar = names[[0, 1, 1, 0, 0, 1, 0, 1, 0, 1, 0]]
+    log = names[[0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0]]
+    cm = confusion_matrix(log, radar, pos_label="ship")
+    hours = _cases_by_outcome(log, radar, "ship")
+    table = grid(["Hour", *range(1, len(log) + 1)], {"Radar": radar, "Log": log})
     return Table(
         matrix_cells(cm),
+        prompt='A keeper\'s radar reports "ship" or "clear" once an hour. In the morning the '
+        "harbour log shows what was really there. A ship is the positive class. Count the four "
+        f"outcomes in this invented night.\n\n{table}",
+        variable="radar_counts",
         hints=[
             "The radar makes the prediction, and the log is the truth. The prediction is on top.",
             'For each hour, write P if the radar said "ship" and N if not. Then put T in front '
             "if the log agrees, and F if it does not.",
         ],
         solution=[
-            "The radar saw real ships in hours 2 and 8, and ships that were not there in hours "
-            "3, 6 and 10. It missed the ship in hour 5. In the other hours it rightly saw nothing.",
+            f"The radar saw real ships in hours {listed(hours['tp'])}, and ships that were not "
+            f"there in hours {listed(hours['fp'])}. It missed the ship in hour "
+            f"{listed(hours['fn'])}. In the other hours it rightly saw nothing.",
             cm,
         ],
         takeaway=f"The four add up to all {len(log)} hours, which is always worth checking.",
     )
 
 
-@exercise("shop-alarm-scores", section="Two questions about the positives")
+@exercise(
+    "shop-alarm-scores", title="The shop's alarm", section="Two questions about the positives"
+)
 def shop_alarm_scores() -> Table:
-    cm = ConfusionMatrix(np.array([[151, 9], [19, 21]]), ("honest", "thief"), "thief")
+    tp, fp, fn, tn = 21, 9, 19, 151
+    customers = tp + fp + fn + tn
+    cm = ConfusionMatrix(np.array([[tn, fp], [fn, tp]]), ("honest", "thief"), "thief")
+    table = grid(
+        ["", "Was a thief", "Was honest"], {"Alarm rang": [tp, fp], "Alarm stayed silent": [fn, tn]}
+    )
     return Table(
         {metric.__name__: measured(metric, cm) for metric in (precision, recall, accuracy)},
+        prompt=f"A shop sends you this invented summary of {customers} customers. Read its axes "
+        'with care. With "thief" as the positive class, what are the alarm\'s precision, recall '
+        f"and accuracy?\n\n{table}",
+        variable="alarm_scores",
+        model_answer={
+            "precision": f"{tp} / ({tp} + {fp})",
+            "recall": f"{tp} / ({tp} + {fn})",
+            "accuracy": f"({tp} + {tn}) / {customers}",
+        },
         hints=[
             "The rows are predictions here, as in Lecture 1. Name each cell before you divide.",
             "Precision uses the row in which the alarm rang. Recall uses the column of thieves. "
@@ -92,15 +143,23 @@ def shop_alarm_scores() -> Table:
             *(explain(metric, cm) for metric in (precision, recall, accuracy)),
         ],
         takeaway="Accuracy is the highest of the three only because most customers are honest. "
-        "Almost half of the thieves walk out unnoticed.",
+        f"Of {tp + fn} thieves, {fn} walk out unnoticed.",
     )
 
 
-@exercise("malignant-is-zero", section="The trap: who is positive?")
+@exercise(
+    "malignant-is-zero", title="A matrix without labels", section="The trap: who is positive?"
+)
 def malignant_is_zero() -> Number:
     cm = ConfusionMatrix(np.array([[45, 15], [6, 94]]), ("malignant", "benign"), "malignant")
     return Number(
         measured(recall, cm),
+        prompt="A colleague tests a tumour classifier with scikit-learn and sends you only this "
+        "output of `confusion_matrix(y_true, y_pred)`. In her data, **0 means malignant** and 1 "
+        f"means benign.\n\n```\n{np.asarray(cm)}\n```\n\n"
+        "What share of the malignant tumours does her model find?",
+        variable="share_found",
+        model_answer=f"{cm.tp} / ({cm.tp} + {cm.fn})",
         hints=[
             "scikit-learn puts the actual class in the rows, and sorts the classes: 0 comes first.",
             "So the first row holds all the malignant tumours. Which column says *malignant*?",
@@ -116,15 +175,17 @@ def malignant_is_zero() -> Number:
     )
 
 
-@exercise("write-accuracy", section="The four outcomes")
+@exercise("write-accuracy", title="Write accuracy", section="The four outcomes")
 def write_accuracy() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
-        return float(np.mean(y_true == y_pred))
+        return np.mean(y_true == y_pred)
 
     return Function(
         accuracy,
         cases.binary_labels(),
         model,
+        prompt="Write a function that returns the accuracy. It receives two NumPy arrays of 0s and "
+        "1s, the actual labels first. A loop is fine, but NumPy can do it in one line.",
         hints=[
             "You do not need the four counts. A prediction is right when it equals the label.",
             "`y_true == y_pred` is an array of `True` and `False`, which count as 1 and 0. "
@@ -136,7 +197,7 @@ def write_accuracy() -> Function:
     )
 
 
-@exercise("write-precision", section="The same count in code")
+@exercise("write-precision", title="Write precision", section="The same count in code")
 def write_precision() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         true_positives = np.sum((y_true == 1) & (y_pred == 1))
@@ -164,6 +225,8 @@ def write_precision() -> Function:
         cases.binary_labels(),
         model,
         also=[every_right_answer, any_actual_positive, labels_as_positions],
+        prompt="Now precision, from the same kind of arrays, with 1 as the positive class. You may "
+        "assume that the model calls at least one case positive.",
         hints=[
             "You need two counts: the cases called positive, and those among them that are.",
             "`(y_true == 1) & (y_pred == 1)` marks the true positives. Keep the brackets, "
@@ -175,7 +238,7 @@ def write_precision() -> Function:
     )
 
 
-@exercise("write-recall", section="The same count in code")
+@exercise("write-recall", title="Repair recall", section="The same count in code")
 def write_recall() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         found = missed = 0
@@ -185,6 +248,17 @@ def write_recall() -> Function:
             elif actual == 1 and predicted == 0:
                 missed += 1
         return found / (found + missed)
+
+    faulty = """
+        def recall(y_true, y_pred):
+            found = missed = 0
+            for actual, predicted in zip(y_true, y_pred):
+                if actual == 1 and predicted == 1:
+                    found += 1
+                elif actual != predicted:
+                    missed += 1
+            return found / (found + missed)
+    """
 
     def with_false_alarms(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         c = Counts.of(y_true, y_pred)
@@ -207,6 +281,10 @@ def write_recall() -> Function:
         cases.binary_labels(),
         model,
         also=[every_error_a_miss, every_no_a_miss],
+        prompt="This function passed its author's only test: it gives 1.0 for a perfect model. It "
+        f"is still wrong.\n\n{python_block(faulty)}\n\n"
+        "Copy it below and check it as it is, to see an input on which it fails. Then repair it. "
+        "You may assume that at least one case is actually positive.",
         hints=[
             "Follow one healthy patient, wrongly called ill, through the loop. What is counted?",
             "A miss is a false negative. Make the `elif` say exactly that.",
@@ -218,30 +296,34 @@ def write_recall() -> Function:
     )
 
 
-@exercise("mushroom-app", section="Which error hurts more?")
+@exercise("mushroom-app", title="The mushroom app", section="Which error hurts more?")
 def mushroom_app() -> Choice:
     return Choice(
         {
-            "a": wrong(
+            "Recall, because this is about safety.": wrong(
                 "safety-means-recall",
                 "An app that calls *everything* edible has a recall of 1. Safety points to recall "
                 "only when the dangerous class is the positive one.",
             ),
-            "b": wrong(
+            "Accuracy, because it counts both kinds of error.": wrong(
                 "errors-cost-the-same",
                 "Accuracy charges the same for a wasted mushroom as for a poisoning. If most "
                 "photographs show edible ones, it can be high while the app approves them all.",
             ),
-            "c": right(
+            "Precision, because it is about the mushrooms that the app approves.": right(
                 "Poison called edible is a false positive, and false positives are what "
                 "precision counts."
             ),
-            "d": wrong(
+            "Any of them, because a high score on one means a high score on the others.": wrong(
                 "metrics-move-together",
                 "The two tests at the start of the lesson had equal accuracy, yet very different "
                 "precision and recall. Each score sees errors that another does not.",
             ),
         },
+        prompt='An app looks at a photograph of a wild mushroom and says "edible" or "do not eat". '
+        "Its makers treat **edible** as the positive class. Which score must be close to 1 before "
+        "you would cook what it approves?",
+        variable="mushroom_choice",
         hints=[
             "Describe the worst thing that can happen. What did the app say, and was it true?",
             "Give that outcome its two-letter name. Which formula has it below the line?",
@@ -251,8 +333,13 @@ def mushroom_app() -> Choice:
     )
 
 
-@exercise("accurate-and-useless", section="Two tests, one score")
+@exercise("accurate-and-useless", title="Accurate and useless", section="Two tests, one score")
 def accurate_and_useless() -> Construct:
+    claimed, ill, healthy = 0.95, 2, 98
+    one_in = round(1 / (1 - claimed))
+    actual, silent = f"[1] * {ill} + [0] * {healthy}", f"[0] * {ill + healthy}"
+    example = {"y_true": [1] * ill + [0] * healthy, "y_pred": [0] * (ill + healthy)}
+
     def verdict(y_true: np.ndarray, y_pred: np.ndarray) -> Mistake | str:
         cm = confusion_matrix(y_true, y_pred, labels=[0, 1])
         if recall(cm) > 0:
@@ -260,27 +347,34 @@ def accurate_and_useless() -> Construct:
                 "still-finds-positives",
                 f"Your recall is {number(recall(cm))}. For 0, every actual 1 must be missed.",
             )
-        if accuracy(cm) <= 0.95:
+        if accuracy(cm) <= claimed:
             return Mistake(
                 "too-few-easy-cases",
-                f"Recall is 0, but accuracy is {number(accuracy(cm))}, not above 0.95. Which "
+                f"Recall is 0, but accuracy is {number(accuracy(cm))}, not above {claimed}. Which "
                 "outcome raises accuracy and leaves recall alone? Add more of those.",
             )
         return f"Your model has an accuracy of {number(accuracy(cm))}, and it finds nobody."
 
     return Construct(
         verdict,
-        example={"y_true": [1] * 2 + [0] * 98, "y_pred": [0] * 100},
+        example=example,
         near_misses=[
-            {"y_true": [1, 1] + [0] * 98, "y_pred": [1] + [0] * 99},
-            {"y_true": [1] + [0] * 19, "y_pred": [0] * 20},
+            {"y_true": example["y_true"], "y_pred": example["y_true"]},
+            {"y_true": [1, 0], "y_pred": [0, 0]},
         ],
+        prompt=f'An advertisement says, "Our model is over {claimed:.0%} accurate, so it must find '
+        'most of the cases." Prove it wrong. Invent two lists of 0s and 1s, the actual labels and '
+        f"the predictions, with **accuracy above {claimed} and recall 0**.\n\n"
+        "In Python, `[1] * 2 + [0] * 3` is short for `[1, 1, 0, 0, 0]`.",
+        variable="blind_model",
+        model_answer={"y_true": actual, "y_pred": silent},
         hints=[
             "Recall is 0 when there are actual positives and none of them is found.",
-            "Each missed positive is an error, so positives must be rare: fewer than 1 in 20.",
+            "Each missed positive is an error, so positives must be rare: "
+            f"fewer than 1 in {one_in}.",
         ],
-        solution="Take 100 people of whom 2 are ill, and call everyone healthy: "
-        "`[1] * 2 + [0] * 98` against `[0] * 100`. The 98 true negatives carry the accuracy, "
+        solution=f"Take {ill + healthy} people of whom {ill} are ill, and call everyone healthy: "
+        f"`{actual}` against `{silent}`. The {healthy} true negatives carry the accuracy, "
         "and recall never looks at them.",
         takeaway="When positives are rare, doing nothing is very accurate. Lesson 5 meets this "
         "in real data.",
@@ -294,7 +388,7 @@ def smoke_alarm() -> Question:
         "With *fire* as the positive class, what does it have?",
         {
             "High precision and low recall": wrong(
-                FP_FN_EXCHANGED,
+                known_mistake("fp-fn-exchanged"),
                 "Toast causes false *positives*, and those count against precision.",
             ),
             "High recall and low precision": right(
@@ -328,3 +422,21 @@ def fraud_desk() -> Question:
             ),
         },
     )
+
+
+@drill("accuracy", section="The four outcomes")
+def accuracy_drill(rng: Random) -> Number:
+    hint = "Add the two cells that are right, and divide by all four."
+    return two_class_drill(rng, accuracy, "accuracy", hint)
+
+
+@drill("precision", section="Two questions about the positives")
+def precision_drill(rng: Random) -> Number:
+    hint = "Of those *called* positive, what share really is?"
+    return two_class_drill(rng, precision, "precision", hint)
+
+
+@drill("recall", section="Two questions about the positives")
+def recall_drill(rng: Random) -> Number:
+    hint = "Of those that *are* positive, what share was found?"
+    return two_class_drill(rng, recall, "recall", hint)

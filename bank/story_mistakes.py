@@ -1,6 +1,6 @@
-"""Mistakes whose wrong value depends on the story. An exercise states it with `.giving(value)`."""
+"""Mistakes that several lessons share. An exercise states the value with `.giving(value)`."""
 
-from evallab.checking.mistake import Mistake
+from evallab.authoring import Mistake
 
 BASE_RATE_IGNORED = Mistake(
     "base-rate-ignored",

@@ -1,7 +1,7 @@
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import ConfusionMatrix, accuracy, average_precision, f1, roc_auc
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -9,14 +9,15 @@ from evallab.checking import (
     Question,
     Table,
     cases,
+    exercise,
+    grid,
+    known_mistake,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes import counts, ranking
-from evallab.checking.mistakes.family import computing
-from evallab.display import number, table
-from evallab.metrics import ConfusionMatrix, accuracy, average_precision, f1, roc_auc
 
 
 @exercise("weld-inspectors", section="Classifiers change places too")
@@ -42,7 +43,7 @@ def weld_inspectors() -> Table:
         solution=[
             "A makes fewer errors, so accuracy prefers it. B finds far more of the faults, "
             "so F1 prefers it.",
-            table(["camera", "right", "accuracy", "2 TP / (2 TP + FP + FN)", "F1"], rows),
+            grid(["camera", "right", "accuracy", "2 TP / (2 TP + FP + FN)", "F1"], rows),
             "Neither score settles it. B raises 31 more false alarms and misses 17 fewer faults. "
             "It is the better buy if a missed fault costs more than about two false alarms.",
         ],
@@ -274,9 +275,9 @@ def write_precision_at_k() -> Function:
         cases.seeded(make),
         precision_at_k,
         also=[
-            computing(ranking.SCORES_REVERSED, lambda y, s, k: precision_at_k(y, -s, k)),
-            computing(counts.COUNT_FOR_RATE, found),
-            computing(counts.RATE_OVER_ALL, lambda y, s, k: found(y, s, k) / len(y)),
+            known_mistake("scores-reversed").computing(lambda y, s, k: precision_at_k(y, -s, k)),
+            known_mistake("count-for-rate").computing(found),
+            known_mistake("rate-over-all-cases").computing(lambda y, s, k: found(y, s, k) / len(y)),
             Mistake(
                 "recall-at-k",
                 "You divided by the actual positives, which gives the *recall* of the top k. "
@@ -346,7 +347,7 @@ def each_curve_its_winner() -> Construct:
             "Let A put the two positives in places 2 and 3 of six, and B in places 1 and 6. "
             "A loses two of the eight pairs and B loses four. But B's first positive has a "
             "precision of 1, which makes up for its second.",
-            table(
+            grid(
                 ["model", "AUC", "AP"],
                 [
                     [name, roc_auc(labels, scores), average_precision(labels, scores)]

@@ -1,24 +1,24 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab import baselines
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import baselines, datasets, mae
+from evallab.authoring import (
     Choice,
     Construct,
     Mistake,
     Number,
     Question,
     Value,
+    exercise,
+    known_mistake,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistake import Wrong
-from evallab.checking.mistakes.counts import RIGHT_OVER_WRONG
-from evallab.checking.mistakes.situations import FITTED_ON_TEST, SCORED_ON_TRAINING
-from evallab.display import number
-from evallab.metrics import mae
+
+from .story_mistakes import FITTED_ON_TEST, SCORED_ON_TRAINING
 
 _COUNT_FOR_SHARE = Mistake(
     "count-for-share", "That is a number of cases. For a share, divide it by how many were tried."
@@ -34,7 +34,7 @@ _OVER_BOTH_SETS = Mistake(
 )
 
 
-def _average_miss(actual: ArrayLike, predicted: ArrayLike, *also: Wrong) -> Value:
+def _average_miss(actual: ArrayLike, predicted: ArrayLike, *also: tuple[Mistake, float]) -> Value:
     # Nobody has met squared errors yet, so feedback must not speak of them.
     return measured(mae, actual, predicted, also=also, impossible=["mse-for-mae", "rmse-for-mae"])
 
@@ -79,7 +79,7 @@ def birdsong_claim() -> Number:
         _SETS_MIXED.giving((train_right + test_right) / everything),
         _SETS_MIXED.giving((on_train + on_test) / 2),
         _OVER_BOTH_SETS.giving(test_right / everything),
-        RIGHT_OVER_WRONG.giving(test_right / (test_size - test_right)),
+        known_mistake("part-over-rest").giving(test_right / (test_size - test_right)),
     ]
     return Number(
         Value(on_test, known, share=True),
@@ -146,7 +146,7 @@ def weather_turns() -> Number:
         _COUNT_FOR_SHARE.giving(share * len(test)),
         _SETS_MIXED.giving(share_right(train, np.append(train, test))),
         _OVER_BOTH_SETS.giving(share * len(test) / (len(train) + len(test))),
-        RIGHT_OVER_WRONG.giving(share / (1 - share)),
+        known_mistake("part-over-rest").giving(share / (1 - share)),
         coin.giving(0.5),
     ]
     return Number(
@@ -228,9 +228,7 @@ def four_teams() -> Choice:
 
 @exercise("closer-for-whom", section="Good compared with what?", needs_computer=True)
 def closer_for_whom() -> Number:
-    from evallab.datasets import diabetes
-
-    patients = diabetes()
+    patients = datasets.diabetes()
     actual, in_test = patients.progression.to_numpy(), (patients.split == "test").to_numpy()
     of_model, of_baseline = actual - patients.linear.to_numpy(), actual - actual[~in_test].mean()
     closer = np.abs(of_model) < np.abs(of_baseline)

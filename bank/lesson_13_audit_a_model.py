@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import (
+from evallab import accuracy, by_group, datasets, explain, mae, precision, recall, roc_auc
+from evallab.authoring import (
     Choice,
     Construct,
     Function,
@@ -14,16 +14,16 @@ from evallab.checking import (
     Question,
     Value,
     cases,
+    exercise,
+    known_mistake,
     measured,
+    number,
+    question,
     right,
     wrong,
 )
-from evallab.checking.mistakes.counts import COUNT_FOR_RATE, RATE_OVER_ALL
-from evallab.checking.mistakes.situations import TUNED_ON_TEST, VALIDATION_SCORE_REPORTED
-from evallab.checking.mistakes.slips import RETURN_IN_LOOP
-from evallab.display import number
-from evallab.explaining import explain
-from evallab.metrics import accuracy, by_group, mae, precision, recall, roc_auc
+
+from .story_mistakes import TUNED_ON_TEST, VALIDATION_SCORE_REPORTED
 
 _LEAK_LEFT_IN = Mistake(
     "leak-left-in",
@@ -43,8 +43,8 @@ def voices_heard_before() -> Number:
     others = [
         _LEAK_LEFT_IN.giving(passed / tested),
         _LEAK_LEFT_IN.giving(known_passed / known),
-        RATE_OVER_ALL.giving(new_passed / tested),
-        COUNT_FOR_RATE.giving(new_passed),
+        known_mistake("rate-over-all-cases").giving(new_passed / tested),
+        known_mistake("count-for-rate").giving(new_passed),
         equal_groups.giving(2 * passed / tested - known_passed / known),
     ]
     return Number(
@@ -207,9 +207,7 @@ def river_forecast() -> Number:
 
 @exercise("mend-admissions", section="A column can leak too", needs_computer=True)
 def mend_admissions() -> Number:
-    from evallab.datasets import health
-
-    people = health()
+    people = datasets.health()
     train, admitted = (people.split == "train").to_numpy(), people.admissions.to_numpy() > 0
     fair = ("age", "mental", "limited")
 
@@ -284,7 +282,7 @@ def write_worst_recall() -> Function:
 
     known = [
         Mistake(
-            RATE_OVER_ALL.id,
+            known_mistake("rate-over-all-cases").id,
             "You divided by all of a group's members. Recall looks only at its actual positives.",
             lowest(found, lambda y, pred, members: members),
         ),
@@ -299,7 +297,7 @@ def write_worst_recall() -> Function:
             lowest(lambda y, pred, members: pred * members, lambda y, pred, members: y * members),
         ),
         Mistake(
-            RETURN_IN_LOOP.id,
+            known_mistake("return-in-loop").id,
             "That is the first group's recall alone. Is your `return` inside the loop?",
             lambda *case: each_group(recall, *case)[0],
         ),

@@ -1,10 +1,17 @@
 import numpy as np
 
-from evallab.bank.entries import exercise, question
-from evallab.checking import Mistake, Number, Question, Value, right, wrong
-from evallab.checking.mistakes.counts import COUNT_FOR_RATE, RIGHT_OVER_WRONG
-from evallab.checking.mistakes.general import SUM_FOR_MEAN
-from evallab.display import number
+from evallab.authoring import (
+    Mistake,
+    Number,
+    Question,
+    Value,
+    exercise,
+    known_mistake,
+    number,
+    question,
+    right,
+    wrong,
+)
 
 _DELAYS = np.array([6, 3, 12, 5, 9]) - np.array([4, 5, 7, 5, 8])
 _LATE = _DELAYS > 0
@@ -17,8 +24,8 @@ _ON_TIME_AS_LATE = Mistake(
 @exercise("late-buses", section="The little NumPy you need", needs_computer=True)
 def late_buses() -> Number:
     others = [
-        COUNT_FOR_RATE.giving(_LATE.sum()),
-        RIGHT_OVER_WRONG.giving(_LATE.sum() / np.sum(~_LATE)),
+        known_mistake("count-for-rate").giving(_LATE.sum()),
+        known_mistake("part-over-rest").giving(_LATE.sum() / np.sum(~_LATE)),
         _ON_TIME_AS_LATE.giving(np.mean(_DELAYS >= 0)),
     ]
     return Number(
@@ -47,7 +54,7 @@ def how_late() -> Number:
         every_morning.giving(_DELAYS.mean()),
         every_morning.giving(delays.sum() / len(_DELAYS)),
         whole_wait.giving(np.mean([6, 12, 9])),
-        SUM_FOR_MEAN.giving(delays.sum()),
+        known_mistake("sum-for-mean").giving(delays.sum()),
         _ON_TIME_AS_LATE.giving(_DELAYS[_DELAYS >= 0].mean()),
     ]
     return Number(
@@ -67,7 +74,9 @@ def mean_of_a_comparison() -> Question:
     return Question(
         "What is `(np.array([2, 8, 4, 10]) > 5).mean()`?",
         {
-            "2": wrong(COUNT_FOR_RATE, "That is the *sum*: how many values are above 5."),
+            "2": wrong(
+                known_mistake("count-for-rate"), "That is the *sum*: how many values are above 5."
+            ),
             "9": wrong(
                 "values-for-comparison",
                 "That is the mean of the values above 5. The comparison holds only `True` and "

@@ -1,0 +1,111 @@
+"""Making a lesson's solutions notebook from its bank file."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from evallab.course.bank import Bank
+from evallab.course.entries import Entry, naming_the_line
+from evallab.course.folder import notebooks_in
+from evallab.course.notebooks import read
+
+_ADVICE = "A calculation such as `3 / 8` is as good as a decimal."
+
+
+def solutions_from(bank: Bank, lesson: str, course: Path) -> NotebookNode | None:
+    """None if no exercise has its prompt in the bank. Cell ids are made from exercise ids."""
+    entries = bank.entries_of(lesson)
+    exercises = [e for e in entries if e.kind == "exercise" and e.item.prompt]
+    if not exercises:
+        return None
+    settings = vars(bank.module(lesson))
+    topics = settings.get("PRACTICE", [e.id for e in entries if e.kind == "drill topic"])
+    cells = list(_opening(lesson, course, settings.get("ADVICE", _ADVICE), exercises[0].id))
+    for number, entry in enumerate(exercises, start=1):
+        with naming_the_line(entry.file):
+            cells += _exercise(number, entry)
+    cells += [_text("how-did-it-go", "## How did it go?"), _code("progress", "ev.progress()")]
+    cells += _practice(topics) if topics else []
+    if closing := settings.get("CLOSING") or _link_to_next(lesson, course):
+        cells.append(_text("closing", closing))
+    return new_notebook(cells=cells)
+
+
+def _text(id: str, source: str, **metadata: object) -> NotebookNode:
+    return new_markdown_cell(source, id=id, metadata=metadata)
+
+
+def _code(id: str, source: str, **metadata: object) -> NotebookNode:
+    return new_code_cell(source, id=id, metadata=metadata)
+
+
+def _number_and_title(lesson: str, course: Path) -> tuple[str, str]:
+    """The title is the lesson's first heading or, where there is no lesson, its file name."""
+    number, _, words = lesson.partition("-")
+    path = course / "notebooks" / f"{lesson}.ipynb"
+    text = "\n".join(cell.source for cell in read(path).cells[:1]) if path.is_file() else ""
+    heading = re.search(r"^# +(?:\d+\. +)?(.+)", text, re.M)
+    title = heading[1].strip() if heading else words.replace("-", " ").capitalize()
+    return number.lstrip("0") or "0", title
+
+
+def _opening(lesson: str, course: Path, advice: str, first_id: str) -> Iterator[NotebookNode]:
+    number, title = _number_and_title(lesson, course)
+    has_lesson = (course / "notebooks" / f"{lesson}.ipynb").is_file()
+    sentences = [
+        f"These go with [lesson {number}](../notebooks/{lesson}.ipynb)." if has_lesson else "",
+        "Replace each `...` with your answer, run that cell, then run the check below it.",
+        advice,
+        f'If you are stuck, run `ev.hint("{first_id}")` in a new cell, with the id from the check.',
+    ]
+    yield _text("title", f"# Exercises {number}: {title}\n\n{' '.join(filter(None, sentences))}")
+    yield _text(
+        "has-answers",
+        "> **This copy has the answers.** To try them yourself, open the "
+        f"[blank one](../exercises/{lesson}.ipynb).",
+        tags=["solution"],
+    )
+    yield _code("imports", "import numpy as np\n\nimport evallab as ev")
+
+
+def _exercise(number: int, entry: Entry) -> Iterator[NotebookNode]:
+    id, exercise = entry.id, entry.item
+    variable, given = exercise.variable_name(id), textwrap.dedent(exercise.given_code).strip()
+    yield _text(f"{id}-prompt", f"## {number}. {entry.title}\n\n{exercise.asked()}")
+    if given and isinstance(ast.parse(given).body[-1], ast.Expr):  # it shows a result
+        yield _code(f"{id}-given", given)
+        given = ""
+    yield _code(f"{id}-answer", f"{given}\n{exercise.answer_code(variable)}".lstrip("\n"))
+    yield _code(f"{id}-check", f'ev.check("{id}", {variable})')
+    yield _code(f"{id}-solution", f'ev.solution("{id}")', tags=["solution"])
+
+
+def _practice(topics: list[str]) -> list[NotebookNode]:
+    first, *others = topics
+    names = " and ".join(", ".join(f'`"{topic}"`' for topic in others).rsplit(", ", 1))
+    more = f", or try the topic{'s' * (len(others) > 1)} {names}" if others else ""
+    return [
+        _text(
+            "practice",
+            "## More practice\n\nThis poses a problem with new numbers. Change the seed for "
+            f"another{more}. Drills earn no points; `problem.hint()` and `problem.solution()` "
+            "are there if you need them.",
+        ),
+        _code("drill", f'problem = ev.drill("{first}", seed=1)\nproblem'),
+        _code("drill-check", "problem.check(...)"),
+    ]
+
+
+def _link_to_next(lesson: str, course: Path) -> str:
+    later = [path.stem for path in notebooks_in(course / "notebooks") if path.stem > lesson]
+    if not later:
+        return ""
+    number, title = _number_and_title(later[0], course)
+    title = re.sub(r"^[A-Z](?=[a-z ])", lambda first: first[0].lower(), title)
+    stop = "" if title.endswith("?") else "."
+    return f"Next: [lesson {number}, {title}](../notebooks/{later[0]}.ipynb){stop}"
