@@ -2,7 +2,8 @@
 
 A drill draws again until no common mistake gives the right answer. Students keep seeds in their
 notebooks, so a seed must give the same problem for good. That is why the wrong formulas and the
-rounding rule stand here, apart from the checker's, which go on improving.
+rounding rule stand here, apart from the checker's, which go on improving. Even the order
+of the arithmetic matters, because it decides whether an answer of exactly 0.1 is accepted.
 """
 
 import math
@@ -73,7 +74,7 @@ def of_errors(topic: str, actual: Sequence[float], predicted: Sequence[float]) -
         return rmse, [np.sqrt(_two_places(mse))], wrong
     if topic == "r2":
         spread = y - y.mean()
-        left = mse / y.var()
+        left = ((e / np.ptp(y)) ** 2).sum() / ((spread / np.ptp(y)) ** 2).sum()
         wrong = [np.corrcoef(y, guess)[0, 1] ** 2, np.mean((guess - y.mean()) ** 2) / y.var()]
         wrong += [left, 1 - mae / np.abs(spread).mean(), 1 - left / n, 1 - mse / guess.var()]
         return 1 - left, [float(1 - _two_places(left))], [*wrong, mse, rmse, 100 * (1 - left)]
@@ -106,7 +107,7 @@ def of_counts(topic: str, tp: int, fp: int, fn: int, tn: int, beta: float = 1) -
         "precision": rate(tp, fp, r, accuracy, specificity, f1, npv),
         "recall": rate(tp, fn, p, accuracy, f1, specificity, npv),
         "specificity": rate(tn, fp, r, accuracy, 1 - specificity, npv, 1 - r),
-        "false_positive_rate": rate(fp, tn, specificity, r, 1 - p, 1 - r),
+        "false_positive_rate": (1 - specificity, rate(fp, tn, specificity, r, 1 - p, 1 - r)[1]),
         "accuracy": (accuracy, [p, r, f1, tp / n, 1 - accuracy, tp + tn, tp + tn / n]),
         "balanced_accuracy": (balanced, [accuracy, r, specificity, *halves]),
         "f1": (f, means + only_f1),

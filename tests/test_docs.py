@@ -14,8 +14,6 @@ from evallab.course.bank import current_bank
 PAGES = {
     p.name: p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
-# The recipe for a new exercise is written to be pasted into this module.
-CONTEXT = {"teaching.md": "from evallab import *\nfrom evallab.authoring import *"}
 
 
 def examples(page):
@@ -24,7 +22,6 @@ def examples(page):
 
 def run_examples(page):
     names = {"__name__": "docs"}
-    exec(CONTEXT.get(page, ""), names)
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
     for example in examples(page):
         if ">>>" in example:
@@ -41,6 +38,11 @@ def test_examples_run(page, tmp_path):
     # In a process of its own, because an example may add to the bank or write a file.
     done = subprocess.run([sys.executable, __file__, page], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, (done.stdout + done.stderr).decode("utf-8", "replace")
+
+
+def test_the_authoring_guide_lists_every_public_name():
+    listed = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", PAGES["authoring.md"]))))
+    assert set(ev.authoring.__all__) - listed == set()
 
 
 def test_the_reference_lists_every_public_name():
