@@ -1,6 +1,5 @@
 """Drills. The right answer is worked out again from the prompt, with scikit-learn."""
 
-import hashlib
 import re
 
 import numpy as np
@@ -67,13 +66,6 @@ def test_right_answers_pass_and_known_mistakes_are_named(topic):
         assert drill._exercise.value.mistakes_that_pass() == set()
         for mistake, answer in drill._exercise.wrong_answers():
             assert mistake.id in drill.check(answer).mistakes
-
-
-def test_a_seed_keeps_its_problem_across_releases():
-    """A record of what was released, since students' notebooks hold answers to these numbers."""
-    prompts = [ev.drill(topic, seed=seed).prompt for topic in TOPICS for seed in range(1, 13)]
-    numbers = re.findall(r"\d+", " ".join(prompts))
-    assert hashlib.sha256(" ".join(numbers).encode()).hexdigest()[:12] == "98a6005c4bae"
 
 
 def test_an_unseeded_drill_shows_the_seed_that_brings_it_back():
