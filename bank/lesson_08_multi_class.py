@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
@@ -16,6 +16,7 @@ from evallab.authoring import (
     cases,
     drill,
     exercise,
+    grid,
     known_mistake,
     matrix_cells,
     measured,
@@ -26,8 +27,10 @@ from evallab.authoring import (
 )
 
 from .drill_stories import three_class_drill
-from .shared import one_class
+from .shared import in_words, one_class, python_block
 from .story_mistakes import MEAN_OF_BATCHES
+
+PRACTICE = ["macro", "micro", "weighted"]
 
 _WEIGHTS_NOT_SHARES = Mistake(
     "weights-not-shares",
@@ -40,10 +43,23 @@ def _each_class(metric: Callable[..., Any], *data: Any) -> np.ndarray:
     return np.array(list(metric(*data, average=None).values()))
 
 
-@exercise("metal-against-the-rest", section="One class against the rest")
+def _matrix_table(cm: ConfusionMatrix) -> str:
+    rows = {f"Actually {name}": row for name, row in zip(cm.labels, np.asarray(cm), strict=True)}
+    return grid(["", *(f"Called {name}" for name in cm.labels)], rows)
+
+
+def _added(terms: Iterable[object]) -> str:
+    """A sum as a student types it: 6 + 8."""
+    return " + ".join(map(str, terms))
+
+
+@exercise(
+    "metal-against-the-rest", title="Metal against the rest", section="One class against the rest"
+)
 def metal_against_the_rest() -> Table:
     counts = np.array([[30, 6, 4], [9, 17, 2], [1, 8, 43]])
     cm = ConfusionMatrix(counts, ("glass", "metal", "paper"))
+    metal_at, others = 1, [0, 2]
     metal = one_class(cm, "metal")
     only_the_diagonal = Mistake(
         "tn-from-diagonal",
@@ -56,12 +72,25 @@ def metal_against_the_rest() -> Table:
         "one-other-class-only",
         "You counted only one of the other classes. Glass and paper are *both* negative here.",
     )
-    for other in (0, 2):
-        part = {"fp": counts[other, 1], "fn": counts[1, other], "tn": counts[other, other]}
+    for other in others:
+        part = {
+            "fp": counts[other, metal_at],
+            "fn": counts[metal_at, other],
+            "tn": counts[other, other],
+        }
         for cell, count in part.items():
             cells[cell].wrong = [*cells[cell].wrong, one_rival.giving(count)]
     return Table(
         cells,
+        prompt=f"An invented machine sorts {counts.sum()} pieces of rubbish. Take **metal** as "
+        f"the positive class, and count the four outcomes.\n\n{_matrix_table(cm)}",
+        variable="metal_counts",
+        model_answer={
+            "tp": f"{metal.tp}",
+            "fp": _added(counts[others, metal_at]),
+            "fn": _added(counts[metal_at, others]),
+            "tn": _added(counts[others][:, others].flat),
+        },
         hints=[
             "Draw a line through the metal row and another through the metal column.",
             "TP is where your lines cross. The rest of one line was missed, and the rest of the "
@@ -77,13 +106,16 @@ def metal_against_the_rest() -> Table:
     )
 
 
-@exercise("three-averages-of-trees", section="Three ways to average")
+@exercise(
+    "three-averages-of-trees", title="Three precisions for one app", section="Three ways to average"
+)
 def three_averages_of_trees() -> Table:
     counts = np.array([[36, 10, 4], [2, 10, 3], [0, 2, 3]])
     cm = ConfusionMatrix(counts, ("oak", "ash", "elm"))
     kinds = ("micro", "macro", "weighted")
     trees, correct = counts.sum(), np.trace(counts)
-    total = _each_class(precision, cm) @ counts.sum(axis=1)
+    tp, called, support = np.diag(counts), counts.sum(axis=0), counts.sum(axis=1)
+    total = _each_class(precision, cm) @ support
     errors_twice = Mistake(
         "errors-counted-twice",
         "You divided by TP + FP + FN, which counts each error twice. Precision has no FN in it.",
@@ -104,41 +136,66 @@ def three_averages_of_trees() -> Table:
             divided_twice.giving(total / trees / len(cm.labels)),
         ],
     }
+    scores = [f"{hits} / {calls}" for hits, calls in zip(tp, called, strict=True)]
+    weighted = [f"{size} * {score}" for size, score in zip(support, scores, strict=True)]
     return Table(
         {kind: measured(precision, cm, average=kind, also=own[kind]) for kind in kinds},
+        prompt=f"An invented app names {trees} trees from their leaves. Find its **micro**, "
+        f"**macro** and **weighted precision**.\n\n{_matrix_table(cm)}",
+        variable="tree_precision",
+        model_answer={
+            "micro": f"({_added(tp)}) / {trees}",
+            "macro": f"({_added(scores)}) / {len(scores)}",
+            "weighted": f"({_added(weighted)}) / {trees}",
+        },
         hints=[
             "Start with each class's precision: its diagonal cell over its *column* total.",
-            "Macro is the plain mean of those three. Weighted multiplies each by its *row* "
-            "total and divides by all the trees. Micro needs only the diagonal and the total.",
+            f"Macro is the plain mean of those {in_words(len(scores))}. Weighted multiplies each "
+            "by its *row* total and divides by all the trees. Micro needs only the diagonal and "
+            "the total.",
         ],
         solution=[explain(precision, cm, average=kind) for kind in kinds],
         takeaway="All three are honestly called *the precision*. Always say which one you mean.",
     )
 
 
-@exercise("help-desk-f1", section="The traps: averaging too early")
+@exercise("help-desk-f1", title="The help desk", section="The traps: averaging too early")
 def help_desk_f1() -> Table:
     counts = np.array([[18, 1, 1], [30, 28, 2], [12, 1, 7]])
-    cm = ConfusionMatrix(counts, ("bill", "fault", "praise"))
+    names = ("bill", "fault", "praise")
+    cm = ConfusionMatrix(counts, names)
     tp, called, support = np.diag(counts), counts.sum(axis=0), counts.sum(axis=1)
     totals_as_errors = Mistake(
         "totals-for-errors",
         "You used the last two columns as FP and FN. Each is a total, which includes the TP.",
     )
-    no_two = known_mistake("f-factor-lost")
+    precisions, recalls = _each_class(precision, cm), _each_class(recall, cm)
     wrong_scores = {
         totals_as_errors: 2 * tp / (2 * tp + called + support),
-        no_two: tp / (called + support),
-        known_mistake("arithmetic-mean"): (_each_class(precision, cm) + _each_class(recall, cm))
-        / 2,
+        known_mistake("f-factor-lost"): tp / (called + support),
+        known_mistake("arithmetic-mean"): (precisions + recalls) / 2,
     }
     kinds = {"macro": None, "weighted": support}
 
     def averaged(weights: np.ndarray | None) -> list[tuple[Mistake, float]]:
         return [m.giving(np.average(each, weights=weights)) for m, each in wrong_scores.items()]
 
+    table = grid(
+        ["Kind of message", "TP", "Times predicted", "Actual cases"],
+        {name.capitalize(): [tp[i], called[i], support[i]] for i, name in enumerate(names)},
+    )
+    scores = [f"{2 * tp[i]} / {called[i] + support[i]}" for i in range(len(names))]
+    shares = [number(size / counts.sum(), 6) for size in support]
     return Table(
         {kind: measured(f1, cm, average=kind, also=averaged(kinds[kind])) for kind in kinds},
+        prompt=f"A model sorts {counts.sum()} invented messages from customers. This time you "
+        "have no matrix, only its totals. Find the **macro F1** and the **weighted F1**, as "
+        f"scikit-learn defines them.\n\n{table}",
+        variable="desk_f1",
+        model_answer={
+            "macro": f"({_added(scores)}) / {len(scores)}",
+            "weighted": _added(f"{w} * {score}" for w, score in zip(shares, scores, strict=True)),
+        },
         hints=[
             "Finish each class's F1 before you average anything.",
             "A class's F1 is twice its TP over the sum of its other two columns. "
@@ -149,10 +206,13 @@ def help_desk_f1() -> Table:
     )
 
 
-@exercise("three-nights-of-foxes", section="The traps: averaging too early")
+@exercise(
+    "three-nights-of-foxes", title="Three nights of foxes", section="The traps: averaging too early"
+)
 def three_nights_of_foxes() -> Number:
-    photographs = 300
+    nights, each_night = ["Monday", "Tuesday", "Wednesday"], 100
     called, true, present = np.array([1, 10, 39]), np.array([1, 6, 12]), np.array([4, 8, 13])
+    photographs = each_night * len(nights)
     tp, fp, fn = int(true.sum()), int((called - true).sum()), int((present - true).sum())
     cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fn, tn=photographs - tp - fp - fn)
     nightly = true / called
@@ -162,28 +222,50 @@ def three_nights_of_foxes() -> Number:
         for scores in (nightly, nightly.round(2))
         for weights in (None, present)
     ]
+    table = grid(
+        ["", *nights],
+        {
+            "Showed a fox": present,
+            "Called fox": called,
+            "Rightly called fox": true,
+            "Precision": [f"{score:.2f}" for score in nightly],
+        },
+    )
+    quiet, busy = called.argmin(), called.argmax()
+    is_one_hit = called[quiet] == true[quiet] == 1
+    few_alarms = "single lucky alarm" if is_one_hit else f"alarms (only {called[quiet]})"
     return Number(
         measured(precision, cm, also=means),
+        prompt="An invented wildlife camera labels each photograph as fox, badger or deer. It "
+        f"takes {each_night} photographs a night, and its software prints a summary for the "
+        f"class *fox*. What is the **precision for fox over all {in_words(len(nights))} "
+        f"nights**?\n\n{table}",
+        variable="fox_precision",
+        model_answer=f"({_added(true)}) / ({_added(called)})",
         hints=[
             "Imagine that all the photographs had been taken in one long night.",
             "How many were called *fox* altogether, and how many of those showed one?",
         ],
         solution=[
-            "Add the counts, and divide once. The mean of the last row would let Monday's single "
-            "lucky alarm count as much as all of Wednesday's. It does not help that the nights "
-            "have equally many photographs, because precision divides by the alarms.",
+            "Add the counts, and divide once. The mean of the last row would let "
+            f"{nights[quiet]}'s {few_alarms} count as much as all of {nights[busy]}'s. It does "
+            "not help that the nights have equally many photographs, because precision divides "
+            "by the alarms.",
             explain(precision, cm),
         ],
         takeaway="A score for a whole test set should not depend on how it was cut into batches.",
     )
 
 
-@exercise("four-forecasts", section="Log loss for several classes")
+@exercise("four-forecasts", title="Four forecasts", section="Log loss for several classes")
 def four_forecasts() -> Number:
     labels = ["sun", "cloud", "rain"]
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday"]
     happened = ["sun", "rain", "cloud", "sun"]
     table = np.array([[0.7, 0.2, 0.1], [0.5, 0.4, 0.1], [0.2, 0.5, 0.3], [0.4, 0.5, 0.1]])
     came_true = np.equal.outer(happened, labels)
+    charged = table[came_true]
+    losses = -np.log(charged)
     every_cell = Mistake(
         "every-probability-charged",
         "You took the logarithm of every cell. Only the weather that came is charged.",
@@ -197,46 +279,62 @@ def four_forecasts() -> Number:
         Mistake(
             "divided-by-every-cell",
             "You divided by the number of cells in the table. Each *day* has one loss.",
-        ).giving(-np.log(table[came_true]).sum() / table.size),
+        ).giving(losses.sum() / table.size),
         Mistake(
             "divided-by-classes",
             "You divided by the number of kinds of weather. Each *day* has one loss.",
-        ).giving(-np.log(table[came_true]).sum() / len(labels)),
+        ).giving(losses.sum() / len(labels)),
         *(every_cell.giving(-np.log(table).sum() / n) for n in (len(table), table.size)),
         Mistake(
             "logarithm-forgotten",
             "That is the mean of the right probabilities. Turn each into a loss first.",
-        ).giving(table[came_true].mean()),
+        ).giving(charged.mean()),
         Mistake(
             "binary-loss-for-each-class",
             "You also charged $-\\ln(1 - p)$ for each class that did not happen. Here the "
             "probabilities share a total of 1, so one logarithm a day is enough.",
         ).giving(-np.log(np.where(came_true, table, 1 - table)).sum() / len(table)),
     ]
+    forecasts = grid(
+        ["Day", *map(str.capitalize, labels), "What happened"],
+        {day: [*table[i], happened[i]] for i, day in enumerate(days)},
+    )
+    worst = losses.argmax()
+    more = "more" if losses[worst] > losses.sum() / 2 else "no more"
+    guessing = np.log(len(labels))
+    lead = guessing - losses.mean()
+    standing = "ahead" if lead > 0.1 else "barely ahead" if lead > 0 else "no better"
     return Number(
         measured(log_loss, happened, table, labels=labels, also=extras),
+        prompt="An invented forecaster gives a probability to each kind of weather. What is the "
+        f"**log loss** over these {in_words(len(days))} days? Use the natural "
+        f"logarithm.\n\n{forecasts}",
+        variable="weather_loss",
+        model_answer=f"-np.log({charged.tolist()}).mean()",
         hints=[
             "Circle one number in each row: the probability of the weather that came.",
-            "Take minus the natural logarithm of each circled number, then the mean of the four.",
+            "Take minus the natural logarithm of each circled number, then the mean of the "
+            f"{in_words(len(days))}.",
         ],
         solution=[
-            "Only one probability a day counts. Tuesday's rain was given 0.1, and that one day "
-            "costs more than the other three together.",
+            f"Only one probability a day counts. {days[worst]}'s {happened[worst]} was given "
+            f"{charged[worst]}, and that one day costs {more} than the other "
+            f"{in_words(len(days) - 1)} together.",
             explain(log_loss, happened, table, labels=labels),
         ],
-        takeaway=f"Saying one third for everything would score ln 3, or {number(np.log(3), 3)}. "
-        "This forecaster is barely ahead.",
+        takeaway=f"Saying 1/{len(labels)} for everything would score ln {len(labels)}, or "
+        f"{number(guessing, 3)}. This forecaster is {standing}.",
     )
 
 
-@exercise("write-macro-precision", section="The averages in code")
+@exercise("write-macro-precision", title="Write macro precision", section="The averages in code")
 def write_macro_precision() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         scores = []
         for label in np.unique(y_true):
             called = y_pred == label
             scores.append(np.sum(called & (y_true == label)) / np.sum(called))
-        return float(np.mean(scores))
+        return np.mean(scores)
 
     def over(classes: slice) -> Callable[..., float]:
         return lambda *case: np.mean(_each_class(precision, *case)[classes])
@@ -268,6 +366,9 @@ def write_macro_precision() -> Function:
                 lambda *case: over(slice(3))(*case) if case[0].max() >= 2 else np.nan,
             ),
         ],
+        prompt="Write a function that returns the macro precision. It receives two NumPy "
+        "arrays, the actual labels first. The labels run from 0 to $k - 1$, and the number of "
+        "classes $k$ varies. You may assume that every class occurs in both arrays.",
         hints=[
             "Loop over the classes. `np.unique(y_true)` lists them.",
             "Inside the loop, this is the precision of lesson 3 with `label` in place of 1. "
@@ -279,7 +380,7 @@ def write_macro_precision() -> Function:
     )
 
 
-@exercise("repair-weighted-f1", section="The averages in code")
+@exercise("repair-weighted-f1", title="Repair weighted F1", section="The averages in code")
 def repair_weighted_f1() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         total = 0.0
@@ -289,12 +390,25 @@ def repair_weighted_f1() -> Function:
             total += score * actual.mean()
         return total
 
+    faulty = """
+        def weighted_f1(y_true, y_pred):
+            total = 0.0
+            for label in np.unique(y_true):
+                actual, called = y_true == label, y_pred == label
+                score = 2 * np.sum(actual & called) / (actual.sum() + called.sum())
+                total += score * called.mean()
+            return total
+    """
     return Function(
         f1,
         cases.several_classes(),
         model,
         options={"average": "weighted"},
         also=[_WEIGHTS_NOT_SHARES.computing(lambda y, p: f1(y, p, average="weighted") * len(y))],
+        prompt="With this function, a team found that its weighted F1 went *up* when its model "
+        "stopped predicting the hardest class. The other classes' scores had hardly "
+        f"changed.\n\n{python_block(faulty)}\n\nCopy it below and check it as it is, then repair "
+        "it.",
         hints=[
             "The line that computes `score` is right. The mean of an array of `True` and `False` "
             "is a share: which share does the next line use?",
@@ -307,8 +421,13 @@ def repair_weighted_f1() -> Function:
     )
 
 
-@exercise("two-winners", section="Change the class sizes")
+@exercise("two-winners", title="Two winners", section="Change the class sizes")
 def two_winners() -> Construct:
+    lead, common, false_alarms = 0.01, 8, [1, 1, 2]
+    kept = common - len(false_alarms)
+    truth, lazy = [0] * common + [1, 2], [0] * (common + 2)
+    keen = [0] * kept + false_alarms + [1, 2]
+
     def verdict(y_true: np.ndarray, a: np.ndarray, b: np.ndarray) -> Mistake | str:
         matrices = [confusion_matrix(y_true, y_pred) for y_pred in (a, b)]
         if set(y_true) != {0, 1, 2} or any(len(cm.labels) > 3 for cm in matrices):
@@ -321,61 +440,78 @@ def two_winners() -> Construct:
             f"Micro F1 is {number(micro[0], 3)} for A and {number(micro[1], 3)} for B. "
             f"Macro F1 is {number(macro[0], 3)} for A and {number(macro[1], 3)} for B."
         )
-        if round(micro[0] - micro[1], 9) < 0.01:
+        if round(micro[0] - micro[1], 9) < lead:
             return Mistake("no-lead-on-micro", f"{said} A must get more *cases* right than B.")
-        if round(macro[1] - macro[0], 9) < 0.01:
+        if round(macro[1] - macro[0], 9) < lead:
             return Mistake(
                 "no-lead-on-macro",
                 f"{said} B must win on macro. In which classes is one right answer worth most?",
             )
         return f"{said} Each team can say that it won."
 
-    truth, lazy = [0] * 8 + [1, 2], [0] * 10
-    keen = [0] * 5 + [1, 1, 2] + [1, 2]
     return Construct(
         verdict,
         example={"y_true": truth, "a": lazy, "b": keen},
         near_misses=[
-            {"y_true": [0] * 8 + [1, 1], "a": lazy, "b": keen},
+            {"y_true": [0] * common + [1, 1], "a": lazy, "b": keen},
             {"y_true": truth, "a": lazy, "b": truth},
             {"y_true": truth, "a": truth, "b": keen},
         ],
+        prompt="Two teams use the same test set, and each says that it has the higher F1. Show "
+        "that both can be right. Invent a list of actual labels that uses all of 0, 1 and 2, "
+        "and a list of predictions for each team. **A must win on micro F1, and B on macro "
+        f"F1**, each by at least {lead}. {in_words(len(truth)).capitalize()} cases are enough.",
+        variable="two_teams",
+        model_answer={
+            "y_true": f"[0] * {common} + [1, 2]",
+            "a": f"[0] * {len(lazy)}",
+            "b": f"[0] * {kept} + {false_alarms} + [1, 2]",
+        },
         hints=[
             "Make one class large and two tiny. Which model is good at which?",
             "Let A always name the large class. Let B find both tiny ones, but make more errors "
             "than A altogether.",
         ],
-        solution="Take eight cases of class 0, and one each of classes 1 and 2. A always says 0. "
-        "It makes only two errors, but scores 0 on two classes out of three. B finds both rare "
-        "cases and gets three common ones wrong: more errors, but no class is abandoned.",
+        solution=f"Take {in_words(common)} cases of class 0, and one each of classes 1 and 2. A "
+        "always says 0. It makes only two errors, but scores 0 on two classes out of three. B "
+        f"finds both rare cases and gets {in_words(len(false_alarms))} common ones wrong: more "
+        "errors, but no class is abandoned.",
         takeaway="The average can pick the winner, so choose it before you see the results.",
     )
 
 
-@exercise("birdsong-survey", section="Which average?")
+@exercise("birdsong-survey", title="The birdsong survey", section="Which average?")
 def birdsong_survey() -> Choice:
+    species, common, share = 40, 3, 0.9
     return Choice(
         {
-            "a": wrong(
+            "Micro F1, because it uses every recording.": wrong(
                 known_mistake("micro-for-macro"),
-                "Micro F1 is the accuracy. A model that knows only the three common birds "
-                "could reach 0.9.",
+                f"Micro F1 is the accuracy. A model that knows only the {in_words(common)} "
+                f"common birds could reach {share}.",
             ),
-            "b": wrong(
+            "Weighted F1, because it allows for the uneven classes.": wrong(
                 known_mistake("weighted-for-macro"),
                 "*Weighted* sounds like a cure for uneven classes, but the weight goes to the "
-                "large ones. All the rare birds together would have a tenth of the weight.",
+                f"large ones. All the rare birds together would have {1 - share:.0%} of the "
+                "weight.",
             ),
-            "c": right(
+            "Macro F1, because it takes a plain mean.": right(
                 "Every species counts equally, and F1 counts both the missed birds and the "
                 "false reports."
             ),
-            "d": wrong(
+            "Macro recall, because it is the balanced accuracy.": wrong(
                 "one-score-is-enough",
                 "It treats the species equally, but it hardly notices when a few common birds in "
                 "every hundred are reported as rare. Those could be most of the reports.",
             ),
         },
+        prompt=f"A nature reserve wants a model that names {species} species of bird from their "
+        f"songs. {in_words(common).capitalize()} common species make {share:.0%} of the "
+        "recordings, but the survey cares about every species equally. A missed bird is a gap "
+        "in the survey, and a false report sends a warden on a wasted walk. Which score should "
+        "choose the model? Give one letter.",
+        variable="survey_score",
         hints=[
             "There are two choices here. First, should each recording count the same, "
             "or each species?",
@@ -389,19 +525,20 @@ def birdsong_survey() -> Choice:
 
 @question("row-or-column")
 def row_or_column() -> Question:
+    share = 0.9
     return Question(
         "A matrix has the actual classes in its rows, and each row is scaled to add up to 1. "
-        "The diagonal cell for Adelie is 0.9. What does that mean?",
+        f"The diagonal cell for Adelie is {share}. What does that mean?",
         {
-            "90% of the birds called Adelie are Adelie": wrong(
+            f"{share:.0%} of the birds called Adelie are Adelie": wrong(
                 "precision-for-recall",
                 "That is the precision, which needs each *column* scaled to add up to 1.",
             ),
-            "90% of all the birds are Adelie and were called so": wrong(
+            f"{share:.0%} of all the birds are Adelie and were called so": wrong(
                 known_mistake("rate-over-all-cases"),
                 "That would need the *whole matrix* scaled to add up to 1.",
             ),
-            "90% of the Adelie were called Adelie": right(
+            f"{share:.0%} of the Adelie were called Adelie": right(
                 "A row is one actual class, so its diagonal share is that class's recall."
             ),
         },
@@ -410,21 +547,23 @@ def row_or_column() -> Question:
 
 @question("three-equal-micros")
 def three_equal_micros() -> Question:
+    classes, score = 5, 0.81
     return Question(
-        "Each photograph gets exactly one of five labels. A report gives micro precision, "
-        "micro recall and micro F1, and all three are 0.81. What does that tell you?",
+        f"Each photograph gets exactly one of {in_words(classes)} labels. A report gives micro "
+        f"precision, micro recall and micro F1, and all three are {score}. What does that tell "
+        "you?",
         {
             "The model is equally good at every class": wrong(
                 known_mistake("micro-for-macro"),
                 "Micro averages pool the classes, so they cannot show that one is failing.",
             ),
-            "Only that the accuracy is 0.81": right(
+            f"Only that the accuracy is {score}": right(
                 "Every error is one FP and one FN, so the three are always equal."
             ),
             "The code has a bug": wrong(
                 "equal-micros-suspected", "It looks suspicious, but it happens for every model."
             ),
-            "The five classes are the same size": wrong(
+            f"The {in_words(classes)} classes are the same size": wrong(
                 "equal-micros-mean-even-classes", "The three agree whatever the sizes are."
             ),
         },
