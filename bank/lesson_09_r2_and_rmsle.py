@@ -16,6 +16,7 @@ from evallab.authoring import (
     cases,
     drill,
     exercise,
+    grid,
     known_mistake,
     measured,
     number,
@@ -25,7 +26,9 @@ from evallab.authoring import (
 )
 
 from .drill_stories import errors_drill
-from .shared import numbers_in
+from .shared import in_words, listed, numbers_in, python_block
+
+ADVICE = "Give at least three significant figures, or the calculation itself."
 
 _TOTAL_ABOUT_ZERO = Mistake(
     "sst-about-zero",
@@ -61,12 +64,17 @@ _RMSLE_SLIPS = (
 )
 
 
-@exercise("orchard-r2", section="R²: a race against the mean")
+@exercise("orchard-r2", title="The orchard", section="R²: a race against the mean")
 def orchard_r2() -> Number:
-    harvests = np.array([3, 7, 6, 10, 14]), np.array([6, 7, 9, 11, 12])
-    also = [mistake.on(*harvests) for mistake in _R2_SLIPS]
+    actual, predicted = np.array([3, 7, 6, 10, 14]), np.array([6, 7, 9, 11, 12])
+    also = [mistake.on(actual, predicted) for mistake in _R2_SLIPS]
+    sse, sst = np.sum((actual - predicted) ** 2), np.sum((actual - actual.mean()) ** 2)
+    table = grid(["Tree", *range(1, len(actual) + 1)], {"Predicted": predicted, "Actual": actual})
     return Number(
-        measured(r2, *harvests, also=also),
+        measured(r2, actual, predicted, also=also),
+        prompt="A model predicts each tree's harvest, in baskets. What is its **R²** on these "
+        f"{in_words(len(actual))} invented trees?\n\n{table}",
+        model_answer=f"1 - {number(sse, 6)} / {number(sst, 6)}",
         hints=[
             "You need two sums of squares: the model's errors, and the errors of always "
             "predicting the mean. The actual values are in the *second* row.",
@@ -76,14 +84,14 @@ def orchard_r2() -> Number:
         solution=[
             "Score two forecasters on the same trees, the model and the mean of the actual "
             "harvests. Then compare their squared errors.",
-            explain(r2, *harvests),
+            explain(r2, actual, predicted),
         ],
         takeaway="That does not say how many baskets it misses by. The RMSE does: "
-        f"{number(rmse(*harvests), 3)}.",
+        f"{number(rmse(actual, predicted), 3)}.",
     )
 
 
-@exercise("between-the-lines", section="Points against dollars")
+@exercise("between-the-lines", title="Reading between the lines", section="Points against dollars")
 def between_the_lines() -> Number:
     of_model, of_mean = 7, 20
     left = of_model**2 / of_mean**2
@@ -99,6 +107,11 @@ def between_the_lines() -> Number:
     ]
     return Number(
         Value(1 - left, known, share=True),
+        prompt=f"A report gives a model's test RMSE as {of_model} minutes. It adds that always "
+        f"predicting the mean of those test cases has an RMSE of {of_mean} minutes. It does not "
+        "give **R²**, but you can work it out. What is it?",
+        variable="implied_r2",
+        model_answer=f"1 - {of_model}**2 / {of_mean}**2",
         hints=[
             "SSE is $n$ times the model's MSE. What is SST $n$ times?",
             "The two $n$s cancel, which leaves a ratio of two MSEs. How do you get an MSE from "
@@ -111,27 +124,41 @@ def between_the_lines() -> Number:
     )
 
 
-@exercise("video-comments", section="RMSLE: errors as ratios")
+@exercise("video-comments", title="Three videos", section="RMSLE: errors as ratios")
 def video_comments() -> Number:
-    comments = [1, 19, 999], [7, 9, 999]
+    actual, predicted = np.array([1, 19, 999]), np.array([7, 9, 999])
+    videos = len(actual)
+    also = [mistake.on(actual, predicted) for mistake in _RMSLE_SLIPS]
+    table = grid(["Video", *range(1, videos + 1)], {"Actual": actual, "Predicted": predicted})
+    squares = [
+        "0" if y == p else f"np.log({y + 1} / {p + 1}) ** 2"
+        for y, p in zip(actual, predicted, strict=True)
+    ]
+    ratios = (predicted + 1) / (actual + 1)
+    worst_in_comments = np.abs(predicted - actual).argmax() + 1
+    worst_as_ratio = np.abs(np.log(ratios)).argmax() + 1
+    but = "and" if worst_in_comments == worst_as_ratio else "but"
     return Number(
-        measured(rmsle, *comments, also=[mistake.on(*comments) for mistake in _RMSLE_SLIPS]),
+        measured(rmsle, actual, predicted, also=also),
+        prompt="A model predicts how many comments a video will get. What is its **RMSLE** on "
+        f"these {in_words(videos)} invented videos? You will need a calculator.\n\n{table}",
+        variable="video_rmsle",
+        model_answer=f"np.sqrt(({' + '.join(squares)}) / {videos})",
         hints=[
-            "Add 1 to all six numbers, and take their natural logarithms.",
-            "Now it is an RMSE of those logarithms: subtract, square, average over all three "
-            "videos, and take the root.",
+            f"Add 1 to all {in_words(2 * videos)} numbers, and take their natural logarithms.",
+            "Now it is an RMSE of those logarithms: subtract, square, average over all "
+            f"{in_words(videos)} videos, and take the root.",
         ],
         solution=[
-            "With 1 added, the first prediction is 4 times too large, the second is half of the "
-            "truth, and the third is exact.",
-            explain(rmsle, *comments),
+            f"With 1 added, the predictions are {listed(map(number, ratios))} times the truth.",
+            explain(rmsle, actual, predicted),
         ],
-        takeaway="Video 2 has the largest error in comments, but video 1 has the largest as a "
-        "ratio, and so it costs the most.",
+        takeaway=f"Video {worst_in_comments} has the largest error in comments, {but} video "
+        f"{worst_as_ratio} has the largest as a ratio, and so it costs the most.",
     )
 
 
-@exercise("write-r2", section="R²: a race against the mean")
+@exercise("write-r2", title="Repair R²", section="R²: a race against the mean")
 def write_r2() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         left_over = np.sum((y_true - y_pred) ** 2)
@@ -155,11 +182,23 @@ def write_r2() -> Function:
         "bias. That score is called explained variance. R² squares the errors as they are.",
         lambda y_true, y_pred: 1 - np.var(y_true - y_pred) / np.var(y_true),
     )
+    faulty = """
+        def r2(y_true, y_pred):
+            explained = np.sum((y_pred - np.mean(y_true)) ** 2)
+            total = np.sum((y_true - np.mean(y_true)) ** 2)
+            return explained / total
+    """
     return Function(
         r2,
         cases.quantities(),
         model,
         also=[half_repaired, clipped, bias_forgiven, *_R2_SLIPS],
+        prompt='This function follows a statistics book, which calls R² "explained variation '
+        'over total variation". Its author fitted a least-squares line, scored it on the '
+        "training data, and got the same number as "
+        f"scikit-learn.\n\n{python_block(faulty)}\n\nCopy it below and check it as it is. Then "
+        "repair it, so that it is right for any predictions. You may assume that the actual "
+        "values are not all equal.",
         hints=[
             "Shuffle the predictions in your head. Would this function notice?",
             "`total` is fine. The other sum should measure the errors, and R² is the share of "
@@ -173,7 +212,7 @@ def write_r2() -> Function:
     )
 
 
-@exercise("write-rmsle", section="RMSLE: errors as ratios")
+@exercise("write-rmsle", title="Write RMSLE", section="RMSLE: errors as ratios")
 def write_rmsle() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         gaps = np.log1p(y_true) - np.log1p(y_pred)
@@ -194,6 +233,8 @@ def write_rmsle() -> Function:
         cases.quantities(negative=False),
         model,
         also=[added_twice, *signed, *_RMSLE_SLIPS],
+        prompt="Write a function that returns the RMSLE of two NumPy arrays, the actual values "
+        "first. No value is negative, but some are 0.",
         hints=[
             "It is a metric that you know already, applied to changed values.",
             "Put each array through `np.log1p` *before* you subtract. Then square, mean, root.",
@@ -204,29 +245,34 @@ def write_rmsle() -> Function:
     )
 
 
-@exercise("bookshop-metric", section="RMSLE: errors as ratios")
+@exercise("bookshop-metric", title="The bookshop", section="RMSLE: errors as ratios")
 def bookshop_metric() -> Choice:
+    few, many = 10, 100_000
     return Choice(
         {
-            "a": wrong(
+            "MAE, because it treats every title alike.": wrong(
                 "mae-for-rmsle",
-                "MAE treats every *copy* alike. Her second error would count 10,000 times as "
-                "much as her first.",
+                f"MAE treats every *copy* alike. Her second error would count {many / few:,.0f} "
+                "times as much as her first.",
             ),
-            "b": wrong(
+            "RMSE, because the sales have outliers.": wrong(
                 "rmse-for-rmsle",
                 "RMSE gives large errors extra weight, so the bestsellers would decide everything.",
             ),
-            "c": right(
+            "RMSLE, because it compares logarithms.": right(
                 "Both predictions are twice too large, and RMSLE charges nearly the same for them. "
                 "Its +1 lets it score the titles that sell none."
             ),
-            "d": wrong(
+            "R², because it has no unit.": wrong(
                 "unit-free-means-relative",
                 "R² divides once, by the spread of all the titles. Its errors are still squared "
                 "numbers of copies, so the bestsellers rule it too.",
             ),
         },
+        prompt="An online bookshop predicts each title's yearly sales. Some titles sell none, "
+        'and a few sell a million. The manager says, "Every title matters alike. Predicting '
+        f"{2 * few:,} for a book that sells {few:,} is about as bad as predicting {2 * many:,} "
+        f'for one that sells {many:,}." Which metric fits her words? Give one letter.',
         hints=[
             "What do her two examples have in common? It is not the number of copies.",
             "Work out what each example adds to each metric. Where are the two nearly equal?",
@@ -236,42 +282,55 @@ def bookshop_metric() -> Choice:
     )
 
 
-@exercise("twelve-bridges", section="Small test sets")
+@exercise("twelve-bridges", title="Twelve bridges", section="Small test sets")
 def twelve_bridges() -> Choice:
+    bridges, old_rmse, new_rmse = 12, 41, 38
     return Choice(
         {
-            "a": wrong(
+            "Adopt the new model, since both were scored on the same bridges.": wrong(
                 "small-gap-trusted",
                 "Using the same bridges makes it fair, but not certain. One unusual bridge could "
                 "make the whole gap.",
             ),
-            "b": right(
+            "Compare their errors bridge by bridge, and look for more bridges.": right(
                 "A small gain on nearly every bridge means more than a large gain on one. "
                 "More bridges would settle it."
             ),
-            "c": wrong(
+            "Use MAE to decide, since it is steady even on a small test set.": wrong(
                 "mae-is-always-steady",
                 "MAE is moved less by outliers, but in the lesson it swung widely on 10 cases too.",
             ),
-            "d": wrong(
+            "Use R² to decide, as a second opinion that does not depend on RMSE.": wrong(
                 "r2-as-second-opinion",
                 "On the same cases, both models share one SST. So R² always ranks them "
                 "exactly as RMSE does.",
             ),
         },
+        prompt=f"Two models predict the cost of repairing a bridge. On the same {bridges} test "
+        f"bridges, the old model has an RMSE of {old_rmse} thousand euros and the new one "
+        f"{new_rmse} thousand. What is the soundest next step? Give one letter.",
+        variable="bridge_step",
         hints=[
             "Recall the top row of dots in the lesson. How far did one model's score move?",
-            "Can any formula add information that 12 bridges do not hold?",
+            f"Can any formula add information that {bridges} bridges do not hold?",
         ],
         solution="The trouble is the amount of evidence, and a change of metric cannot cure that. "
         "Two summary scores hide whether the gain is steady or comes from one bridge.",
     )
 
 
-@exercise("two-judges", section="MAE or RMSE?")
+@exercise("two-judges", title="Two judges, two winners", section="MAE or RMSE?")
 def two_judges() -> Construct:
-    actual = [10, 20, 30, 40]
-    example = {"a": [10, 20, 30, 48], "b": [13, 17, 33, 37]}
+    actual, one_big_error, steady_error = [10, 20, 30, 40], 8, 3
+    count = in_words(len(actual))
+
+    def last_one_out_by(error: int) -> list[int]:
+        return [*actual[:-1], actual[-1] + error]
+
+    example = {
+        "a": last_one_out_by(one_big_error),
+        "b": [value + steady_error * (-1) ** i for i, value in enumerate(actual)],
+    }
 
     def scores(a: ArrayLike, b: ArrayLike) -> str:
         return " ".join(
@@ -283,7 +342,7 @@ def two_judges() -> Construct:
     def verdict(a: np.ndarray, b: np.ndarray) -> Mistake | str:
         if not len(a) == len(b) == len(actual):
             return Mistake(
-                "not-one-a-case", "Give each model four predictions, one for each value."
+                "not-one-a-case", f"Give each model {count} predictions, one for each value."
             )
         by_mae, by_rmse = ((metric(actual, a), metric(actual, b)) for metric in (mae, rmse))
         if any(math.isclose(*pair, rel_tol=1e-9, abs_tol=1e-9) for pair in (by_mae, by_rmse)):
@@ -303,30 +362,38 @@ def two_judges() -> Construct:
         verdict,
         example=example,
         near_misses=[
-            {"a": [10, 20, 30], "b": example["b"]},
-            {"a": [10, 20, 30, 52], "b": example["b"]},
+            {"a": actual[:-1], "b": example["b"]},
+            {"a": last_one_out_by(steady_error * len(actual)), "b": example["b"]},
             {"a": example["b"], "b": example["a"]},
-            {"a": [10, 20, 30, 41], "b": example["b"]},
+            {"a": last_one_out_by(1), "b": example["b"]},
         ],
+        prompt=f"The actual values are {listed(actual)}. Invent {count} predictions for each of "
+        "two models, so that **A has the lower MAE** and **B has the lower RMSE**. Give two "
+        "lists.",
+        variable="two_models",
         hints=[
             "Think of the errors first, and add them to the actual values afterwards.",
-            "Give B four errors of one size, so that its MAE and RMSE are equal. Give A a single "
-            "error, and tune it until A's two scores lie on either side of B's.",
+            f"Give B {count} errors of one size, so that its MAE and RMSE are equal. Give A a "
+            "single error, and tune it until A's two scores lie on either side of B's.",
         ],
-        solution=f"Let A be `{example['a']}`, with one error of 8, and B be `{example['b']}`, "
-        f"always 3 out. {scores(**example)} A has less error in total, but all in one place.",
+        solution=f"Let A be `{example['a']}`, with one error of {one_big_error}, and B be "
+        f"`{example['b']}`, always {steady_error} out. {scores(**example)} A has less error in "
+        "total, but all in one place.",
         takeaway="Neither metric is wrong. Choose one from what the errors cost, before you see "
         "which model it favours.",
     )
 
 
-@exercise("in-step-and-worse", section="Bias and noise")
+@exercise("in-step-and-worse", title="In step, and worse than the mean", section="Bias and noise")
 def in_step_and_worse() -> Construct:
-    actual, example = [1, 2, 3, 4, 5], [3, 4, 5, 6, 7]
+    actual, min_correlation = [1, 2, 3, 4, 5], 0.99
+    count = in_words(len(actual))
+    shift = int(np.std(actual)) + 1  # the smallest whole shift that makes R² negative
+    example = [value + shift for value in actual]
 
     def verdict(predicted: np.ndarray) -> Mistake | str:
         if len(predicted) != len(actual):
-            return Mistake("not-one-a-case", "Give five predictions, one for each value.")
+            return Mistake("not-one-a-case", f"Give {count} predictions, one for each value.")
         score, values = r2(actual, predicted), numbers_in(predicted)
         if np.ptp(values) == 0:
             return Mistake(
@@ -335,7 +402,7 @@ def in_step_and_worse() -> Construct:
             )
         correlation = np.corrcoef(actual, (values - values.min()) / np.ptp(values))[0, 1]
         said = f"Your correlation is {number(correlation)} and your R² is {number(score)}."
-        if correlation <= 0.99:
+        if correlation <= min_correlation:
             return Mistake("not-in-step", f"{said} Make the predictions rise in equal steps.")
         if score > -1e-9:
             return Mistake(
@@ -347,16 +414,26 @@ def in_step_and_worse() -> Construct:
     return Construct(
         verdict,
         example=example,
-        near_misses=[[3, 4, 5], [9] * 5, [5, 4, 3, 2, 1], [2, 3, 4, 5, 6]],
+        near_misses=[
+            example[:-2],
+            [9] * len(actual),
+            actual[::-1],
+            [value - 1 for value in example],
+        ],
+        prompt='A classmate says, "R² is the correlation squared, so it cannot be negative." '
+        f"The actual values are {listed(actual)}. Invent a list of {count} predictions that have "
+        f"a **correlation above {min_correlation}** with them, and a **negative R²**.\n\nThe "
+        "correlation is 1 when the points (actual, predicted) lie on a straight line that rises.",
+        variable="in_step",
         hints=[
             "Start from perfect predictions. What can you do to *all* of them that leaves "
             "the points on a straight line?",
             "R² is negative once SSE is above SST. Work out SST, then shift every prediction "
-            "until the five squared errors add up to more.",
+            f"until the {count} squared errors add up to more.",
         ],
         solution=[
-            "Add 2 to every actual value. Correlation does not notice a shift, but R² is built "
-            "from the errors, and each of them is now 2.",
+            f"Add {shift} to every actual value. Correlation does not notice a shift, but R² is "
+            f"built from the errors, and each of them is now {shift}.",
             explain(r2, actual, example),
         ],
         takeaway="Correlation asks whether the points lie on *some* line. R² asks how near they "
@@ -366,9 +443,13 @@ def in_step_and_worse() -> Construct:
 
 @question("city-and-island")
 def city_and_island() -> Question:
+    city_r2, island_r2, city_spread, island_spread = 0.95, 0.30, 10, 1
+    city_rmse = city_spread * math.sqrt(1 - city_r2)
+    island_rmse = island_spread * math.sqrt(1 - island_r2)
     return Question(
-        "A temperature forecast has an R² of 0.95 in a city of hot summers and cold winters. On a "
-        "tropical island it has 0.30. Where does it miss by fewer degrees?",
+        f"A temperature forecast has an R² of {city_r2:.2f} in a city of hot summers and cold "
+        f"winters. On a tropical island it has {island_r2:.2f}. Where does it miss by fewer "
+        "degrees?",
         {
             "In the city": wrong(
                 "r2-as-error-size",
@@ -379,9 +460,9 @@ def city_and_island() -> Question:
                 "That may be true, but a low R² does not show it. Lower is not better.",
             ),
             "We cannot tell": right(
-                "If the mean's RMSE is 10 degrees in the city and 1 on the island, the forecast's "
-                f"is {10 * (1 - 0.95) ** 0.5:.1f} and {(1 - 0.30) ** 0.5:.1f}. With other "
-                "climates, the city could win."
+                f"If the mean's RMSE is {city_spread} degrees in the city and {island_spread} on "
+                f"the island, the forecast's is {city_rmse:.1f} and {island_rmse:.1f}. With "
+                "other climates, the city could win."
             ),
         },
     )
@@ -389,20 +470,23 @@ def city_and_island() -> Question:
 
 @question("half-or-double")
 def half_or_double() -> Question:
-    low, high = (number(rmsle([1000], [guess]), 3) for guess in (500, 2000))
+    bill = 1000
+    half, double = bill // 2, 2 * bill
+    low, high = (number(rmsle([bill], [guess]), 3) for guess in (half, double))
     return Question(
-        "A bill is 1,000 dollars. One model says 500, and another says 2,000. "
+        f"A bill is {bill:,} dollars. One model says {half:,}, and another says {double:,}. "
         "Which does RMSLE prefer?",
         {
             "It scores them almost the same": right(
                 f"Each is out by a factor of two. They cost {low} and {high}."
             ),
-            "500, because it is nearer": wrong(
+            f"{half:,}, because it is nearer": wrong(
                 "rmse-for-rmsle", "It is nearer in dollars, which is what MAE and RMSE count."
             ),
-            "2,000, because too low always costs more": wrong(
+            f"{double:,}, because too low always costs more": wrong(
                 "too-low-always-worse",
-                "Too low costs more than too high by the same *amount*: 500 against 1,500.",
+                f"Too low costs more than too high by the same *amount*: {half:,} against "
+                f"{2 * bill - half:,}.",
             ),
         },
     )
