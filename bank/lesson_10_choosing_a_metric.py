@@ -19,16 +19,40 @@ from evallab.authoring import (
     wrong,
 )
 
+from .shared import in_words, listed
 
-@exercise("weld-inspectors", section="Classifiers change places too")
+PRACTICE = ["baseline", "mcc", "rmse"]
+
+
+@exercise("weld-inspectors", title="Two cameras", section="Classifiers change places too")
 def weld_inspectors() -> Table:
+    faulty, sound = 30, 170
+    found_and_false_alarms = {"A": (9, 3), "B": (26, 34)}
+    welds = faulty + sound
     cameras = {
-        "A": ConfusionMatrix.from_counts(tp=9, fp=3, fn=21, tn=167),
-        "B": ConfusionMatrix.from_counts(tp=26, fp=34, fn=4, tn=136),
+        name: ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=faulty - tp, tn=sound - fp)
+        for name, (tp, fp) in found_and_false_alarms.items()
     }
+    careful = max(cameras, key=lambda name: accuracy(cameras[name]))
+    keen = max(cameras, key=lambda name: f1(cameras[name]))
+    if careful == keen:
+        raise ValueError("Choose counts on which accuracy and F1 prefer different cameras.")
+    more_alarms = cameras[keen].fp - cameras[careful].fp
+    fewer_misses = cameras[careful].fn - cameras[keen].fn
+    break_even = round(more_alarms / fewer_misses)
+    alarms = f"{in_words(break_even)} false alarm{'' if break_even == 1 else 's'}"
+    table = grid(
+        ["Camera", "TP", "FP", "FN", "TN"],
+        {name: [cm.tp, cm.fp, cm.fn, cm.tn] for name, cm in cameras.items()},
+    )
     rows = [
-        [name, f"{cm.tp + cm.tn}/200", accuracy(cm), f"{2 * cm.tp}/{2 * cm.tp + cm.fp + cm.fn}"]
-        + [f1(cm)]
+        [
+            name,
+            f"{cm.tp + cm.tn}/{welds}",
+            number(accuracy(cm)),
+            f"{2 * cm.tp}/{2 * cm.tp + cm.fp + cm.fn}",
+            number(f1(cm)),
+        ]
         for name, cm in cameras.items()
     ]
     return Table(
@@ -36,46 +60,70 @@ def weld_inspectors() -> Table:
             name: {"accuracy": measured(accuracy, cm), "f1": measured(f1, cm)}
             for name, cm in cameras.items()
         },
+        prompt=f"A factory tries two invented cameras on the same {welds} welds. A faulty weld "
+        "is the positive class. Find each camera's accuracy and F1, as shares of 1. Then see "
+        f"whether they agree on a winner.\n\n{table}",
+        variable="camera_scores",
+        model_answer={
+            name: {
+                "accuracy": f"({cm.tp} + {cm.tn}) / {welds}",
+                "f1": f"{2 * cm.tp} / ({2 * cm.tp} + {cm.fp} + {cm.fn})",
+            }
+            for name, cm in cameras.items()
+        },
         hints=[
             "Accuracy uses all four counts. F1 leaves one of them out.",
             "From counts, F1 is 2 TP divided by 2 TP + FP + FN.",
         ],
         solution=[
-            "A makes fewer errors, so accuracy prefers it. B finds far more of the faults, "
-            "so F1 prefers it.",
+            f"{careful} makes fewer errors, so accuracy prefers it. {keen} finds far more of the "
+            "faults, so F1 prefers it.",
             grid(["camera", "right", "accuracy", "2 TP / (2 TP + FP + FN)", "F1"], rows),
-            "Neither score settles it. B raises 31 more false alarms and misses 17 fewer faults. "
-            "It is the better buy if a missed fault costs more than about two false alarms.",
+            f"Neither score settles it. {keen} raises {more_alarms} more false alarms and misses "
+            f"{fewer_misses} fewer faults. It is the better buy if a missed fault costs more "
+            f"than about {alarms}.",
         ],
         takeaway="Each camera wins once. Only the cost of a faulty weld can break the tie.",
     )
 
 
-@exercise("bakery-order", section="Start from the purpose")
+@exercise("bakery-order", title="Tomorrow's bread", section="Start from the purpose")
 def bakery_order() -> Choice:
+    # A loaf costs one euro either way, so that an error in loaves is a loss in euros.
+    usual, festival = 200, 900
+    small, days, error = 20, 10, 50
+    large = small * days // 2  # one day that costs half as much as all the small errors
     return Choice(
         {
-            "a": wrong(
+            "RMSE, because there are some very large errors.": wrong(
                 "outliers-mean-rmse",
-                "RMSE treats one day that is 100 loaves off as worse than ten days that are each "
-                "20 off. Those ten days cost the baker twice as much.",
+                f"RMSE treats one day that is {large} loaves off as worse than {in_words(days)} "
+                f"days that are each {small} off. Those {in_words(days)} days cost the baker "
+                "twice as much.",
             ),
-            "b": wrong(
+            "R², because it does not depend on the unit.": wrong(
                 "unit-free-is-fairer",
                 "On the same days, R² ranks models exactly as RMSE does. It is squared error "
                 "on another scale.",
             ),
-            "c": right(
+            "MAE, because it weighs every loaf the same.": right(
                 "Every loaf of error costs one euro, so MAE *is* the mean daily loss in euros."
             ),
-            "d": wrong(
+            "RMSLE, because sales have a long tail.": wrong(
                 "skew-means-rmsle",
-                "RMSLE forgives 50 loaves on a busy day more than on a quiet one. The baker "
-                "loses 50 euros either way.",
+                f"RMSLE forgives {error} loaves on a busy day more than on a quiet one. The "
+                f"baker loses {error} euros either way.",
             ),
         },
+        prompt="A baker bakes as many loaves as a model says she will sell. An unsold loaf "
+        "wastes one euro of flour and heat. A loaf too few loses one euro of profit. Most days "
+        f"she sells about {usual}, but on a few festival days she sells {festival}, and the "
+        "models are then far off.\n\nShe wants to lose as little as possible over the year. "
+        "Which metric should pick her model? Give one letter.",
+        variable="bakery_choice",
         hints=[
-            "Write down the money lost on a day with an error of 10 loaves, then 20, then 100.",
+            f"Write down the money lost on a day with an error of {small // 2} loaves, then "
+            f"{small}, then {large}.",
             "Does the cost grow like the error, like its square, or like a ratio?",
         ],
         solution="The festival days are a distraction. The data tells you that the metrics will "
@@ -85,68 +133,88 @@ def bakery_order() -> Choice:
     )
 
 
-@exercise("museum-visitors", section="Start from the purpose")
+@exercise("museum-visitors", title="Museums large and small", section="Start from the purpose")
 def museum_visitors() -> Choice:
+    village, gallery, slip = 30, 20_000, 0.02
+    gallery_error = round(slip * gallery)
+    villages_outweighed = min(10, (gallery_error - 1) // village)
+    powers_of_ten = round(np.log10(gallery / village))
     return Choice(
         {
-            "a": right(
+            "RMSLE, because it works on logarithms.": right(
                 "It compares ratios, so a forecast that is double the truth costs about the same "
                 "at every museum."
             ),
-            "b": wrong(
+            "MAE, because it is measured in visitors.": wrong(
                 "absolute-for-relative",
-                "An error of 2% at the gallery is 400 visitors. That would outweigh getting ten "
-                "village museums wrong by a factor of two.",
+                f"An error of {slip:.0%} at the gallery is {gallery_error:,} visitors. That "
+                f"would outweigh getting {in_words(villages_outweighed)} village museums wrong "
+                "by a factor of two.",
             ),
-            "c": wrong(
+            "RMSE, because large errors do the harm.": wrong(
                 "squares-for-relative",
                 "Squaring gives the largest errors even more say, and they all come from the "
                 "largest museum.",
             ),
-            "d": wrong(
+            "R², because it has no unit.": wrong(
                 "r2-across-scales",
                 "A model that only knows which museums are large already has an R² near 1. "
                 "Having no unit does not make each error relative.",
             ),
         },
+        prompt="One model forecasts daily visitors for all of a country's museums. A village "
+        f"museum gets about {village}, and on some days none. The national gallery gets "
+        f"{gallery:,}. Each museum plans its staff from the forecast. Every one can cope with "
+        "being a tenth off, and none with a factor of two.\n\n"
+        "Which metric should judge the model, over all museums together? Give one letter.",
+        variable="museum_choice",
         hints=[
-            "Compare 60 for a true 30 with 20,030 for a true 20,000. Which upsets the plan?",
-            "Both errors are 30 visitors. You need a metric that tells them apart.",
+            f"Compare {2 * village} for a true {village} with {gallery + village:,} for a true "
+            f"{gallery:,}. Which upsets the plan?",
+            f"Both errors are {village} visitors. You need a metric that tells them apart.",
         ],
-        solution="The planners feel an error as a share of the true value, and those values span "
-        "three powers of ten. Logarithms turn equal ratios into equal differences, and the +1 "
-        "copes with a day on which nobody comes.",
+        solution="The planners feel an error as a share of the true value, and those values "
+        f"span {in_words(powers_of_ten)} powers of ten. Logarithms turn equal ratios into equal "
+        "differences, and the +1 copes with a day on which nobody comes.",
         takeaway="A metric in the target's own unit listens mostly to the largest cases.",
     )
 
 
-@exercise("forest-recorders", section="Know your data")
+@exercise("forest-recorders", title="Voices in the forest", section="Know your data")
 def forest_recorders() -> Choice:
+    species, common, share = 40, 3, 0.9
+    out_of_reach = (10 * common // species + 1) / 10  # the next tenth above common / species
     return Choice(
         {
-            "a": wrong(
+            "Micro F1, because it uses every recording.": wrong(
                 "micro-for-macro",
-                "With one label a recording, micro F1 is the accuracy. Knowing only the three "
-                "common birds can earn about 0.9.",
+                "With one label a recording, micro F1 is the accuracy. Knowing only the "
+                f"{in_words(common)} common birds can earn about {share}.",
             ),
-            "b": right(
-                "Each species has one vote in forty. A model that knows only three of them "
-                "cannot reach 0.1."
+            "Macro F1, because it is a plain mean of the species.": right(
+                f"Each species has one vote in {species}. A model that knows only "
+                f"{in_words(common)} of them cannot reach {out_of_reach}."
             ),
-            "c": wrong(
+            "Weighted F1, because the classes are of uneven size.": wrong(
                 "weighted-for-macro",
                 "Its weights are the class sizes, so it favours the *common* birds. The name "
                 "sounds like a cure for imbalance, and it is not one.",
             ),
-            "d": wrong(
+            "The recall of the rarest species, because it is the hardest.": wrong(
                 "one-class-for-all",
                 "Name that bird for every recording and the score is perfect. It also ignores "
                 "all the other species.",
             ),
         },
+        prompt="Microphones in a forest record one bird at a time, and a model names it. There "
+        f"are {species} species. {in_words(common).capitalize()} common ones make {share:.0%} of "
+        "the recordings. The survey's task is to learn how *every* species is doing, and the "
+        "rare ones matter as much as the rest.\n\n"
+        "Which score should head the report? Give one letter.",
+        variable="forest_choice",
         hints=[
-            "Imagine a model that knows the three common birds and no others. Which scores "
-            "would still be high?",
+            f"Imagine a model that knows the {in_words(common)} common birds and no others. "
+            "Which scores would still be high?",
             "What should have an equal say here: each recording, or each species?",
         ],
         solution="The survey is about species, so each species should count once. Show the "
@@ -156,30 +224,38 @@ def forest_recorders() -> Choice:
     )
 
 
-@exercise("two-labs", section="Know your data")
+@exercise("two-labs", title="Two laboratories, one model", section="Know your data")
 def two_labs() -> Choice:
+    local = 0.85
     return Choice(
         {
-            "a": wrong(
+            "F1, because it balances two errors.": wrong(
                 "f1-is-symmetric",
                 "F1 leaves out the true negatives, so it changes when the labs swap the classes. "
                 "That is how their quarrel began.",
             ),
-            "b": right(
+            "MCC, because it is a correlation.": right(
                 "Swapping the classes leaves it as it is, and it is high only if both kinds of "
                 "pot are recognised."
             ),
-            "c": wrong(
+            "Accuracy, because it names no positive class.": wrong(
                 "accuracy-on-uneven-classes",
-                "The labs would agree on it. But saying *local* every time scores 0.85, and "
+                f"The labs would agree on it. But saying *local* every time scores {local}, and "
                 "recognises nothing.",
             ),
-            "d": wrong(
+            "Average precision, because it needs no threshold.": wrong(
                 "ap-is-symmetric",
-                "It is about the positive class alone. Even its level for guessing would be 0.85 "
-                "in one lab and 0.15 in the other.",
+                "It is about the positive class alone. Even its level for guessing would be "
+                f"{local} in one lab and {number(1 - local)} in the other.",
             ),
         },
+        prompt="A model says whether a piece of ancient pottery is local or imported. About "
+        f"{local:.0%} of the pieces are local, and the archaeologists care equally about both "
+        "kinds. One laboratory codes *local* as 1 and calls the model excellent. Another codes "
+        "*imported* as 1 and calls it poor. They used the same predictions.\n\nThey want one "
+        "score on which they will agree, and which a lazy model cannot win. Which? Give one "
+        "letter.",
+        variable="pottery_choice",
         hints=[
             "Swap the classes: TP becomes TN, and FP becomes FN. Which formulas stay the same?",
             "Two options pass that test. Try each on a model that always says *local*.",
@@ -191,61 +267,80 @@ def two_labs() -> Choice:
     )
 
 
-@exercise("kitchen-inspections", section="When no ready-made metric fits")
+@exercise(
+    "kitchen-inspections", title="Fifty visits a month", section="When no ready-made metric fits"
+)
 def kitchen_inspections() -> Choice:
+    restaurants, dirty, visits, threshold = 4000, 200, 50, 0.5
     return Choice(
         {
-            "a": wrong(
+            "ROC AUC, because the job is to rank.": wrong(
                 "whole-ranking-for-top",
                 "Most of its pairs lie far down the list. A model can win by ordering those well, "
                 "and no inspector will ever see them.",
             ),
-            "b": wrong(
+            f"F1 at a threshold of {threshold}, because each visit is a yes or no.": wrong(
                 "default-threshold",
-                "A threshold of 0.5 might flag 3 kitchens or 300. The city has already fixed "
-                "the number.",
+                f"A threshold of {threshold} might flag 3 kitchens or 300. The city has already "
+                "fixed the number.",
             ),
-            "c": wrong(
+            "Log loss, because it uses the most information.": wrong(
                 "probabilities-for-ranking",
-                "It would punish a model whose probabilities are all too low, even if that model "
-                "picks the best 50. The city uses only the order.",
+                "It would punish a model whose probabilities are all too low, even if that "
+                f"model picks the best {visits}. The city uses only the order.",
             ),
-            "d": right("It counts what the city gets: dirty kitchens found by the 50 visits."),
+            "Precision at $k$, because it ignores most of the list.": right(
+                f"It counts what the city gets: dirty kitchens found by the {visits} visits."
+            ),
         },
+        prompt=f"A city has {restaurants:,} restaurants, and about {dirty} have a dirty kitchen. "
+        f"Its inspectors can visit {visits} a month, and no more. They will go to the {visits} "
+        "that a model scores highest, and want to find as many dirty kitchens as they can.\n\n"
+        "Which score should choose the model? Give one letter.",
+        variable="kitchen_choice",
         hints=[
             "Which kitchens are visited? What happens to the scores of all the others?",
-            "If two models picked the same 50 kitchens, would the city care which it bought?",
+            f"If two models picked the same {visits} kitchens, would the city care which it "
+            "bought?",
         ],
-        solution="A fixed budget sets the threshold for you, at the fiftieth score. Judge the "
-        "model there. Fifty visits are a small sample, so test on several months before you "
-        "trust a small lead.",
+        solution=f"A fixed budget sets the threshold for you, at place {visits} in the list. "
+        f"Judge the model there. Those {visits} visits are a small sample, so test on several "
+        "months before you trust a small lead.",
         takeaway="Score the part of the output that someone will act on.",
     )
 
 
-@exercise("newborn-screening", section="When no ready-made metric fits")
+@exercise("newborn-screening", title="A drop of blood", section="When no ready-made metric fits")
 def newborn_screening() -> Choice:
+    found, ill = 99, 100
+    min_recall = number(found / ill)
     return Choice(
         {
-            "a": wrong(
+            "By recall, because a missed illness is by far the worse of the two errors.": wrong(
                 "recall-alone",
                 "Calling every baby back has a recall of 1, and would win this contest.",
             ),
-            "b": wrong(
+            "By the best F1 of each, because both errors matter.": wrong(
                 "blend-for-requirement",
                 "F1 will give up recall to gain precision. A test that misses one ill baby in "
                 "five could win, and the programme could not use it.",
             ),
-            "c": right(
+            f"By precision at a recall of {min_recall}, because thresholds can move.": right(
                 "The requirement is met first. Among the tests that meet it, the best one "
                 "frightens the fewest families."
             ),
-            "d": wrong(
+            "By ROC AUC, because it covers every threshold.": wrong(
                 "area-for-operating-point",
                 "Curves can cross. The larger area may come from thresholds that the programme "
                 "is not allowed to use.",
             ),
         },
+        prompt="A programme screens newborn babies for a rare illness that can be treated if it "
+        f"is found early. Its rules say that a test must find at least {found} of every {ill:,} "
+        "ill babies. Each false alarm means a second test and a frightened family, so it wants "
+        "as few as possible. Several firms offer tests, each with an adjustable threshold.\n\n"
+        "How should it rank them? Give one letter.",
+        variable="newborn_choice",
         hints=[
             "There are two wishes here. Are both open to bargaining?",
             "For each option, try to think of an unusable test that would win.",
@@ -257,7 +352,11 @@ def newborn_screening() -> Choice:
     )
 
 
-@exercise("write-precision-at-k", section="When no ready-made metric fits")
+@exercise(
+    "write-precision-at-k",
+    title="Write a metric of your own",
+    section="When no ready-made metric fits",
+)
 def write_precision_at_k() -> Function:
     def precision_at_k(y_true: np.ndarray, y_score: np.ndarray, k: int) -> float:
         highest_first = np.argsort(y_score)[::-1]
@@ -296,6 +395,11 @@ def write_precision_at_k() -> Function:
                 lambda y, s, k: np.sort(s)[-k:].mean(),
             ),
         ],
+        prompt="Write precision at $k$: the share of positives among the `k` cases with the "
+        "highest scores. The function receives a NumPy array of 0/1 labels, an array of scores, "
+        "and a whole number `k` from 1 to the number of cases. No two scores are equal.\n\n"
+        "`np.argsort` may help. It gives the positions that would sort an array, so "
+        "`np.argsort([0.7, 0.2, 0.5])` is `[1, 2, 0]`.",
         hints=[
             "`np.argsort(y_score)` gives the positions of the scores, from lowest to highest. "
             "Which end do you need?",
@@ -308,8 +412,27 @@ def write_precision_at_k() -> Function:
     )
 
 
-@exercise("each-curve-its-winner", section="Classifiers change places too")
+@exercise(
+    "each-curve-its-winner",
+    title="Each curve has its own winner",
+    section="Classifiers change places too",
+)
 def each_curve_its_winner() -> Construct:
+    labels, steady, bold = [1, 1, 0, 0, 0, 0], [5, 4, 6, 3, 2, 1], [6, 1, 5, 4, 3, 2]
+    size, positives, negatives = len(labels), labels.count(1), labels.count(0)
+    pairs = positives * negatives
+
+    def places(scores: list[int]) -> np.ndarray:
+        """Where the positives stand, with the highest score in place 1."""
+        highest_first = np.argsort(scores)[::-1]
+        return np.flatnonzero(np.array(labels)[highest_first]) + 1
+
+    def auc_and_ap(scores: list[int]) -> list[str]:
+        return [number(roc_auc(labels, scores)), number(average_precision(labels, scores))]
+
+    def pairs_lost(scores: list[int]) -> str:
+        return in_words(round(pairs * (1 - roc_auc(labels, scores))))
+
     def verdict(y_true: np.ndarray, a: np.ndarray, b: np.ndarray) -> Mistake | str:
         auc = [roc_auc(y_true, scores) for scores in (a, b)]
         ap = [average_precision(y_true, scores) for scores in (a, b)]
@@ -329,31 +452,33 @@ def each_curve_its_winner() -> Construct:
             )
         return said
 
-    labels, steady, bold = [1, 1, 0, 0, 0, 0], [5, 4, 6, 3, 2, 1], [6, 1, 5, 4, 3, 2]
     return Construct(
         verdict,
         example={"y_true": labels, "a": steady, "b": bold},
         near_misses=[
             {"y_true": labels, "a": bold, "b": steady},
-            {"y_true": labels, "a": [6, 5, 4, 3, 2, 1], "b": bold},
+            {"y_true": labels, "a": labels, "b": bold},
         ],
+        prompt='"ROC AUC and average precision both judge the order, so they must prefer the '
+        'same model." Prove it wrong. Invent one list of 0/1 labels and two lists of scores for '
+        "them, so that model **A has the higher ROC AUC** and model **B has the higher average "
+        f"precision**. {in_words(size).capitalize()} cases are enough, and the scores can be any "
+        "numbers.",
+        variable="split_decision",
         hints=[
             "AUC charges the same for every negative that a positive falls behind. AP charges "
             "most for the first one.",
-            "Try two positives and four negatives. Let one model be fairly good on both "
-            "positives, and the other perfect on one and hopeless on the other.",
+            f"Try {in_words(positives)} positives and {in_words(negatives)} negatives. Let one "
+            "model be fairly good on both positives, and the other perfect on one and hopeless "
+            "on the other.",
         ],
         solution=[
-            "Let A put the two positives in places 2 and 3 of six, and B in places 1 and 6. "
-            "A loses two of the eight pairs and B loses four. But B's first positive has a "
-            "precision of 1, which makes up for its second.",
-            grid(
-                ["model", "AUC", "AP"],
-                [
-                    [name, roc_auc(labels, scores), average_precision(labels, scores)]
-                    for name, scores in (("A", steady), ("B", bold))
-                ],
-            ),
+            f"Let A put the {in_words(positives)} positives in places {listed(places(steady))} "
+            f"of {in_words(size)}, and B in places {listed(places(bold))}. A loses "
+            f"{pairs_lost(steady)} of the {in_words(pairs)} pairs and B loses "
+            f"{pairs_lost(bold)}. But B's first positive has a precision of "
+            f"{number(1 / places(bold)[0])}, which makes up for its second.",
+            grid(["model", "AUC", "AP"], [["A", *auc_and_ap(steady)], ["B", *auc_and_ap(bold)]]),
         ],
         takeaway="If one good result is all you need, B is better. If you must find every "
         "positive, A is.",
@@ -386,15 +511,17 @@ def same_winner() -> Question:
 
 @question("eighth-metric")
 def eighth_metric() -> Question:
+    others = 7
     return Question(
         "Your new model loses to the old one on the metric that the team agreed on. It wins on "
-        "one of seven others that you tried. What do you report?",
+        f"one of {in_words(others)} others that you tried. What do you report?",
         {
             "The one that it wins": wrong(
                 "metric-chosen-afterwards",
-                "With eight tries, even a model that is no better will often win one.",
+                f"With {in_words(others + 1)} tries, even a model that is no better will often "
+                "win one.",
             ),
-            "The mean of all eight": wrong(
+            f"The mean of all {in_words(others + 1)}": wrong(
                 "mean-of-metrics",
                 "They have different scales and directions. Their mean answers no question.",
             ),
