@@ -13,7 +13,13 @@ from evallab.authoring import (
     wrong,
 )
 
-_DELAYS = np.array([6, 3, 12, 5, 9]) - np.array([4, 5, 7, 5, 8])
+from .shared import in_words
+
+# Minutes on each morning. notebooks/00 shows these arrays and asks both exercises itself,
+# so a change here needs the same change there.
+_WAITED = np.array([6, 3, 12, 5, 9])
+_PROMISED = np.array([4, 5, 7, 5, 8])
+_DELAYS = _WAITED - _PROMISED
 _LATE = _DELAYS > 0
 _ON_TIME_AS_LATE = Mistake(
     "on-time-counted-as-late",
@@ -45,7 +51,8 @@ def how_late() -> Number:
     delays = _DELAYS[_LATE]
     every_morning = Mistake(
         "mean-over-every-morning",
-        "You averaged over all five mornings. The question is about the late ones only.",
+        f"You averaged over all {in_words(len(_DELAYS))} mornings. "
+        "The question is about the late ones only.",
     )
     whole_wait = Mistake(
         "wait-for-delay", "That is the whole wait. How much of it was more than promised?"
@@ -53,7 +60,7 @@ def how_late() -> Number:
     others = [
         every_morning.giving(_DELAYS.mean()),
         every_morning.giving(delays.sum() / len(_DELAYS)),
-        whole_wait.giving(np.mean([6, 12, 9])),
+        whole_wait.giving(_WAITED[_LATE].mean()),
         known_mistake("sum-for-mean").giving(delays.sum()),
         _ON_TIME_AS_LATE.giving(_DELAYS[_DELAYS >= 0].mean()),
     ]
@@ -71,18 +78,24 @@ def how_late() -> Number:
 
 @question("mean-of-a-comparison")
 def mean_of_a_comparison() -> Question:
+    values, limit = np.array([2, 8, 4, 10]), 5
+    above = values > limit
     return Question(
-        "What is `(np.array([2, 8, 4, 10]) > 5).mean()`?",
+        f"What is `(np.array({values.tolist()}) > {limit}).mean()`?",
         {
-            "2": wrong(
-                known_mistake("count-for-rate"), "That is the *sum*: how many values are above 5."
+            number(above.sum()): wrong(
+                known_mistake("count-for-rate"),
+                f"That is the *sum*: how many values are above {limit}.",
             ),
-            "9": wrong(
+            number(values[above].mean()): wrong(
                 "values-for-comparison",
-                "That is the mean of the values above 5. The comparison holds only `True` and "
-                "`False`; the values are gone.",
+                f"That is the mean of the values above {limit}. The comparison holds only `True` "
+                "and `False`; the values are gone.",
             ),
-            "0.5": right("Two of the four comparisons are true, and the mean is their share."),
+            number(above.mean()): right(
+                f"{in_words(above.sum()).capitalize()} of the {in_words(len(values))} comparisons "
+                "are true, and the mean is their share."
+            ),
         },
     )
 
