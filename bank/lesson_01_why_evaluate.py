@@ -10,6 +10,7 @@ from evallab.authoring import (
     Question,
     Value,
     exercise,
+    grid,
     known_mistake,
     measured,
     number,
@@ -18,7 +19,10 @@ from evallab.authoring import (
     wrong,
 )
 
+from .shared import in_words
 from .story_mistakes import FITTED_ON_TEST, SCORED_ON_TRAINING
+
+PRACTICE = ["baseline"]
 
 _COUNT_FOR_SHARE = Mistake(
     "count-for-share", "That is a number of cases. For a share, divide it by how many were tried."
@@ -40,14 +44,30 @@ def _average_miss(actual: ArrayLike, predicted: ArrayLike, *also: tuple[Mistake,
 
 
 def _averaging(actual: ArrayLike, predicted: ArrayLike) -> str:
+    """The average miss as a calculation: (6 + 2 + 0) / 3."""
     sizes = np.abs(np.subtract(actual, predicted))
-    return f"({' + '.join(map(number, sizes))}) / {len(sizes)} = {number(sizes.mean())}"
+    return f"({' + '.join(map(number, sizes))}) / {len(sizes)}"
 
 
-@exercise("bakery-miss", section="From a cloud to a number")
+def _averaged(actual: ArrayLike, predicted: ArrayLike) -> str:
+    """The calculation with its result."""
+    return f"{_averaging(actual, predicted)} = {number(mae(actual, predicted))}"
+
+
+def _signed(value: float) -> str:
+    """With a true minus sign, for a reader and not for Python."""
+    return number(value).replace("-", "−")
+
+
+@exercise("bakery-miss", title="The bakery", section="From a cloud to a number")
 def bakery_miss() -> Number:
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
+    # The story needs a day with too many loaves, and a day with too few.
     sold, predicted = np.array([40, 52, 47, 60, 75]), np.array([46, 50, 47, 69, 70])
     sizes = np.abs(sold - predicted)
+    first_surplus = np.flatnonzero(sold < predicted)[0]
+    last_shortage = np.flatnonzero(sold > predicted)[-1]
+    table = grid(["Day", *(day[:3] for day in days)], {"Sold": sold, "Predicted": predicted})
     exact_left_out = Mistake(
         "exact-cases-left-out",
         "You averaged only the days with a miss. An exact prediction is a miss of 0, "
@@ -55,34 +75,49 @@ def bakery_miss() -> Number:
     )
     return Number(
         _average_miss(sold, predicted, exact_left_out.giving(sizes[sizes > 0].mean())),
+        prompt="A model tells a baker how many loaves she will sell. What is its **average miss**, "
+        f"in loaves, over this invented week?\n\n{table}",
+        model_answer=_averaging(sold, predicted),
         hints=[
             "Find each day's miss first. Too many loaves and too few are both misses.",
-            "Monday's miss is 6, not −6. Add up all five, then divide by the number of days.",
+            f"{days[first_surplus]}'s miss is {sizes[first_surplus]}, not −{sizes[first_surplus]}. "
+            f"Add up all {in_words(len(days))}, then divide by the number of days.",
         ],
-        solution="Take each day's gap without its sign, and average over all five days, "
-        f"including the one that was exact: {_averaging(sold, predicted)} loaves.",
-        takeaway="Unsold bread on Monday does not make up for an empty shelf on Friday, "
-        "so the signs have to go.",
+        solution="Take each day's gap without its sign, and average over all "
+        f"{in_words(len(days))} days, including any that was exact: "
+        f"{_averaged(sold, predicted)} loaves.",
+        takeaway=f"Unsold bread on {days[first_surplus]} does not make up for an empty shelf on "
+        f"{days[last_shortage]}, so the signs have to go.",
     )
 
 
-@exercise("birdsong-claim", section="Training data and test data")
+@exercise("birdsong-claim", title="The birdsong app", section="Training data and test data")
 def birdsong_claim() -> Number:
-    train_right, train_size, test_right, test_size = 392, 400, 71, 100
-    on_train, on_test, everything = (
-        train_right / train_size,
-        test_right / test_size,
-        train_size + test_size,
+    train_right, train_wrong = 392, 8
+    test_right, test_wrong = 71, 29
+    train_size, test_size = train_right + train_wrong, test_right + test_wrong
+    everything = train_size + test_size
+    on_train, on_test = train_right / train_size, test_right / test_size
+    table = grid(
+        ["Recordings", "Named rightly", "Named wrongly"],
+        {"Used for training": [train_right, train_wrong], "Kept aside": [test_right, test_wrong]},
     )
     known = [
         SCORED_ON_TRAINING.giving(on_train),
         _SETS_MIXED.giving((train_right + test_right) / everything),
         _SETS_MIXED.giving((on_train + on_test) / 2),
         _OVER_BOTH_SETS.giving(test_right / everything),
-        known_mistake("part-over-rest").giving(test_right / (test_size - test_right)),
+        known_mistake("part-over-rest").giving(test_right / test_wrong),
     ]
     return Number(
         Value(on_test, known, share=True),
+        prompt=f"An invented app names a bird from its song. Its makers had {everything} "
+        f"recordings. They trained it on {train_size}, kept the rest aside, and then ran it on all "
+        f"of them.\n\n{table}\n\n"
+        "What **share right** should they tell their customers to expect? "
+        "Give a number from 0 to 1.",
+        variable="birdsong_share",
+        model_answer=f"{test_right} / ({test_right} + {test_wrong})",
         hints=[
             "A customer's recording will be new to the app. Which row is like that?",
             "Use one row only. Divide its right answers by all the recordings in that row.",
@@ -94,10 +129,15 @@ def birdsong_claim() -> Number:
     )
 
 
-@exercise("repair-yardstick", section="Good compared with what?")
+@exercise("repair-yardstick", title="A yardstick for repairs", section="Good compared with what?")
 def repair_yardstick() -> Number:
     train, test = [2, 3, 4, 7, 9], [4, 8, 9, 15]
     guesses = baselines.mean(train, len(test))
+    pace = "took longer" if np.mean(test) > np.mean(train) else "were quicker"
+    table = grid(
+        ["Set", "Days that each repair took"],
+        {"Training": [", ".join(map(str, train))], "Test": [", ".join(map(str, test))]},
+    )
     guess_for_miss = Mistake(
         "prediction-for-score",
         "That is what the baseline predicts. Now see how far it is from each test case.",
@@ -117,20 +157,30 @@ def repair_yardstick() -> Number:
             FITTED_ON_TEST.giving(float(np.mean(test))),
             wrong_count.giving(mae(test, guesses) * len(test) / len(train)),
         ),
+        prompt="A workshop wants a model of how many days a repair will take. First it needs a "
+        "baseline that always predicts the mean. What is that baseline's **average miss on the "
+        f"test set**, in days? The data is invented.\n\n{table}",
+        variable="repair_miss",
+        model_answer=_averaging(test, guesses),
         hints=[
             "There are two steps. The baseline learns one number, and then it is scored.",
             "It learns the mean of the training row. How far is that from each test repair?",
         ],
         solution=f"The training mean is {number(guesses[0])} days, so the baseline says that for "
-        f"every test repair. Its average miss is {_averaging(test, guesses)} days. The test "
-        "repairs took longer, but no model could have known that beforehand.",
+        f"every test repair. Its average miss is {_averaged(test, guesses)} days. The test "
+        f"repairs {pace}, but no model could have known that beforehand.",
         takeaway="Any model that the workshop builds must now miss by less than this.",
     )
 
 
-@exercise("weather-turns", section="A metric is not the loss")
+@exercise("weather-turns", title="The weather turns", section="A metric is not the loss")
 def weather_turns() -> Number:
-    train, test = np.repeat(["dry", "wet"], [72, 18]), np.repeat(["dry", "wet"], [21, 39])
+    kinds = ["dry", "wet"]
+    train_days, test_days = [72, 18], [21, 39]
+    train, test = np.repeat(kinds, train_days), np.repeat(kinds, test_days)
+    usual, unusual = kinds[np.argmax(train_days)], kinds[np.argmin(train_days)]
+    days_right = np.sum(test == usual)
+    table = grid(["Set", "Dry days", "Wet days"], {"Training": train_days, "Test": test_days})
 
     def share_right(learnt_from: np.ndarray, scored_on: np.ndarray) -> float:
         return float(np.mean(baselines.majority(learnt_from, len(scored_on)) == scored_on))
@@ -151,72 +201,106 @@ def weather_turns() -> Number:
     ]
     return Number(
         Value(share, known, share=True),
+        prompt='A model says "wet" or "dry" for each day. It was trained on one invented season '
+        "and tested on the next. Its baseline always gives the commonest answer. What is the "
+        f"**baseline's share right on the test days**? Give a number from 0 to 1.\n\n{table}",
+        variable="weather_share",
+        model_answer=f"{days_right} / ({test_days[0]} + {test_days[1]})",
         hints=[
             "Which days had the baseline seen when it had to settle on its one answer?",
             "It repeats the commonest *training* answer. On how many test days is that true?",
         ],
-        solution='Dry days are commonest in training, so the baseline always says "dry". '
-        f"That is right on {np.sum(test == 'dry')} of the {len(test)} test days, a share of "
-        f'{number(share)}. To switch to "wet", it would have had to see the test answers.',
+        solution=f"{usual.capitalize()} days are commonest in training, so the baseline always "
+        f'says "{usual}". That is right on {days_right} of the {len(test)} test days, a share of '
+        f'{number(share)}. To switch to "{unusual}", it would have had to see the test answers.',
         takeaway="A baseline this poor is a warning: the test days are not like the training "
         "days. Beating it would prove little, so try a rival too, such as *same as yesterday*.",
     )
 
 
-@exercise("four-trees", section="How complex should a model be?")
+@exercise("four-trees", title="Four trees", section="How complex should a model be?")
 def four_trees() -> Choice:
+    # The statements need a validation miss that falls, then rises, and stays below the baseline's.
+    questions = [1, 4, 8, 16]
+    training, validation = [8.1, 4.6, 2.2, 0.1], [8.2, 5.4, 6.3, 7.7]
+    baseline = 9.5
+    trees = [f"The {count}-question tree" for count in questions]
+    simplest, best = trees[0], trees[np.argmin(validation)]
+    best_in_training = trees[np.argmin(training)]
+    smallest_gap = trees[np.argmin(np.abs(np.subtract(validation, training)))]
+    table = grid(
+        ["Questions the tree may ask", *questions],
+        {"Training miss": training, "Validation miss": validation},
+    )
     return Choice(
         {
-            "a": wrong(
+            f"{best_in_training} is best, because it has the smallest miss in the table.": wrong(
                 SCORED_ON_TRAINING,
                 "That smallest miss is on the training set, where memory is enough.",
             ),
-            "b": right("It has the smallest miss on homes that it did not learn from."),
-            "c": wrong(
+            f"{best} is the one to take to the test set.": right(
+                "It has the smallest miss on homes that it did not learn from."
+            ),
+            f"{smallest_gap} is best, because its two misses are closest together.": wrong(
                 "small-gap-means-good",
                 "A small gap only shows that a model does not overfit. It can be equally bad "
                 "on both sets.",
             ),
-            "d": wrong(
+            f"{best_in_training} overfits, so it has learnt nothing useful.": wrong(
                 "overfit-means-useless",
                 "It does overfit. But compare its validation miss with the baseline's.",
             ),
-            "e": right("It misses by a lot on both sets, and a more complex tree improves both."),
+            f"{simplest} underfits.": right(
+                "It misses by a lot on both sets, and a more complex tree improves both."
+            ),
         },
+        prompt=f"{in_words(len(trees)).capitalize()} invented trees predict a home's daily use of "
+        "electricity. The table gives their average misses. The baseline misses by "
+        f"{baseline} on the validation set.\n\n{table}\n\n"
+        "Which **two** statements does the table support? Give a list of two letters.",
+        variable="tree_statements",
         hints=[
             "Only one row of the table says how a tree does on new homes.",
             "Rank the trees by that row, with the baseline among them. Use the other row only "
             "to explain *why* a tree does badly.",
         ],
         solution="Choose by the validation row, which falls and then rises. Before its lowest "
-        "point the trees underfit, and after it they overfit. All four still beat the baseline.",
+        "point the trees underfit, and after it they overfit. "
+        f"All {in_words(len(trees))} still beat the baseline.",
     )
 
 
-@exercise("four-teams", section="The trap: using up the test set")
+@exercise("four-teams", title="Honest or not?", section="The trap: using up the test set")
 def four_teams() -> Choice:
     return Choice(
         {
-            "a": wrong(
+            "Team A trains, looks at the test cases that went wrong, adds a rule for each, and "
+            "reports the new test score.": wrong(
                 "tuned-on-test",
                 "The rules were learnt from the test answers. That a person did the learning "
                 "makes no difference.",
             ),
-            "b": wrong(
+            'Team B trains, removes the five worst test cases because they "look odd", and '
+            "reports the score on the rest.": wrong(
                 "hard-cases-dropped",
                 "The cases were removed because the model failed on them. New cases will include "
                 "odd ones too.",
             ),
-            "c": wrong(
+            "Team C trains again on both sets together, since more data is better, and reports "
+            "that model's test score.": wrong(
                 SCORED_ON_TRAINING,
                 "That model has learnt from the test cases. It may well be a better model, "
                 "but this score cannot show it.",
             ),
-            "d": right(
+            "Team D tries 300 models on rows held back from its training set, and reports the "
+            "winner's test score.": right(
                 "The held-back rows are a validation set. The winner's luck there does not "
                 "carry over to the test set."
             ),
         },
+        prompt="Each of four teams splits its data at random into a training set and a test set. "
+        "Which team's reported score is a fair estimate for new cases? Give one letter.",
+        variable="fair_team",
         hints=[
             "For each team, ask whether the test answers changed the model, or what was counted.",
             "Trying many models is no fault in itself. It matters which data picked the winner.",
@@ -226,7 +310,12 @@ def four_teams() -> Choice:
     )
 
 
-@exercise("closer-for-whom", section="Good compared with what?", needs_computer=True)
+@exercise(
+    "closer-for-whom",
+    title="Better for everyone?",
+    section="Good compared with what?",
+    needs_computer=True,
+)
 def closer_for_whom() -> Number:
     patients = datasets.diabetes()
     actual, in_test = patients.progression.to_numpy(), (patients.split == "test").to_numpy()
@@ -266,6 +355,23 @@ def closer_for_whom() -> Number:
     ]
     return Number(
         Value(share, known, share=True),
+        prompt="On the diabetes test set, the linear model has a clearly smaller average miss than "
+        "the baseline. Is it closer for every patient? Find the **share of test patients** whose "
+        "`linear` prediction is closer to their `progression` than the training mean is. "
+        "Give a number from 0 to 1.\n\n"
+        "`np.abs(a - b)` gives one miss for each patient. "
+        "Two such columns can be compared with `<`.",
+        variable="share_closer",
+        given_code="""
+            patients = ev.datasets.diabetes()
+            train = patients[patients.split == "train"]
+            test = patients[patients.split == "test"]
+        """,
+        model_answer="""
+            model_misses = np.abs(test.progression - test.linear)
+            baseline_misses = np.abs(test.progression - train.progression.mean())
+            np.mean(model_misses < baseline_misses)
+        """,
         hints=[
             "Make two columns for the test patients: the model's misses and the baseline's.",
             "The baseline predicts `train.progression.mean()`. Comparing the columns gives `True` "
@@ -279,15 +385,27 @@ def closer_for_whom() -> Number:
     )
 
 
-@exercise("frost-forecast", section="A metric is not the loss")
+@exercise("frost-forecast", title="Closer, and worse", section="A metric is not the loss")
 def frost_forecast() -> Construct:
-    actual = np.array([-1, 2, -4, 1])
-    to_beat = mae(actual, [-4, 5, -7, 4])
-    example = [1, -1, -4, -1]
+    actual, hers = np.array([-1, 2, -4, 1]), np.array([-4, 5, -7, 4])
+    wrong_needed = 3
+    to_beat = mae(actual, hers)
+    nights, needed = in_words(len(actual)), in_words(wrong_needed)
+    # The example crosses 0 by one degree on the nights nearest to it, and is exact on the rest.
+    crossed = np.where(actual < 0, 1, -1)
+    nearest = np.argsort(np.abs(actual))[:wrong_needed]
+    example = actual.copy()
+    example[nearest] = crossed[nearest]
+    one_short = example.copy()
+    one_short[nearest[-1]] = actual[nearest[-1]]
+    table = grid(
+        ["Night", *range(1, len(actual) + 1)],
+        {"Actual (°C)": map(_signed, actual), "Her forecast (°C)": map(_signed, hers)},
+    )
 
     def verdict(forecast: np.ndarray) -> Mistake | str:
         if np.shape(forecast) != actual.shape:
-            return Mistake("not-one-a-case", "Give four temperatures, one for each night.")
+            return Mistake("not-one-a-case", f"Give {nights} temperatures, one for each night.")
         miss = mae(actual, forecast)
         nights_wrong = np.sum((forecast < 0) != (actual < 0))
         if miss > to_beat - 1e-9:
@@ -296,11 +414,11 @@ def frost_forecast() -> Construct:
                 f"Your average miss is {number(miss)}, which is not below hers. "
                 "On which nights does a small miss change the answer about frost?",
             )
-        if nights_wrong < 3:
+        if nights_wrong < wrong_needed:
             return Mistake(
                 "still-right-about-frost",
                 f"Your forecast is closer, but it is wrong about frost on {nights_wrong} of the "
-                "nights, and you need three. To be wrong, it must be on the other side of 0.",
+                f"nights, and you need {needed}. To be wrong, it must be on the other side of 0.",
             )
         return (
             f"Your forecast misses by only {number(miss)} degrees on average, and it misleads her "
@@ -309,15 +427,22 @@ def frost_forecast() -> Construct:
 
     return Construct(
         verdict,
-        example=example,
-        near_misses=[[1, -1, -4], [2, -1, 1, -1], [1, 0, -4, -1]],
+        example=example.tolist(),
+        near_misses=[example[:-1].tolist(), hers.tolist(), one_short.tolist()],
+        prompt="A farmer covers her plants whenever the forecast is below 0 °C. On these "
+        f"{nights} invented nights her forecast misses by {number(to_beat)} degrees on average, "
+        f"but it is always right about whether there will be frost.\n\n{table}\n\n"
+        f"Invent a rival forecast, as a list of {nights} temperatures. It must have a **smaller "
+        f"average miss**, and yet be **wrong about frost on at least {needed} nights**. "
+        "Frost means below 0 °C.",
+        variable="rival_forecast",
         hints=[
             "Frost depends only on which side of 0 a temperature lies, and not on how far.",
-            "Three nights are close to 0. Cross it by a little on those, and be exact "
-            "on the other night.",
+            f"{needed.capitalize()} nights are close to 0. Cross it by a little on those, and be "
+            "exact otherwise.",
         ],
-        solution=f"`{example}` crosses 0 on the three nights that are near it, and is exact on "
-        f"the coldest. Its average miss is {_averaging(actual, example)} degrees. Average miss "
+        solution=f"`{example.tolist()}` crosses 0 on the {needed} nights that are near it, and is "
+        f"exact otherwise. Its average miss is {_averaged(actual, example)} degrees. Average miss "
         "cannot know that 0 matters to a farmer; share right about frost does.",
         takeaway="A model trained to make its misses small need not be the best for the job.",
     )
@@ -325,9 +450,11 @@ def frost_forecast() -> Construct:
 
 @question("house-price-claim")
 def house_price_claim() -> Question:
+    miss = 20_000
+    hardly_worse, far_worse = 1.05 * miss, 7.5 * miss
     return Question(
-        "A model of house prices misses by 20,000 euros on average, on houses it has never seen. "
-        "What do you most need, to know whether it has learnt anything?",
+        f"A model of house prices misses by {miss:,} euros on average, on houses it has never "
+        "seen. What do you most need, to know whether it has learnt anything?",
         {
             "Its average miss on the training houses": wrong(
                 SCORED_ON_TRAINING, "A model can score well there by memory alone."
@@ -337,8 +464,8 @@ def house_price_claim() -> Question:
                 "Nearly, but that guess needs the test answers. No real model has them.",
             ),
             "The test miss of always saying the training mean": right(
-                "If that baseline misses by 21,000, the model adds little. If it misses by "
-                "150,000, the model has learnt a lot."
+                f"If that baseline misses by {hardly_worse:,.0f}, the model adds little. If it "
+                f"misses by {far_worse:,.0f}, the model has learnt a lot."
             ),
             "Nothing: a miss so large is plainly bad": wrong(
                 "score-without-yardstick",
@@ -350,17 +477,18 @@ def house_price_claim() -> Question:
 
 @question("fifty-settings")
 def fifty_settings() -> Question:
+    settings, best = 50, "88%"
     return Question(
-        "You try 50 settings of a model on a small test set. The best gets 88% right. "
+        f"You try {settings} settings of a model on a small test set. The best gets {best} right. "
         "What should you expect from it on new cases?",
         {
-            "Probably less than 88%": right(
+            f"Probably less than {best}": right(
                 "It won partly by suiting these few cases, and that luck will not be repeated."
             ),
-            "88%, since it never trained on the test set": wrong(
+            f"{best}, since it never trained on the test set": wrong(
                 "tuned-on-test", "It did not train on those cases, but it was *chosen* by them."
             ),
-            "Probably more than 88%, since it is the best of 50": wrong(
+            f"Probably more than {best}, since it is the best of {settings}": wrong(
                 "more-tries-more-skill",
                 "More tries raise the best *test* score even when every model is a coin.",
             ),
