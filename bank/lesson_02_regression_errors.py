@@ -15,6 +15,7 @@ from evallab.authoring import (
     cases,
     drill,
     exercise,
+    grid,
     known_mistake,
     measured,
     number,
@@ -25,8 +26,13 @@ from evallab.authoring import (
 
 from .drill_numbers import is_telling, of_errors
 from .drill_stories import AMOUNTS, around, errors_drill
-from .shared import numbers_in
+from .shared import in_words, listed, numbers_in, python_block
 from .story_mistakes import FITTED_ON_TEST, MEAN_FOR_MEDIAN, MEDIAN_FOR_MEAN, SCORED_ON_TRAINING
+
+ADVICE = (
+    "Give at least three significant figures, or the calculation itself, such as `(7 / 2) ** 0.5`."
+)
+PRACTICE = ["rmse", "mae", "mse", "baseline"]
 
 _ERRORS_FIRST = "Start with each error: the actual value minus the predicted one."
 _DOUBLED = Mistake(
@@ -38,11 +44,24 @@ _SQUARED_FOR_ROOT = Mistake(
 )
 
 
-@exercise("river-errors", section="RMSE: back to minutes")
+def _averaging(values: np.ndarray) -> str:
+    """The mean as a calculation: (3 + 1 + 9) / 3."""
+    return f"({' + '.join(map(number, values))}) / {len(values)}"
+
+
+def _signed(value: float) -> str:
+    """With a true minus sign, for a reader and not for Python."""
+    return number(value, 6).replace("-", "−")
+
+
+@exercise("river-errors", title="The river", section="RMSE: back to minutes")
 def river_errors() -> Table:
-    depths = [82, 95, 110, 104, 90], [85, 94, 101, 108, 92]
-    errors = np.subtract(*depths)
+    actual, predicted = [82, 95, 110, 104, 90], [85, 94, 101, 108, 92]
+    errors = np.subtract(actual, predicted)
     sizes, squares = np.abs(errors), errors**2
+    table = grid(
+        ["Day", *range(1, len(actual) + 1)], {"Measured (cm)": actual, "Predicted (cm)": predicted}
+    )
     total_squared = Mistake(
         "square-of-total", "You added the errors' sizes and squared the total. Square each first."
     )
@@ -57,9 +76,17 @@ def river_errors() -> Table:
     ]
     return Table(
         {
-            "mae": measured(mae, *depths),
-            "mse": measured(mse, *depths, also=bad_squares),
-            "rmse": measured(rmse, *depths, also=bad_roots),
+            "mae": measured(mae, actual, predicted),
+            "mse": measured(mse, actual, predicted, also=bad_squares),
+            "rmse": measured(rmse, actual, predicted, also=bad_roots),
+        },
+        prompt="A model predicts a river's depth one day ahead. Work out its **MAE, MSE and RMSE** "
+        f"for these {in_words(len(actual))} invented days, on paper first.\n\n{table}",
+        variable="river_scores",
+        model_answer={
+            "mae": _averaging(sizes),
+            "mse": _averaging(squares),
+            "rmse": f"({number(squares.sum())} / {len(squares)}) ** 0.5",
         },
         hints=[
             "Add three rows to the table: the error, its size without the sign, and its square.",
@@ -68,19 +95,21 @@ def river_errors() -> Table:
         ],
         solution=[
             "Find the errors once, and use them for all three. The MSE is the number under the "
-            f"root in the second working: {number(mse(*depths))} cm².",
-            explain(mae, *depths),
-            explain(rmse, *depths),
+            f"root in the second working: {number(mse(actual, predicted))} cm².",
+            explain(mae, actual, predicted),
+            explain(rmse, actual, predicted),
         ],
-        takeaway=f"Day 3 alone makes {squares.max() / squares.sum():.0%} of the squared error. "
-        "For a flood warning, that is the day you would want to count most.",
+        takeaway=f"Day {squares.argmax() + 1} alone makes {squares.max() / squares.sum():.0%} of "
+        "the squared error. For a flood warning, that is the day you would want to count most.",
     )
 
 
-@exercise("change-of-ruler", section="Reading the numbers")
+@exercise("change-of-ruler", title="A change of ruler", section="Reading the numbers")
 def change_of_ruler() -> Table:
-    in_cm = {"mae": 1.5, "mse": 6.25, "rmse": 6.25**0.5}
-    factors = {"mae": 10, "mse": 10**2, "rmse": 10}
+    mae_cm, mse_cm = 1.5, 6.25
+    mm_per_cm = 10
+    in_cm = {"mae": mae_cm, "mse": mse_cm, "rmse": mse_cm**0.5}
+    factors = {"mae": mm_per_cm, "mse": mm_per_cm**2, "rmse": mm_per_cm}
     unchanged = Mistake(
         "unit-ignored", "That is the score in centimetres. It has a unit, so it changes with it."
     )
@@ -90,11 +119,13 @@ def change_of_ruler() -> Table:
     )
     not_squared = Mistake(
         "square-unit-ignored",
-        "You multiplied the MSE by 10. Each error is 10 times as large *before* it is squared.",
+        f"You multiplied the MSE by {mm_per_cm}. Each error is {mm_per_cm} times as large "
+        "*before* it is squared.",
     )
     squared = Mistake(
         "plain-unit-squared",
-        "You multiplied by 100. This score is a length, in the same unit as the heights.",
+        f"You multiplied by {mm_per_cm**2}. "
+        "This score is a length, in the same unit as the heights.",
     )
     from_mae = Mistake(
         "mse-from-mae",
@@ -102,19 +133,19 @@ def change_of_ruler() -> Table:
         "Start from the MSE that you were given.",
     )
     own = {
-        "mae": [squared.giving(in_cm["mae"] * 100)],
+        "mae": [squared.giving(mae_cm * mm_per_cm**2)],
         "mse": [
-            not_squared.giving(in_cm["mse"] * 10),
-            backwards.giving(in_cm["mse"] / 10),
-            from_mae.giving((in_cm["mae"] * 10) ** 2),
+            not_squared.giving(mse_cm * mm_per_cm),
+            backwards.giving(mse_cm / mm_per_cm),
+            from_mae.giving((mae_cm * mm_per_cm) ** 2),
         ],
         "rmse": [
-            squared.giving(in_cm["rmse"] * 100),
-            not_squared.giving((in_cm["mse"] * 10) ** 0.5),
-            backwards.giving((in_cm["mse"] / 10) ** 0.5),
-            from_mae.giving(in_cm["mae"] * 10),
-            known_mistake("root-forgotten").giving(in_cm["mse"] * 100),
-            known_mistake("root-forgotten").giving(in_cm["mse"] * 10),
+            squared.giving(in_cm["rmse"] * mm_per_cm**2),
+            not_squared.giving((mse_cm * mm_per_cm) ** 0.5),
+            backwards.giving((mse_cm / mm_per_cm) ** 0.5),
+            from_mae.giving(mae_cm * mm_per_cm),
+            known_mistake("root-forgotten").giving(mse_cm * mm_per_cm**2),
+            known_mistake("root-forgotten").giving(mse_cm * mm_per_cm),
         ],
     }
     in_mm = {name: score * factors[name] for name, score in in_cm.items()}
@@ -126,19 +157,29 @@ def change_of_ruler() -> Table:
             )
             for name, score in in_cm.items()
         },
+        prompt="A model predicts the heights of seedlings. In centimetres, it has an MAE of "
+        f"{mae_cm} and an MSE of {mse_cm}. A journal wants everything in millimetres, and 1 cm is "
+        f"{mm_per_cm} mm. What are the **MAE, MSE and RMSE** then?",
+        variable="in_millimetres",
+        model_answer={
+            "mae": f"{mae_cm} * {mm_per_cm}",
+            "mse": f"{mse_cm} * {mm_per_cm}**2",
+            "rmse": f"{mse_cm}**0.5 * {mm_per_cm}",
+        },
         hints=[
             "Imagine one error of 2 cm. Write it in millimetres. Now square both versions.",
             "Whatever happens to one error's size happens to MAE, and whatever happens to its "
             "square happens to MSE. Take the RMSE from your new MSE.",
         ],
-        solution=f"Every error becomes 10 times as large, so the MAE is {number(in_mm['mae'])} mm. "
-        f"Every square becomes 100 times as large, so the MSE is {number(in_mm['mse'])} mm². "
-        f"Its root is {number(in_mm['rmse'])} mm, which is 10 times the old RMSE.",
+        solution=f"Every error becomes {mm_per_cm} times as large, so the MAE is "
+        f"{number(in_mm['mae'])} mm. Every square becomes {mm_per_cm**2} times as large, so the "
+        f"MSE is {number(in_mm['mse'])} mm². Its root is {number(in_mm['rmse'])} mm, which is "
+        f"{mm_per_cm} times the old RMSE.",
         takeaway="The model is just as good as before. A score without its unit says nothing.",
     )
 
 
-@exercise("write-mae", section="MAE: drop the signs")
+@exercise("write-mae", title="Write MAE", section="MAE: drop the signs")
 def write_mae() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         return np.mean(np.abs(y_true - y_pred))
@@ -154,6 +195,8 @@ def write_mae() -> Function:
         cases.quantities(),
         model,
         also=[signs_of_values],
+        prompt="Write a function that returns the MAE. It receives two NumPy arrays, the actual "
+        "values first. Try to do it without a loop.",
         hints=[
             "`y_true - y_pred` is an array of all the errors at once.",
             "You need `np.abs` and `np.mean`. Which must act first, so that nothing cancels?",
@@ -163,7 +206,7 @@ def write_mae() -> Function:
     )
 
 
-@exercise("write-mse", section="MSE: square them")
+@exercise("write-mse", title="Write MSE, one case at a time", section="MSE: square them")
 def write_mse() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         total = 0
@@ -191,6 +234,9 @@ def write_mse() -> Function:
             _DOUBLED.computing(lambda y, p: 2 * np.mean(y - p)),
             _DOUBLED.computing(lambda y, p: 2 * np.mean(p - y)),
         ],
+        prompt="A small sensor has no room for NumPy. Write the MSE with a loop and a running "
+        "total. `for actual, predicted in zip(y_true, y_pred):` hands you one pair at a time, and "
+        "`len(y_true)` is the number of cases.",
         hints=[
             "Something happens once before the loop, something for each case, and something "
             "once at the end. Which part of the formula goes where?",
@@ -202,12 +248,19 @@ def write_mse() -> Function:
     )
 
 
-@exercise("write-rmse", section="RMSE: back to minutes")
+@exercise("write-rmse", title="Repair RMSE", section="RMSE: back to minutes")
 def write_rmse() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         squares = (y_true - y_pred) ** 2
         return np.sqrt(np.mean(squares))
 
+    size = 3
+    authors_errors = listed(map(_signed, [size, -size, size]))
+    faulty = """
+        def rmse(y_true, y_pred):
+            squares = (y_true - y_pred) ** 2
+            return np.mean(np.sqrt(squares))
+    """
     halved = known_mistake("half-for-root").computing(
         lambda y_true, y_pred: mse(y_true, y_pred) / 2
     )
@@ -222,6 +275,10 @@ def write_rmse() -> Function:
         cases.quantities(),
         model,
         also=[halved, spread_only],
+        prompt="This function has every ingredient of RMSE. Its author tested it on errors of "
+        f"{authors_errors}, and rightly got {size}.\n\n{python_block(faulty)}\n\n"
+        "Copy it below and check it as it is, to see an input on which it fails. Then repair it. "
+        "Why could the author's test not notice?",
         hints=[
             "Follow an error of −4 through the function. What is left of the squaring?",
             "Read the name backwards for the order of the steps. Python starts from the "
@@ -233,10 +290,14 @@ def write_rmse() -> Function:
     )
 
 
-@exercise("waiting-room", section="The best constant")
+@exercise("waiting-room", title="The waiting room", section="The best constant")
 def waiting_room() -> Table:
     train, test = [12, 5, 48, 9, 6], [7, 14, 30, 11, 15]
     guesses = baselines.median(train, len(test))
+    table = grid(
+        ["Set", "Minutes waited"],
+        {"Training": [", ".join(map(str, train))], "Test": [", ".join(map(str, test))]},
+    )
     unsorted = Mistake(
         "median-unsorted", "You took the middle of the list as it is written. Sort it first."
     )
@@ -256,6 +317,14 @@ def waiting_room() -> Table:
             "announced": Value(guesses[0], [mistake.giving(guess) for mistake, guess in others]),
             "test mae": measured(mae, test, guesses, also=[*wrong_scores, on_training]),
         },
+        prompt="A clinic will be judged by **MAE** on the waiting times that it announces. For now "
+        "it announces the same time to everyone: the constant that has the lowest MAE on its "
+        "training data. What time does it announce, and what is its MAE on the test set? Both are "
+        f"in minutes, and the data is invented.\n\n{table}",
+        model_answer={
+            "announced": number(guesses[0]),
+            "test mae": _averaging(np.abs(test - guesses)),
+        },
         hints=[
             "One long wait drags the mean upwards. Does MAE reward a guess for following it?",
             "Sort the training times and take the middle one. Then measure how far it is "
@@ -272,10 +341,15 @@ def waiting_room() -> Table:
     )
 
 
-@exercise("colleagues-scores", section="The trap: a negative error")
+@exercise(
+    "colleagues-scores", title="A message from a colleague", section="The trap: a negative error"
+)
 def colleagues_scores() -> Table:
-    scores = [-42.25, -20.25, -72.25]
-    best, worst = -max(scores), -min(scores)
+    scores = {"A": -42.25, "B": -20.25, "C": -72.25}
+    winner = max(scores, key=lambda name: scores[name])
+    best, worst = -scores[winner], -min(scores.values())
+    models = in_words(len(scores))
+    table = grid(["Model", *scores], {"Score": map(_signed, scores.values())})
     lowest_picked = Mistake(
         "lowest-score-picked",
         "That belongs to the *worst* model. With the sign flipped, the lowest score is the "
@@ -296,49 +370,72 @@ def colleagues_scores() -> Table:
             "mse": Value(best, reported(best, worst)),
             "rmse": Value(root, [*reported(root, worst**0.5), *unrooted]),
         },
+        prompt=f'"I compared {models} models of journey time with '
+        '`scoring="neg_mean_squared_error"`, and got the scores below. Could you send me the '
+        f'**MSE and RMSE of the best one**?"\n\n{table}',
+        variable="best_model",
+        model_answer={"mse": f"{best}", "rmse": f"{best}**0.5"},
         hints=[
             "A mean of squares cannot be negative. What does `neg_` say was done to it?",
-            "Turn all three scores back into MSEs, and pick the best of those. Take its root last.",
+            f"Turn all {models} scores back into MSEs, and pick the best of those. "
+            "Take its root last.",
         ],
         solution="Each score is minus an MSE, so the best is the highest, the one nearest 0. "
-        f"That is model B, with an MSE of {number(best)} and an RMSE of {number(root)}.",
+        f"That is model {winner}, with an MSE of {number(best)} and an RMSE of {number(root)}.",
         takeaway="Flip the sign first. `np.sqrt` of a negative score gives `nan`.",
     )
 
 
-@exercise("check-the-reports", section="RMSE is never below MAE")
+@exercise("check-the-reports", title="Check the reports", section="RMSE is never below MAE")
 def check_the_reports() -> Choice:
+    larger, smaller = 5, 4
+    small_errors = np.array([0.1, 0.7])
+    every_size, stray_rmse, cancelling = 7, 2, 30
+    small_mae, small_mse = number(np.abs(small_errors).mean()), number(np.mean(small_errors**2))
     return Choice(
         {
-            "a": right("RMSE is never below MAE. Perhaps the two were exchanged."),
-            "b": wrong(
+            f"MAE {larger}, RMSE {smaller}": right(
+                "RMSE is never below MAE. Perhaps the two were exchanged."
+            ),
+            f"MAE {small_mae}, MSE {small_mse}": wrong(
                 "mse-compared-with-mae",
                 "This is possible. The rule is about *RMSE*, so take the root before you compare. "
                 "Squaring makes a number below 1 smaller.",
             ),
-            "c": wrong(
+            f"MAE {every_size}, RMSE {every_size}": wrong(
                 "rmse-always-above-mae",
-                "This is possible, if every prediction is 7 too high or 7 too low.",
+                f"This is possible, if every prediction is {every_size} too high or "
+                f"{every_size} too low.",
             ),
-            "d": right("An MAE of 0 means that every error is 0, and then RMSE is 0 too."),
-            "e": wrong(
+            f"MAE 0, RMSE {stray_rmse}": right(
+                "An MAE of 0 means that every error is 0, and then RMSE is 0 too."
+            ),
+            f"Mean error 0, MAE {cancelling}": wrong(
                 known_mistake("signs-kept"),
-                "This is possible. Errors of 30 and −30 cancel in the mean error.",
+                f"This is possible. Errors of {cancelling} and −{cancelling} cancel in the "
+                "mean error.",
             ),
         },
+        prompt="Each report gives two scores for one model on one test set. Which **two** must "
+        "contain a mistake? Give a list of two letters.",
+        variable="faulty_reports",
         hints=[
             "For each report, try to invent two errors that would give those scores.",
             "Turn an MSE into an RMSE before you compare it. And what does an MAE of 0 say "
             "about each single error?",
         ],
         solution="MAE ≤ RMSE rules out one report. Another obeys that rule but is impossible, "
-        "because sizes cannot cancel. For (b), errors of 0.1 and 0.7 give exactly those scores.",
+        f"because sizes cannot cancel. For (b), errors of {listed(small_errors)} give exactly "
+        "those scores.",
     )
 
 
-@exercise("how-far-apart", section="One outlier")
+@exercise("how-far-apart", title="How far apart can they get?", section="One outlier")
 def how_far_apart() -> Construct:
-    example = [0] * 15 + [16]
+    times = 3
+    # With all the error in one of n cases, RMSE is the root of n times MAE.
+    too_few, enough = times**2, (times + 1) ** 2
+    example, perfect = [0] * (enough - 1) + [enough], [0] * enough
 
     def verdict(errors: np.ndarray) -> Mistake | str:
         sizes = np.abs(numbers_in(errors))
@@ -348,7 +445,7 @@ def how_far_apart() -> Construct:
         scaled, exact = sizes / sizes.max(), np.zeros(len(sizes))
         ratio = rmse(scaled, exact) / mae(scaled, exact)
         said = f"Your RMSE is {number(ratio)} times your MAE."
-        if ratio > 3 + 1e-9:
+        if ratio > times + 1e-9:
             return said
         if ratio > 0.9 * len(sizes) ** 0.5:
             return Mistake(
@@ -365,16 +462,22 @@ def how_far_apart() -> Construct:
     return Construct(
         verdict,
         example=example,
-        near_misses=[[0, 0, 0], [0] * 8 + [1000], [1] * 15 + [5]],
+        near_misses=[[0, 0, 0], [0] * (too_few - 1) + [1000], [1] * (enough - 1) + [5]],
+        prompt='A blog says, "RMSE is always a little above MAE, so it never matters which you '
+        f'report." Invent a list of errors whose **RMSE is more than {in_words(times)} times its '
+        "MAE**. The list may be as long as you like.\n\n"
+        "In Python, `[1] * 2 + [5]` is short for `[1, 1, 5]`.",
+        variable="lopsided_errors",
+        model_answer=f"[0] * {enough - 1} + [{enough}]",
         hints=[
             "The scores are equal when all errors have one size. What is the opposite of that?",
             "Let one case have all of the error. Work out both scores for 4 cases, then add "
             "more exact predictions and watch the ratio.",
         ],
-        solution="Take 15 exact predictions and one error of 16. The MAE is "
-        f"{number(mae(example, [0] * 16))} and the RMSE is {number(rmse(example, [0] * 16))}. "
+        solution=f"Take {enough - 1} exact predictions and one error of {enough}. The MAE is "
+        f"{number(mae(example, perfect))} and the RMSE is {number(rmse(example, perfect))}. "
         r"With all the error in one of $n$ cases, RMSE is $\sqrt{n}$ times MAE, however large "
-        "that error is. No list does better, so you need at least 10 cases.",
+        f"that error is. No list does better, so you need at least {too_few + 1} cases.",
         takeaway=r"The ratio can reach $\sqrt{n}$, so on a large test set the two scores can "
         "tell very different stories.",
     )
@@ -382,9 +485,10 @@ def how_far_apart() -> Construct:
 
 @question("one-minute-earlier")
 def one_minute_earlier() -> Question:
+    very_late = 20
     return Question(
-        "One delivery was 1 minute late, and another was 20 minutes late. You may make one of them "
-        "1 minute earlier. Which choice lowers the scores more?",
+        f"One delivery was 1 minute late, and another was {very_late} minutes late. You may make "
+        "one of them 1 minute earlier. Which choice lowers the scores more?",
         {
             "The very late one, for both MAE and RMSE": wrong(
                 "rmse-for-mae", "MAE charges the same for every minute, wherever it is."
@@ -397,7 +501,8 @@ def one_minute_earlier() -> Question:
                 "exact-hits-rewarded", "Neither metric gives a prize for being exactly right."
             ),
             "The very late one for RMSE; either for MAE": right(
-                "Either error falls by 1. Its square goes from 400 to 361, or from 1 to 0."
+                f"Either error falls by 1. Its square goes from {very_late**2} to "
+                f"{(very_late - 1) ** 2}, or from 1 to 0."
             ),
         },
     )
@@ -405,18 +510,21 @@ def one_minute_earlier() -> Question:
 
 @question("two-reports")
 def two_reports() -> Question:
+    mae_a, rmse_b = 4, 6
     return Question(
-        "On the same deliveries, app A has an MAE of 4 minutes. App B has an RMSE of 6 minutes. "
-        "Which is closer on average?",
+        f"On the same deliveries, app A has an MAE of {mae_a} minutes. App B has an RMSE of "
+        f"{rmse_b} minutes. Which is closer on average?",
         {
-            "A, because 4 is less than 6": wrong(
+            f"A, because {mae_a} is less than {rmse_b}": wrong(
                 "rmse-for-mae",
-                "These are different metrics. B's MAE is at most 6, and it could well be 3.",
+                f"These are different metrics. B's MAE is at most {rmse_b}, and it could well "
+                f"be {mae_a - 1}.",
             ),
             "We cannot tell": right(
-                "B's MAE could lie on either side of 4. Compare models on one and the same metric."
+                f"B's MAE could lie on either side of {mae_a}. "
+                "Compare models on one and the same metric."
             ),
-            "B, because the root of 6 is less than 4": wrong(
+            f"B, because the root of {rmse_b} is less than {mae_a}": wrong(
                 "mse-for-rmse", "An RMSE has had its root taken already. It is in minutes."
             ),
         },
