@@ -27,6 +27,7 @@ from evallab.authoring import (
     drill,
     exercise,
     f_score_of,
+    grid,
     known_mistake,
     measured,
     number,
@@ -36,28 +37,58 @@ from evallab.authoring import (
 )
 
 from .drill_stories import two_class_drill
-from .shared import numbers_in, one_class
+from .shared import in_words, listed, numbers_in, one_class
 from .story_mistakes import FITTED_ON_TEST, SCORED_ON_TRAINING, STRICT_THRESHOLD
 
+_PRINTED_F1 = 0.92  # Lecture 1's slip, for class 2
 
-@exercise("leak-sensor-threshold", section="One model, many filters")
+
+def _lecture_matrix() -> ConfusionMatrix:
+    """Lecture 1's two classes, with the actual class in the rows."""
+    return ConfusionMatrix(np.array([[25, 5], [2, 18]]), (1, 2))
+
+
+def _f1_from_counts(cm: ConfusionMatrix) -> str:
+    return f"2 * {cm.tp} / (2 * {cm.tp} + {cm.fp} + {cm.fn})"
+
+
+@exercise(
+    "leak-sensor-threshold", title="Which pipes to dig up?", section="One model, many filters"
+)
 def leak_sensor_threshold() -> Table:
     scores = np.array([0.6, 0.2, 0.9, 0.6, 0.4, 0.7, 0.1, 0.8, 0.3, 0.6, 0.5, 0.6])
     leaks = [1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 0, 0]
-    cm, strict = confusion_matrix(leaks, scores >= 0.6), confusion_matrix(leaks, scores > 0.6)
+    threshold = 0.6
+    cm = confusion_matrix(leaks, scores >= threshold)
+    strict = confusion_matrix(leaks, scores > threshold)
+    pipes = np.arange(1, len(scores) + 1)
+    tied = pipes[scores == threshold]  # the story needs at least one
+    tied_score = f"pipes {listed(tied)} score" if len(tied) > 1 else f"pipe {tied[0]} scores"
+    table = grid(
+        ["Pipe", *pipes], {"Score": scores, "Leaks": ["yes" if leak else "no" for leak in leaks]}
+    )
     return Table(
         {
             m.__name__: measured(m, cm, also=[STRICT_THRESHOLD.giving(m(strict))])
             for m in (precision, recall)
         },
+        prompt=f"A sensor gives each of {in_words(len(pipes))} invented water pipes a score. The "
+        f"company chooses which to dig up with a **threshold of {threshold}**. With a leak as the "
+        f"positive class, what are its precision and recall?\n\n{table}",
+        variable="pipe_scores",
+        model_answer={
+            "precision": f"{cm.tp} / {cm.tp + cm.fp}",
+            "recall": f"{cm.tp} / {cm.tp + cm.fn}",
+        },
         hints=[
-            "Turn each score into a prediction first. What happens to a score of exactly 0.6?",
+            "Turn each score into a prediction first. "
+            f"What happens to a score of exactly {threshold}?",
             "A score at the threshold counts as positive. Mark the pipes that are dug up, then "
             "count the leaks among the marked pipes and among the others.",
         ],
         solution=[
-            "Three pipes score above the threshold, and pipes 1, 4, 10 and 12 score exactly 0.6. "
-            "All seven are dug up.",
+            f"{in_words(strict.tp + strict.fp).capitalize()} pipes score above the threshold, and "
+            f"{tied_score} exactly {threshold}. All {in_words(cm.tp + cm.fp)} are dug up.",
             cm,
             explain(precision, cm),
             explain(recall, cm),
@@ -66,10 +97,16 @@ def leak_sensor_threshold() -> Table:
     )
 
 
-@exercise("two-class-table", section="Your turn: two classes")
+@exercise("two-class-table", title="The lecture's two classes", section="Your turn: two classes")
 def two_class_table() -> Table:
-    both = ConfusionMatrix(np.array([[25, 5], [2, 18]]), (1, 2))
+    both = _lecture_matrix()
     first, second = one_class(both, 1), one_class(both, 2)
+    classes = {"class 1": first, "class 2": second}
+    first_size, second_size = first.tp + first.fn, second.tp + second.fn
+    table = grid(
+        ["", "TP", "FP", "FN"],
+        {name.capitalize(): [cm.tp, cm.fp, cm.fn] for name, cm in classes.items()},
+    )
     printed = Mistake(
         "f1-from-the-slide",
         "That is the figure printed in Lecture 1, and it is a slip. F1 lies between precision "
@@ -86,10 +123,22 @@ def two_class_table() -> Table:
             }
             for name, cm, slips in [
                 ("class 1", first, []),
-                ("class 2", second, [printed.giving(0.92)]),
+                ("class 2", second, [printed.giving(_PRINTED_F1)]),
             ]
         },
         twin="fruit-sorter",
+        prompt=f"A model labels {first_size + second_size} cases: {first_size} from class 1 and "
+        f"{second_size} from class 2. Give precision, recall and F1 for each class, to two "
+        f"decimals or more.\n\n{table}",
+        variable="two_classes",
+        model_answer={
+            name: {
+                "precision": f"{cm.tp} / {cm.tp + cm.fp}",
+                "recall": f"{cm.tp} / {cm.tp + cm.fn}",
+                "f1": f"{2 * cm.tp} / {2 * cm.tp + cm.fp + cm.fn}",
+            }
+            for name, cm in classes.items()
+        },
         hints=[
             "Take one row at a time, and treat its class as the positive one. You do not need TN.",
             "Precision divides TP by TP + FP, and recall divides it by TP + FN. "
@@ -104,10 +153,13 @@ def two_class_table() -> Table:
     )
 
 
-@exercise("fruit-sorter", section="Your turn: two classes")
+@exercise("fruit-sorter", title="The missing row", section="Your turn: two classes")
 def fruit_sorter() -> Table:
-    both = ConfusionMatrix(np.array([[9, 27], [3, 41]]), ("bruised", "sound"))
+    apples, tp, fp, fn = 80, 9, 3, 27
+    mentioned = tp + fp + fn
+    both = ConfusionMatrix(np.array([[tp, fn], [fp, apples - mentioned]]), ("bruised", "sound"))
     bruised, sound = (one_class(both, label) for label in both.labels)
+    table = grid(["", "TP", "FP", "FN"], {"Bruised": [tp, fp, fn], "Sound": ["?", "?", "?"]})
     errors_counted_as_right = Mistake(
         "missing-tp-includes-errors",
         "Your TP for *sound* seems too large. It counts only the apples that are sound *and* "
@@ -122,6 +174,11 @@ def fruit_sorter() -> Table:
             "bruised": measured(f1, bruised),
             "sound": measured(f1, sound, also=[*map(errors_counted_as_right.giving, too_many)]),
         },
+        prompt=f'An invented machine sorts {apples} apples into "bruised" (damaged) and "sound" '
+        "(undamaged). Its report has lost a row. Work out that row, then give the **F1 of each "
+        f"class**.\n\n{table}",
+        variable="apple_f1",
+        model_answer={"bruised": _f1_from_counts(bruised), "sound": _f1_from_counts(sound)},
         hints=[
             "A bruised apple that was missed has been called sound. For the class *sound*, "
             "which of the four outcomes is that?",
@@ -129,8 +186,9 @@ def fruit_sorter() -> Table:
             "row does not mention.",
         ],
         solution=[
-            "The first row mentions 39 apples, so the other 41 are sound and were called sound. "
-            "Each missed bruise is a false positive for *sound*, and each false alarm is a miss.",
+            f"The first row mentions {mentioned} apples, so the other {sound.tp} are sound and "
+            "were called sound. Each missed bruise is a false positive for *sound*, and each false "
+            "alarm is a miss.",
             both,
             *(explain(f1, both, pos_label=label) for label in both.labels),
         ],
@@ -138,26 +196,45 @@ def fruit_sorter() -> Table:
     )
 
 
-@exercise("find-the-f1-errors", section="A mean that listens to the smaller number")
+@exercise(
+    "find-the-f1-errors",
+    title="Find the errors",
+    section="A mean that listens to the smaller number",
+)
 def find_the_f1_errors() -> Choice:
+    first, second = (one_class(_lecture_matrix(), label) for label in (1, 2))
+    # Precision and recall of the invented rows.
+    lopsided, halved, averaged = (0.9, 0.1), (0.6, 0.8), (0.95, 0.25)
+
+    def row(p: float, r: float, claimed_f1: float) -> str:
+        return f"Precision {p:.2f}, recall {r:.2f}, F1 {claimed_f1:.2f}"
+
     return Choice(
         {
-            "a": wrong(
+            row(precision(first), recall(first), f1(first)): wrong(
                 "close-means-suspected",
                 "This F1 is correct. When precision and recall are close, F1 is almost their "
                 "ordinary mean.",
             ),
-            "b": right("No mean can be above both numbers. This is the lecture's slip."),
-            "c": wrong(
+            row(precision(second), recall(second), _PRINTED_F1): right(
+                "No mean can be above both numbers. This is the lecture's slip."
+            ),
+            row(*lopsided, f_score_of(*lopsided).right): wrong(
                 "low-f1-suspected",
                 "This F1 is correct. It looks low, but F1 stays near the smaller number.",
             ),
-            "d": right("No mean can be below both numbers. The factor 2 has been lost."),
-            "e": right(
+            row(*halved, f_score_of(*halved).right / 2): right(
+                "No mean can be below both numbers. The factor 2 has been lost."
+            ),
+            row(*averaged, sum(averaged) / 2): right(
                 "This is the ordinary mean. F1 lies below that unless the two are equal, and "
                 "it is never more than twice the smaller one."
             ),
         },
+        prompt="Two of these rows are as Lecture 1 prints them, and the others are invented. "
+        "Precision and recall are right in all five. **In which rows must F1 be wrong?** Try it "
+        "without a calculator, and give a list of letters.",
+        variable="wrong_rows",
         hints=[
             "F1 is a mean. Where must any mean of two numbers lie?",
             "Some rows pass that test and are still wrong. When the two numbers are far apart, "
@@ -169,21 +246,23 @@ def find_the_f1_errors() -> Choice:
     )
 
 
-@exercise("screening-f2", section="When one error costs more: F-beta")
+@exercise("screening-f2", title="A screening test", section="When one error costs more: F-beta")
 def screening_f2() -> Number:
-    p, r = 0.4, 0.9
-    value = f_score_of(p, r, beta=2)
+    # The story needs a beta above 1, and a recall above the precision.
+    p, r, beta = 0.4, 0.9, 2
+    weight, factor = beta**2, 1 + beta**2
+    value = f_score_of(p, r, beta=beta)
     squared_once = Mistake(
         "beta-squared-once",
         r"You squared $\beta$ in one place only. It is squared above the line and below it.",
     )
-    halfway = [5 * p * r / (2 * p + r), 3 * p * r / (4 * p + r)]
+    halfway = [factor * p * r / (beta * p + r), (1 + beta) * p * r / (weight * p + r)]
     wrong_factor = Mistake(
         "fbeta-wrong-factor",
         r"The bottom of your fraction is right, but the factor on top is not $1 + \beta^2$. "
         "Test your formula with precision and recall both 1: does it score 1?",
     )
-    factors = [factor * p * r / (4 * p + r) for factor in (2, 4, 9)]
+    factors = [top * p * r / (weight * p + r) for top in (2, weight, (1 + beta) ** 2)]
     weighted_sum = Mistake(
         "fbeta-weights-both",
         r"Below the line, $\beta^2$ multiplies precision alone, not the sum of the two.",
@@ -192,25 +271,39 @@ def screening_f2() -> Number:
         *value.wrong,
         *map(squared_once.giving, halfway),
         *map(wrong_factor.giving, factors),
-        weighted_sum.giving(5 * p * r / (4 * (p + r))),
+        weighted_sum.giving(factor * p * r / (weight * (p + r))),
     ]
     return Number(
         value,
+        prompt=f"An invented test for an eye disease has a precision of {p} and a recall of {r}. "
+        "A false alarm costs one more visit, but a miss can cost someone's sight. So the clinic "
+        f"uses **F{beta}**. What is the test's F{beta}?",
+        variable="eye_test_f2",
+        model_answer=f"{factor} * {p} * {r} / ({weight} * {p} + {r})",
         hints=[
-            r"With $\beta = 2$, $\beta^2$ is 4. Write the formula out before you put numbers in.",
-            "Above the line stands 5 times the product. Below it, only precision is multiplied "
-            "by 4. The result should lean towards recall.",
+            rf"With $\beta = {beta}$, $\beta^2$ is {weight}. "
+            "Write the formula out before you put numbers in.",
+            f"Above the line stands {factor} times the product. Below it, only precision is "
+            f"multiplied by {weight}. The result should lean towards recall.",
         ],
-        solution=rf"$$F_2 = \frac{{5 \times {p} \times {r}}}{{4 \times {p} + {r}}} = "
-        rf"{number(value.right)}$$ F1 is only {number(f_score_of(p, r).right, 2)}. "
-        "F2 is kinder to this test because recall, which it favours, is the test's strong side.",
+        solution=rf"$$F_{{{beta}}} = \frac{{{factor} \times {p} \times {r}}}"
+        rf"{{{weight} \times {p} + {r}}} = {number(value.right)}$$ "
+        f"F1 is only {number(f_score_of(p, r).right, 2)}. F{beta} is kinder to this test because "
+        "recall, which it favours, is the test's strong side.",
         takeaway="The same test has a much lower F1. Choose beta before you see the scores.",
     )
 
 
-@exercise("two-lazy-forecasts", section="Two baselines that never look")
+@exercise("two-lazy-forecasts", title="Two lazy forecasts", section="Two baselines that never look")
 def two_lazy_forecasts() -> Table:
-    train, test = [1] * 90 + [0] * 210, [1] * 46 + [0] * 34
+    # The story needs mostly dry days in training, and mostly rainy ones in the test.
+    train_rainy, train_dry = 90, 210
+    test_rainy, test_dry = 46, 34
+    train, test = [1] * train_rainy + [0] * train_dry, [1] * test_rainy + [0] * test_dry
+    table = grid(
+        ["", "Rainy days", "Dry days"],
+        {"Training data": [train_rainy, train_dry], "Test data": [test_rainy, test_dry]},
+    )
     majority = confusion_matrix(test, baselines.majority(train, len(test)))
     always = confusion_matrix(test, baselines.constant(1, len(test)))
     peeked = FITTED_ON_TEST.giving(accuracy(test, baselines.majority(test, len(test))))
@@ -230,12 +323,22 @@ def two_lazy_forecasts() -> Table:
     ).giving(precision(always))
     others = [w for w in constant_f1.wrong if not np.isclose(w[1], share_of_rain.value)]
     constant_f1.wrong = [share_of_rain, *others]
+    just_below = np.floor(10 * f1(always) - 0.01) / 10
     return Table(
         {
             "majority accuracy": Value(
                 accuracy(majority), [peeked, pooled, SCORED_ON_TRAINING.giving(at_home)], share=True
             ),
             "constant f1": constant_f1,
+        },
+        prompt="You want to predict rain, the positive class, from these invented records."
+        f"\n\n{table}\n\n"
+        "What must your model beat? Give the test **accuracy of the majority baseline**, and the "
+        'test **F1 of the constant baseline** that always says "rain".',
+        variable="to_beat",
+        model_answer={
+            "majority accuracy": f"{majority.tp + majority.tn} / {len(test)}",
+            "constant f1": f"2 * {test_rainy} / (2 * {test_rainy} + {test_dry})",
         },
         hints=[
             "A baseline learns from the training days and is scored on the test days. "
@@ -249,11 +352,12 @@ def two_lazy_forecasts() -> Table:
             explain(accuracy, majority),
             explain(f1, always),
         ],
-        takeaway="A forecaster with an F1 of 0.7 on these days would have lost to a constant.",
+        takeaway=f"A forecaster with an F1 of {number(just_below)} on these days would have lost "
+        "to a constant.",
     )
 
 
-@exercise("write-f1", section="F1 in code")
+@exercise("write-f1", title="Write F1", section="F1 in code")
 def write_f1() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         true_positives = np.sum((y_true == 1) & (y_pred == 1))
@@ -272,6 +376,9 @@ def write_f1() -> Function:
             "With no true positives, precision and recall are both 0, and $2PR / (P + R)$ "
             "becomes 0/0. Such a model still has an F1, the worst one. Deal with that case first.",
         ),
+        prompt="Write a function that returns F1. It receives two NumPy arrays of 0s and 1s, the "
+        "actual labels first, and 1 is the positive class. You may assume that each array holds at "
+        "least one 1. Do not assume that the model is any good.",
         hints=[
             "Count the true positives, and get precision and recall from them as in lesson 3.",
             "Try your formula on a model with no true positives. An `if` can return early.",
@@ -282,21 +389,26 @@ def write_f1() -> Function:
     )
 
 
-@exercise("stricter-and-worse", section="Slide the threshold")
+@exercise("stricter-and-worse", title="Stricter, and worse", section="Slide the threshold")
 def stricter_and_worse() -> Construct:
+    lenient, strict = 0.4, 0.6
+    below, between = lenient / 4, round((lenient + strict) / 2, 3)
+    above, far_above = (round(strict + part * (1 - strict), 3) for part in (0.25, 0.75))
+    example = {"y_true": [1, 0, 1], "y_score": [between, above, far_above]}
+
     def verdict(y_true: np.ndarray, y_score: np.ndarray) -> Mistake | str:
         average_precision(y_true, y_score)  # it refuses, in plain words, lists that do not fit
         positive, scores = np.ravel(y_true) == 1, numbers_in(y_score)
         if scores.min() < 0 or scores.max() > 1:
             return Mistake("score-out-of-range", "Keep every score between 0 and 1.")
-        if scores.max() < 0.6:
+        if scores.max() < strict:
             return Mistake(
                 "no-alarms-left",
-                "At 0.6 you call nothing positive, so precision is undefined, not lower. "
-                "At least one score must reach 0.6.",
+                f"At {strict} you call nothing positive, so precision is undefined, not lower. "
+                f"At least one score must reach {strict}.",
             )
-        low, high = (precision(positive, scores >= threshold) for threshold in (0.4, 0.6))
-        said = f"Precision is {number(low)} at 0.4 and {number(high)} at 0.6."
+        low, high = (precision(positive, scores >= threshold) for threshold in (lenient, strict))
+        said = f"Precision is {number(low)} at {lenient} and {number(high)} at {strict}."
         if high > low:
             return Mistake(
                 "precision-still-rises",
@@ -312,20 +424,25 @@ def stricter_and_worse() -> Construct:
 
     return Construct(
         verdict,
-        example={"y_true": [1, 0, 1], "y_score": [0.5, 0.7, 0.9]},
+        example=example,
         near_misses=[
-            {"y_true": [1, 0, 1], "y_score": [0.5, 7, 9]},
-            {"y_true": [1, 0], "y_score": [0.5, 0.1]},
-            {"y_true": [0, 1, 1], "y_score": [0.5, 0.7, 0.9]},
-            {"y_true": [0, 1, 1], "y_score": [0.1, 0.5, 0.9]},
+            {"y_true": [1, 0, 1], "y_score": [between, 7, 9]},
+            {"y_true": [1, 0], "y_score": [between, below]},
+            {"y_true": [0, 1, 1], "y_score": [between, above, far_above]},
+            {"y_true": [0, 1, 1], "y_score": [below, between, far_above]},
         ],
+        prompt='A colleague says, "To get more precision, just raise the threshold. It always '
+        'works." Prove him wrong. Invent a list of labels (0 or 1) and a list of scores (from 0 to '
+        f"1) for which **precision is lower at a threshold of {strict} than at {lenient}**. "
+        "How few cases do you need?",
+        variable="awkward_cases",
         hints=[
-            "Only the cases that score from 0.4 up to just under 0.6 change sides.",
-            "Put a positive case there. Then make sure that a false alarm stays above 0.6.",
+            f"Only the cases that score from {lenient} up to just under {strict} change sides.",
+            f"Put a positive case there. Then make sure that a false alarm stays above {strict}.",
         ],
-        solution="Take the labels `[1, 0, 1]` with the scores `[0.5, 0.7, 0.9]`. At 0.4 all three "
-        "are called positive, and two are. At 0.6 the model drops a true positive and keeps its "
-        "false alarm, so it is right one time in two.",
+        solution=f"Take the labels `{example['y_true']}` with the scores `{example['y_score']}`. "
+        f"At {lenient} all three are called positive, and two are. At {strict} the model drops a "
+        "true positive and keeps its false alarm, so it is right one time in two.",
         takeaway="Raising the threshold never raises recall. For precision there is no such rule.",
     )
 
