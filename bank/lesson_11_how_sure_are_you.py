@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from math import sqrt
+from math import ceil, sqrt
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from evallab.authoring import (
     Value,
     cases,
     exercise,
+    grid,
     known_mistake,
     number,
     question,
@@ -22,6 +23,7 @@ from evallab.authoring import (
     wrong,
 )
 
+from .shared import in_words, listed
 from .story_mistakes import SCORED_ON_TRAINING
 
 NO_ROOT = Mistake("margin-without-root", "The square root is missing. Take it before you double.")
@@ -70,16 +72,17 @@ def _spread_of_share(p: float, n: int, times: int, *also: tuple[Mistake, float])
     )
 
 
-@exercise("postcode-reader", section="A score is an estimate")
+@exercise("postcode-reader", title="The postcode reader", section="A score is an estimate")
 def postcode_reader() -> Table:
-    n = 300
-    p = 255 / n
+    read, n = 255, 300
+    p = read / n
     error = _standard_error(p, n)
     doubled = Mistake("margin-for-standard-error", "That is the margin. It has been doubled.")
     only_right = Mistake(
         "wrong-group-for-n", "Your $n$ is the right answers alone. Use what accuracy divides by."
     )
-    of_right = _standard_error(p, 255)
+    of_right = _standard_error(p, read)
+    formula = f"np.sqrt({number(p)} * {number(1 - p)} / {n})"
     return Table(
         {
             "standard error": _spread_of_share(
@@ -87,18 +90,24 @@ def postcode_reader() -> Table:
             ),
             "margin": _spread_of_share(p, n, 2, (only_right, 2 * of_right)),
         },
+        prompt=f"In an invented test, a machine reads {read:,} of {n:,} handwritten postcodes "
+        "correctly. What is the **standard error** of its accuracy, and what is the **margin**, "
+        "by the lesson's formula? Give both as shares of 1, to three significant figures.",
+        variable="postcode_doubt",
+        model_answer={"standard error": formula, "margin": f"2 * {formula}"},
         hints=[
             "First find the accuracy as a share of 1. That is $p$.",
             "Multiply $p$ by $1 - p$, divide by the number of postcodes, and take the root last.",
         ],
-        solution=rf"The accuracy is {p}. The standard error is $\sqrt{{{p} \times {1 - p:.2f} / "
-        rf"{n}}} = {error:.4f}$, and the margin is twice that: {2 * error:.4f}.",
+        solution=f"The accuracy is {number(p)}. The standard error is "
+        rf"$\sqrt{{{number(p)} \times {number(1 - p)} / {n}}} = {error:.4f}$, and the margin is "
+        f"twice that: {2 * error:.4f}.",
         takeaway=f"The true accuracy could well be anywhere from {p - 2 * error:.2f} to "
         f"{p + 2 * error:.2f}. A third decimal in the report would be decoration.",
     )
 
 
-@exercise("forged-notes", section="A score is an estimate")
+@exercise("forged-notes", title="Thousands of banknotes", section="A score is an estimate")
 def forged_notes() -> Number:
     tp, fp, fn, tn = 28, 62, 12, 4898
     forged, notes = tp + fn, tp + fp + fn + tn
@@ -119,23 +128,34 @@ def forged_notes() -> Number:
         (other_group, 2 * _standard_error(p, tp)),
         (of_accuracy, 2 * _standard_error((tp + tn) / notes, notes)),
     ]
+    table = grid(
+        ["", "Called genuine", "Called forged"],
+        {"Genuine": [f"{tn:,}", f"{fp:,}"], "Forged": [f"{fn:,}", f"{tp:,}"]},
+    )
     return Number(
         _spread_of_share(p, forged, 2, *known),
+        prompt=f'"We tested {notes:,} banknotes, so our recall of {number(p)} is very precise," '
+        "says the maker of a forgery detector. Here are the invented results. A forged note is "
+        "the positive class. What is the **margin of the recall**, by the lesson's formula? "
+        f"Give a share of 1.\n\n{table}",
+        variable="recall_margin",
+        model_answer=f"2 * np.sqrt({number(p)} * {number(1 - p)} / ({fn} + {tp}))",
         hints=[
             "Write the recall as a fraction of two counts from the table.",
             "The count below the line is the $n$ of the formula.",
         ],
         solution=f"Recall is {tp} out of the {forged} forged notes, so $n$ is {forged}. The margin "
-        rf"is $2\sqrt{{{p} \times {1 - p:.1f} / {forged}}} = {margin:.3f}$. The genuine notes "
-        "say nothing about how many forgeries are found.",
+        rf"is $2\sqrt{{{number(p)} \times {number(1 - p)} / {forged}}} = {margin:.3f}$. "
+        "The genuine notes say nothing about how many forgeries are found.",
         takeaway=f"The true recall could be {p - margin:.2f} or {p + margin:.2f}. When positives "
         "are rare, count the positives, not the rows.",
     )
 
 
-@exercise("labelling-budget", section="A score is an estimate")
+@exercise("labelling-budget", title="The labelling budget", section="A score is an estimate")
 def labelling_budget() -> Number:
-    have, factor = 150, round(0.06 / 0.02)
+    have, margin, wanted = 150, 0.06, 0.02
+    factor = margin / wanted
     need = have * factor**2
     linear = Mistake(
         "margin-falls-with-n",
@@ -150,17 +170,23 @@ def labelling_budget() -> Number:
     known += [fewer.giving(have / factor), fewer.giving(have / factor**2)]
     return Number(
         Value(need, known),
+        prompt=f"With {have:,} labelled photographs, your model's accuracy has a margin of "
+        f"{margin}. Your client wants a margin of {wanted}. If the accuracy stays about the same, "
+        "how many labelled photographs do you need **in all**?",
+        variable="photographs_needed",
+        model_answer=f"{have} * {number(factor, 6)}**2",
         hints=[
             "You do not need the accuracy. By what factor must the margin shrink?",
             r"The margin is divided by $\sqrt{n}$, so $\sqrt{n}$ must grow by that factor.",
         ],
-        solution=rf"The margin must become {factor} times smaller. So $\sqrt{{n}}$ must be "
-        f"{factor} times larger, and $n$ must be {factor**2} times larger: {need:,} photographs.",
+        solution=rf"The margin must become {number(factor)} times smaller. So $\sqrt{{n}}$ must be "
+        f"{number(factor)} times larger, and $n$ must be {number(factor**2)} times larger: "
+        f"{need:,.0f} photographs.",
         takeaway="Certainty soon gets expensive. Work this out before you order the labels.",
     )
 
 
-@exercise("clean-sheet", section="Ten out of ten")
+@exercise("clean-sheet", title="A clean sheet", section="Ten out of ten")
 def clean_sheet() -> Number:
     recall, knives = 0.85, 12
     chance = recall**knives
@@ -179,6 +205,12 @@ def clean_sheet() -> Number:
     ]
     return Number(
         Value(chance, known, share=True),
+        prompt=f"An inspector hides {knives} knives in luggage, and a scanner finds all {knives}. "
+        f"Its maker claims that it never misses. Suppose that its true recall is only {recall}, "
+        "and that each knife is found or missed independently. What is the chance that it finds "
+        f"all {knives}? Give a share of 1.",
+        variable="chance_of_all",
+        model_answer=f"{recall}**{knives}",
         hints=[
             "Start smaller. What is the chance that it finds the first knife and the second?",
             "Chances of independent events multiply. In Python, a power is written `**`.",
@@ -191,7 +223,7 @@ def clean_sheet() -> Number:
     )
 
 
-@exercise("write-bootstrap", section="The bootstrap in code")
+@exercise("write-bootstrap", title="Write a bootstrap", section="The bootstrap in code")
 def write_bootstrap() -> Function:
     def lower_end(y_true: np.ndarray, y_pred: np.ndarray, draws: np.ndarray) -> float:
         scores = [np.mean(np.abs(y_true[rows] - y_pred[rows])) for rows in draws]
@@ -252,6 +284,13 @@ def write_bootstrap() -> Function:
         cases.seeded(make),
         lower_end,
         also=known,
+        prompt="Return the **lower end of the plain 95% bootstrap interval for MAE**, using "
+        "`np.percentile`.\n\n"
+        "`y_true` and `y_pred` are NumPy arrays. So that your result can be checked, the random "
+        "part is done for you: `draws` has one row for each resample, which holds the row numbers "
+        "that were drawn. For example, `[2, 0, 2]` means case 2, case 0, and case 2 again. A real "
+        "bootstrap has thousands of resamples; these have only a few, so that you can trace them.",
+        variable="lower_end",
         hints=[
             "Loop with `for rows in draws`. Then `y_true[rows]` is one resample's actual values.",
             "Collect one MAE for each resample. To keep the middle 95% of them, what percentage "
@@ -263,7 +302,7 @@ def write_bootstrap() -> Function:
     )
 
 
-@exercise("two-transcribers", section="Only the disagreements count")
+@exercise("two-transcribers", title="Two transcribers", section="Only the disagreements count")
 def two_transcribers() -> Table:
     both, a, b, neither = 402, 31, 12, 55
     n, margin = both + a + b + neither, 2 * sqrt(a + b)
@@ -289,23 +328,39 @@ def two_transcribers() -> Table:
         NO_ROOT.giving(2 * (a + b)),
         share.giving(margin / n),
     ]
+    table = grid(
+        ["", "Old model right", "Old model wrong"],
+        {"New model right": [both, a], "New model wrong": [b, neither]},
+    )
+    side, luck = ("beyond", "a poor") if abs(a - b) > margin else ("within", "a possible")
     return Table(
         {
             "lead": Value(a - b, lead_errors, count=True),
             "margin": Value(margin, margin_errors, also_right=[1.96 * sqrt(a + b)]),
         },
+        prompt=f"Two speech models transcribe the same {n:,} invented voice commands. By how many "
+        "commands does the new model **lead**, and what is the **margin of the lead**, also in "
+        "commands, to three significant figures? Then decide for yourself whether the lead could "
+        f"be luck.\n\n{table}",
+        variable="transcriber_duel",
+        model_answer={"lead": f"{a} - {b}", "margin": f"2 * np.sqrt({a} + {b})"},
         hints=[
             "Two cells of the table hold commands on which one model beat the other.",
             "The lead is the difference of those two cells. The margin comes from their sum.",
         ],
         solution=f"The new model wins {a} commands and loses {b}, so it leads by {a - b}. The "
-        rf"margin is $2\sqrt{{{a} + {b}}} = {margin:.1f}$. The lead is beyond it, so luck is a "
-        "poor explanation.",
-        takeaway=f"The lead is beyond its margin. Only {a + b} of the {n} commands had any say.",
+        rf"margin is $2\sqrt{{{a} + {b}}} = {margin:.1f}$. The lead is {side} it, so luck is "
+        f"{luck} explanation.",
+        takeaway=f"The lead is {side} its margin. Only {a + b} of the {n} commands had any say.",
     )
 
 
-@exercise("smaller-tree", section="The same for regression", needs_computer=True)
+@exercise(
+    "smaller-tree",
+    title="Is the smaller tree better?",
+    section="The same for regression",
+    needs_computer=True,
+)
 def smaller_tree() -> Number:
     from scipy.special import stdtrit
 
@@ -333,6 +388,19 @@ def smaller_tree() -> Number:
     other_ways.append(np.percentile(gaps[draws].mean(axis=1), 2.5))
     return Number(
         Value(gain.low, known, also_right=other_ways),
+        prompt="`ev.datasets.diabetes()` holds the actual `progression`, a `split` column, and the "
+        "predictions of `deep_tree` and `small_tree`. On the test rows the small tree has the "
+        'lower MAE. You want to write, "The small tree lowers the MAE by **at least** this much."'
+        "\n\nFind the lower end of the 95% interval for the deep tree's MAE minus the small "
+        "tree's, to three significant figures. An interval has the attributes `.low`, "
+        "`.estimate` and `.high`.",
+        variable="least_gain",
+        given_code="diabetes = ev.datasets.diabetes()",
+        model_answer="""
+            unseen = diabetes[diabetes.split == "test"]
+            gain = ev.compare(ev.mae, unseen.progression, unseen.deep_tree, unseen.small_tree)
+            gain.low
+        """,
         hints=[
             'Keep the rows where `split` is `"test"`. Both trees were scored on those patients.',
             "So pair them: `ev.compare(metric, y_true, pred_a, pred_b)` is about A minus B.",
@@ -343,37 +411,57 @@ def smaller_tree() -> Number:
     )
 
 
-@exercise("review-the-folds", section="The trap: counting a case twice")
+@exercise("review-the-folds", title="Review a report", section="The trap: counting a case twice")
 def review_the_folds() -> Choice:
+    patients, folds, shuffles, mean, deviation = 200, 5, 20, 0.81, 0.06
+    scores, predictions = folds * shuffles, patients * shuffles
+    trained_on = patients - patients // folds
+    claimed, plain_margin = 2 * deviation / sqrt(scores), 2 * _standard_error(mean, patients)
     return Choice(
         {
-            "a": wrong(
+            f'"The margin is 2 × {deviation} / √{scores}, so the true accuracy is '
+            f'{mean} ± {number(claimed, 2)}."': wrong(
                 "folds-taken-as-independent",
-                "The 100 scores reuse the same patients. More shuffles would push this margin "
-                "towards 0 with no new evidence.",
+                f"The {scores} scores reuse the same patients. More shuffles would push this "
+                "margin towards 0 with no new evidence.",
             ),
-            "b": right("Averaging over shuffles removes the luck of who fell in which fold."),
-            "c": wrong(
+            '"The mean depends less on the luck of the shuffle than one split would."': right(
+                "Averaging over shuffles removes the luck of who fell in which fold."
+            ),
+            f'"We made {predictions:,} test predictions, which is as good as testing '
+            f'{predictions:,} patients."': wrong(
                 "cases-counted-twice",
-                "Each patient was predicted 20 times. If these 200 are unusually easy, "
-                "they are easy in every shuffle.",
+                f"Each patient was predicted {shuffles} times. If these {patients:,} are unusually "
+                "easy, they are easy in every shuffle.",
             ),
-            "d": right("Each round trains on four fifths of the patients, and tests on the rest."),
-            "e": wrong(SAMPLING_ONLY, SAMPLING_ONLY.explanation),
+            f'"{mean} estimates how this method does when trained on about {trained_on:,} '
+            'such patients."': right(
+                f"Each round trains on {in_words(folds - 1)} of the {in_words(folds)} folds, "
+                "and tests on the rest."
+            ),
+            '"Every prediction was for an unseen patient, so the score will hold in other '
+            'hospitals."': wrong(SAMPLING_ONLY, SAMPLING_ONLY.explanation),
         },
+        prompt=f"A student has {patients:,} patients. She runs {in_words(folds)}-fold "
+        f"cross-validation {shuffles} times, with a new shuffle each time, and gets {scores} "
+        f"accuracies. Their mean is {mean} and their standard deviation {deviation}. Which of her "
+        "sentences would you let stand? Give a list of all the letters that apply.",
+        variable="sound_sentences",
         hints=[
             "There are two kinds of luck: who is in the data, and who is in which fold.",
             "Shuffling again deals with only one of them. Which sentences claim more than that?",
         ],
         solution="Repeating removes the luck of the split, and leaves the luck of the sample. For "
-        f"scale, a plain test on 200 patients has a margin of {2 * _standard_error(0.81, 200):.3f}"
-        ", over four times what she claims.",
+        f"scale, a plain test on {patients:,} patients has a margin of {plain_margin:.3f}, "
+        f"which is {number(plain_margin / claimed, 2)} times what she claims.",
     )
 
 
-@exercise("behind-the-overlap", section="Two models, the same cases")
+@exercise("behind-the-overlap", title="Behind the overlap", section="Two models, the same cases")
 def behind_the_overlap() -> Construct:
-    wanted = (400, 340, 328)
+    n, a_right, b_right = 400, 340, 328
+    few, many = 3, 40  # cases that only B gets right: in a clear win, and in a toss-up
+    wanted, lead = (n, a_right, b_right), a_right - b_right
 
     def verdict(
         both_right: float, only_a_right: float, only_b_right: float, both_wrong: float
@@ -389,7 +477,7 @@ def behind_the_overlap() -> Construct:
                 f"Your counts give {story.format(*totals)}. They must give "
                 f"{story.format(*wanted)}. A case that both get right counts for each.",
             )
-        lead, margin = only_a_right - only_b_right, 2 * sqrt(only_a_right + only_b_right)
+        margin = 2 * sqrt(only_a_right + only_b_right)
         found = f"A leads by {lead}, and the margin is {number(margin, 3)}."
         if lead <= margin:
             return Mistake(
@@ -398,21 +486,38 @@ def behind_the_overlap() -> Construct:
             )
         return found
 
-    def table(*counts: int) -> dict[str, int]:
-        names = ("both_right", "only_a_right", "only_b_right", "both_wrong")
-        return dict(zip(names, counts, strict=True))
+    def table(only_b: int) -> dict[str, int]:
+        """The totals fix the other three counts."""
+        return {
+            "both_right": b_right - only_b,
+            "only_a_right": lead + only_b,
+            "only_b_right": only_b,
+            "both_wrong": n - a_right - only_b,
+        }
 
+    example = table(few)
+    one_case_too_many = example | {"both_wrong": example["both_wrong"] + 1}
+    narrow_miss = table(ceil((lead**2 / 4 - lead) / 2))  # the margin has just reached the lead
+    disagreements = lead + 2 * few
     return Construct(
         verdict,
-        example=table(325, 15, 3, 57),
-        near_misses=[table(329, 11, -1, 61), table(328, 12, 0, 72), table(316, 24, 12, 48)],
+        example=example,
+        near_misses=[table(-1), one_case_too_many, narrow_miss],
+        prompt=f"On the same {n:,} cases, model A is right {a_right:,} times and model B "
+        f'{b_right:,} times. Their intervals overlap widely, and a reviewer writes, "So the '
+        'difference must be noise."\n\n'
+        "Show that it need not be. Invent four counts that fit these totals, and in which "
+        "**A's lead is larger than the margin of the lead**.",
+        variable="paired_counts",
         hints=[
             "Choose how many cases only B gets right. The totals then fix the other three counts.",
             "The margin grows with the disagreements. Let the models fail on the same cases.",
         ],
-        solution="Let only B be right on 3 cases. Then both are right on 325, only A on 15, and "
-        rf"neither on 57. The lead of 12 is beyond its margin, $2\sqrt{{18}} = {2 * sqrt(18):.1f}$."
-        f" With 52 against 40, the same lead would have a margin of {2 * sqrt(92):.1f}.",
+        solution=f"Let only B be right on {few} cases. Then both are right on "
+        f"{example['both_right']}, only A on {example['only_a_right']}, and neither on "
+        f"{example['both_wrong']}. The lead of {lead} is beyond its margin, "
+        rf"$2\sqrt{{{disagreements}}} = {2 * sqrt(disagreements):.1f}$. With {lead + many} against "
+        f"{many}, the same lead would have a margin of {2 * sqrt(lead + 2 * many):.1f}.",
         takeaway="The same two accuracies can hide a clear win or a toss-up. "
         "Keep the predictions, not only the scores.",
     )
@@ -420,23 +525,29 @@ def behind_the_overlap() -> Construct:
 
 @question("next-months-score")
 def next_months_score() -> Question:
+    tested, accuracy = 2000, 0.9
+    passed, new = 17, 20
+    margin = 2 * _standard_error(accuracy, tested)
+    nearest = round(accuracy * new)
+    near_scores = [number(count / new) for count in (nearest - 1, nearest, nearest + 1)]
     return Question(
-        "On 2,000 cases, a model's accuracy has a 95% interval of 0.89 to 0.91. Next month it "
-        "gets 17 of 20 new cases right, which is 0.85. What follows?",
+        f"On {tested:,} cases, a model's accuracy has a 95% interval of {accuracy - margin:.2f} "
+        f"to {accuracy + margin:.2f}. Next month it gets {passed} of {new} new cases right, which "
+        f"is {number(passed / new)}. What follows?",
         {
             "The model has become worse": wrong(
                 "interval-for-next-score",
-                "The interval is for the *true* accuracy. A score on 20 cases has a wide "
+                f"The interval is for the *true* accuracy. A score on {new} cases has a wide "
                 "margin of its own.",
             ),
             "The interval was one of the 5% that miss": wrong(
                 "new-score-taken-as-truth",
-                "It misses only if the true accuracy is outside it, and 17 of 20 is not the "
-                "true accuracy.",
+                f"It misses only if the true accuracy is outside it, and {passed} of {new} is not "
+                "the true accuracy.",
             ),
             "Nothing is surprising": right(
-                "With 20 cases, the scores near 0.9 are 0.85, 0.9 and 0.95. Most small tests "
-                "must land outside so narrow an interval."
+                f"With {new} cases, the scores near {accuracy} are {listed(near_scores)}. "
+                "Most small tests must land outside so narrow an interval."
             ),
         },
     )
@@ -444,14 +555,15 @@ def next_months_score() -> Question:
 
 @question("forty-changes")
 def forty_changes() -> Question:
+    changes = 40
     return Question(
-        "You compare 40 small changes with your model, on one test set. For just one, the 95% "
-        "interval shows a gain. What should you do?",
+        f"You compare {changes} small changes with your model, on one test set. For just one, "
+        "the 95% interval shows a gain. What should you do?",
         {
             "Adopt it, since its interval excludes 0": wrong(
                 "best-of-many",
                 "The 95% is for one comparison, chosen in advance. A useless change shows a "
-                "gain about 1 time in 40, and you tried 40.",
+                f"gain about 1 time in 40, and you tried {changes}.",
             ),
             "Test that one again on new cases": right(
                 "The first test picked a candidate. Only cases that had no part in the picking "
