@@ -20,6 +20,7 @@ from evallab.authoring import (
     wrong,
 )
 
+from .shared import in_words, listed
 from .story_mistakes import (
     BASE_RATE_IGNORED,
     CLASSES_TAKEN_AS_EQUAL,
@@ -38,9 +39,14 @@ EQUAL_COSTS = Mistake(
 ORDER_FOR_VALUES = "ranking-taken-for-calibration"
 
 
-@exercise("sniffer-dog", section="Base rates")
+def _percent(share: float) -> str:
+    return f"{number(100 * share)}%"
+
+
+@exercise("sniffer-dog", title="The sniffer dog", section="Base rates")
 def sniffer_dog() -> Number:
-    bags, base_rate, found, false_alarms = 10_000, 0.03, 0.8, 0.05
+    base_rate, found, false_alarms = 0.03, 0.8, 0.05
+    bags = 10_000  # enough to give whole counts, if the rates are whole percentages
     fruit = round(bags * base_rate)
     tp, fp = round(fruit * found), round((bags - fruit) * false_alarms)
     cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fruit - tp, tn=bags - fruit - fp)
@@ -67,8 +73,15 @@ def sniffer_dog() -> Number:
             known_mistake("false-share-of-alarms").id, "That is the chance that the dog is *wrong*."
         ).giving(1 - precision(cm)),
     ]
+    how_often = "usually" if fp > tp else "sometimes"
     return Number(
         Value(precision(cm), known, share=True),
+        prompt=f"At an invented airport, {_percent(base_rate)} of bags hold forbidden fruit. A dog "
+        f"sits down beside {_percent(found)} of those bags, and beside {_percent(false_alarms)} of "
+        "the others. It sits down beside a bag. What is the probability that the bag holds fruit? "
+        "Give a share of 1.",
+        variable="chance_of_fruit",
+        model_answer=f"{tp} / ({tp} + {fp})",
         hints=[
             f"Imagine {bags:,} bags. How many hold fruit, and how many do not?",
             "Count the bags in each group at which the dog sits. Yours is one of all those.",
@@ -79,14 +92,15 @@ def sniffer_dog() -> Number:
             f"{number(precision(cm), 3)}. This is the dog's precision.",
             cm,
         ],
-        takeaway="The dog is usually wrong, and still useful: it has made fruit "
+        takeaway=f"The dog is {how_often} wrong, and still useful: it has made fruit "
         f"{precision(cm) / base_rate:.0f} times as likely.",
     )
 
 
-@exercise("salt-the-roads", section="Where the lines cross")
+@exercise("salt-the-roads", title="Salt on the roads", section="Where the lines cross")
 def salt_the_roads() -> Number:
-    fp_cost, fn_cost, icy = 600, 3400, 0.25
+    fp_cost, fn_cost, one_night_in = 600, 3400, 4
+    icy = 1 / one_night_in
     threshold = fp_cost / (fp_cost + fn_cost)
     ratio = Mistake(
         "cost-ratio-for-threshold",
@@ -106,24 +120,33 @@ def salt_the_roads() -> Number:
     ]
     return Number(
         Value(threshold, known, share=True),
+        prompt="A town gets a calibrated probability of ice each night. Salting the roads "
+        f"needlessly costs {fp_cost:,} euros. Leaving icy roads unsalted costs {fn_cost:,} euros. "
+        f"Right decisions cost nothing extra, and one winter night in {in_words(one_night_in)} is "
+        "icy. From what probability of ice upwards should the town salt? Give a share of 1.",
+        variable="salt_threshold",
+        model_answer=f"{fp_cost} / ({fp_cost} + {fn_cost})",
         hints=[
             "Ice is the positive class. Which of the two costs belongs to a false positive?",
             "At the threshold, salting and not salting cost the same on average. One number in "
             "the story is not needed.",
         ],
         solution=rf"Salting risks $(1 - p) \times {fp_cost}$, and waiting risks $p \times "
-        f"{fn_cost}$. They are equal at $p = {fp_cost} / {fp_cost + fn_cost} = {threshold}$. "
-        "The share of icy nights is already inside each night's probability.",
+        f"{fn_cost}$. They are equal at $p = {fp_cost} / {fp_cost + fn_cost} = "
+        f"{number(threshold)}$. The share of icy nights is already inside each night's "
+        "probability.",
         takeaway="The town should salt on many nights when ice is unlikely. That is not waste.",
     )
 
 
-@exercise("pump-bills", section="The bill on the test rows")
+@exercise("pump-bills", title="Is the model worth having?", section="The bill on the test rows")
 def pump_bills() -> Table:
-    fp_cost, fn_cost, sound, failing = 40, 900, 460, 40
+    fp_cost, fn_cost = 40, 900
+    cm = ConfusionMatrix.from_counts(tp=18, fp=50, fn=22, tn=410)
+    sound, failing = cm.tn + cm.fp, cm.fn + cm.tp
     pumps = sound + failing
-    errors = {"model": (50, 22), "flag nobody": (0, failing), "flag everyone": (sound, 0)}
-    flagged_rightly = {"model": 18, "flag everyone": failing}
+    errors = {"model": (cm.fp, cm.fn), "flag nobody": (0, failing), "flag everyone": (sound, 0)}
+    flagged_rightly = {"model": cm.tp, "flag everyone": failing}
     bills = {rule: (fp_cost * fp + fn_cost * fn) / pumps for rule, (fp, fn) in errors.items()}
     needed = Mistake(
         "right-decisions-charged",
@@ -151,16 +174,37 @@ def pump_bills() -> Table:
         if rule in flagged_rightly:
             known.append(needed.giving(bills[rule] + fp_cost * flagged_rightly[rule] / pumps))
         if rule != "model":
-            part = fp_cost * errors["model"][0] if fp else fn_cost * errors["model"][1]
+            part = fp_cost * cm.fp if fp else fn_cost * cm.fn
             known.append(models_errors.giving(part / pumps))
         if rule == "flag nobody":
             known += [free.giving(0), one_error.giving(fn_cost)]
         if rule == "flag everyone":
-            known.append(one_cell.giving(fp_cost * (sound - errors["model"][0]) / pumps))
+            known.append(one_cell.giving(fp_cost * cm.tn / pumps))
         return Value(bills[rule], known)
 
+    table = grid(
+        ["", "Not flagged", "Flagged"], {"Sound": [cm.tn, cm.fp], "About to fail": [cm.fn, cm.tp]}
+    )
+    if bills["flag everyone"] < bills["model"] < bills["flag nobody"]:
+        takeaway = (
+            "The model beats doing nothing, but inspecting every pump is cheaper still. "
+            "Try a lower threshold before you buy it."
+        )
+    else:
+        takeaway = "A model is worth having only if it costs less than both simple rules."
     return Table(
         {rule: bill(rule) for rule in errors},
+        prompt="An invented model flags pumps that are about to fail. A needless inspection costs "
+        f"{fp_cost:,} euros and a missed failure {fn_cost:,} euros. Right decisions cost nothing "
+        f"extra.\n\n{table}\n\n"
+        "What is the cost **for each pump**, in euros, of using the model, of flagging nobody, "
+        "and of flagging everyone?",
+        variable="pump_bills",
+        model_answer={
+            "model": f"({fp_cost} * {cm.fp} + {fn_cost} * {cm.fn}) / {pumps}",
+            "flag nobody": f"{fn_cost} * {failing} / {pumps}",
+            "flag everyone": f"{fp_cost} * {sound} / {pumps}",
+        },
         hints=[
             "For each rule, count its false positives and its false negatives.",
             "Flagging nobody misses every failing pump. Flagging everyone inspects every sound "
@@ -170,18 +214,24 @@ def pump_bills() -> Table:
             f"Each bill is {fp_cost} × FP + {fn_cost} × FN, divided by the {pumps} pumps.",
             grid(["rule", "FP", "FN", "euros"], [[r, *errors[r], bills[r]] for r in errors]),
         ],
-        takeaway="The model beats doing nothing, but inspecting every pump is cheaper still. "
-        "Try a lower threshold before you buy it.",
+        takeaway=takeaway,
     )
 
 
-@exercise("four-thresholds", section="Let the validation data choose")
+@exercise(
+    "four-thresholds", title="Which bill do you report?", section="Let the validation data choose"
+)
 def four_thresholds() -> Number:
-    thresholds, prices = [0.1, 0.3, 0.5, 0.7], np.array([10, 70])
+    fp_cost, fn_cost = 10, 70
+    thresholds = [0.1, 0.3, 0.5, 0.7]
+    # FP and FN at each threshold
     valid = np.array([[90, 2], [41, 5], [24, 10], [6, 19]])
     test = np.array([[96, 3], [47, 9], [22, 11], [8, 21]])
+    prices = np.array([fp_cost, fn_cost])
     valid_bills, test_bills = valid @ prices, test @ prices
     chosen = valid_bills.argmin()
+    test_fp, test_fn = test[chosen]
+    by_formula = np.abs(np.array(thresholds) - fp_cost / (fp_cost + fn_cost)).argmin()
     formula = Mistake(
         "formula-without-calibration",
         "That is the threshold nearest to the formula's. The formula needs calibrated "
@@ -192,13 +242,24 @@ def four_thresholds() -> Number:
         *map(unpriced.giving, thresholds),
         TUNED_ON_TEST.giving(test_bills.min()),
         VALIDATION_SCORE_REPORTED.giving(valid_bills.min()),
-        formula.giving(test_bills[0]),
+        formula.giving(test_bills[by_formula]),
         EQUAL_COSTS.giving(test_bills[valid.sum(axis=1).argmin()]),
         COSTS_EXCHANGED.giving((test @ prices[::-1])[(valid @ prices[::-1]).argmin()]),
     ]
     rows = list(zip(thresholds, valid_bills.tolist(), test_bills.tolist(), strict=True))
+    table = grid(
+        ["Threshold", "Validation FP", "Validation FN", "Test FP", "Test FN"],
+        zip(thresholds, *valid.T, *test.T, strict=True),
+    )
     return Number(
         Value(float(test_bills[chosen]), known),
+        prompt="A model flags insurance claims for review. Its scores are not calibrated. A false "
+        f"positive costs {fp_cost:,} euros and a false negative {fn_cost:,}. The two invented sets "
+        f"have the same size.\n\n{table}\n\n"
+        "Choose one of these thresholds in the proper way. What **total cost**, in euros, should "
+        "your report give for it?",
+        variable="reported_bill",
+        model_answer=f"{fp_cost} * {test_fp} + {fn_cost} * {test_fn}",
         hints=[
             "One set makes the choice, and the other gives the score.",
             "Cover the test columns and price each row. Then uncover only the row that won.",
@@ -213,11 +274,12 @@ def four_thresholds() -> Number:
     )
 
 
-@exercise("one-dot", section="The reliability diagram")
+@exercise("one-dot", title="One dot of the diagram", section="The reliability diagram")
 def one_dot() -> Table:
     y_prob = np.array([0.05, 0.70, 0.10, 0.35, 0.90, 0.05, 0.20, 0.80])
     late = np.array([0, 1, 1, 0, 1, 0, 1, 0])
-    low = y_prob < 0.5
+    split = 0.5
+    low, books = y_prob < split, np.arange(1, len(late) + 1)
     said, saw = y_prob[low].mean(), late[low].mean()
     centre = Mistake(
         "bin-centre", "That is the middle of the bin. Use what the model said about its books."
@@ -226,46 +288,58 @@ def one_dot() -> Table:
         "axes-exchanged", "Predicted is what the model said, and observed is what happened."
     )
     no_bin = Mistake("bins-ignored", "You used all the books. This dot is for the lower bin only.")
-    other_bin = Mistake("other-bin", "That is the upper bin. Use the books below 0.5.")
+    other_bin = Mistake("other-bin", f"That is the upper bin. Use the books below {split}.")
     right_calls = Mistake(
         "accuracy-in-bin",
-        "That is the share that the model got *right*, at 0.5. The diagram shows the share "
+        f"That is the share that the model got *right*, at {split}. The diagram shows the share "
         "that were *positive*, in every bin.",
     )
+    said_errors = [
+        centre.giving(split / 2),
+        axes.giving(saw),
+        no_bin.giving(y_prob.mean()),
+        known_mistake("sum-for-mean").giving(y_prob[low].sum()),
+        other_bin.giving(y_prob[~low].mean()),
+    ]
+    saw_errors = [
+        right_calls.giving(1 - saw),
+        axes.giving(said),
+        no_bin.giving(late.mean()),
+        known_mistake("rate-over-all-cases").giving(late[low].sum() / len(late)),
+        known_mistake("count-for-rate").giving(late[low].sum()),
+        other_bin.giving(late[~low].mean()),
+    ]
+    printed = np.array([f"{p:.2f}" for p in y_prob])
+    table = grid(["Book", *books], {"Probability": printed, "Late?": np.where(late, "yes", "no")})
+    side, amount = ("above", "little") if saw > said else ("below", "much")
     return Table(
         {
-            "predicted": Value(
-                said,
-                [centre.giving(0.25), axes.giving(saw), no_bin.giving(y_prob.mean())]
-                + [
-                    known_mistake("sum-for-mean").giving(y_prob[low].sum()),
-                    other_bin.giving(y_prob[~low].mean()),
-                ],
-                share=True,
-            ),
-            "observed": Value(
-                saw,
-                [right_calls.giving(1 - saw), axes.giving(said), no_bin.giving(late.mean())]
-                + [known_mistake("rate-over-all-cases").giving(late[low].sum() / len(late))]
-                + [
-                    known_mistake("count-for-rate").giving(late[low].sum()),
-                    other_bin.giving(late[~low].mean()),
-                ],
-                share=True,
-            ),
+            "predicted": Value(said, said_errors, share=True),
+            "observed": Value(saw, saw_errors, share=True),
+        },
+        prompt="An invented model gives the probability that a library book will come back late."
+        f"\n\n{table}\n\n"
+        f"A reliability diagram has two bins, split at {split}. Where is the dot of the **lower** "
+        "bin? Give its predicted probability (across) and its observed share (up), both as shares "
+        "of 1.",
+        variable="first_dot",
+        model_answer={
+            "predicted": f"({' + '.join(printed[low])}) / {low.sum()}",
+            "observed": f"{late[low].sum()} / {low.sum()}",
         },
         hints=[
-            "Cross out the books with a probability above 0.5.",
+            f"Cross out the books with a probability above {split}.",
             "For those that are left, take the mean of each row, counting yes as 1 and no as 0.",
         ],
-        solution=f"Books 1, 3, 4, 6 and 7 are in the lower bin. Their mean probability is "
+        solution=f"Books {listed(books[low])} are in the lower bin. Their mean probability is "
         f"{number(said)}, and {late[low].sum()} of the {low.sum()} came back late: {number(saw)}.",
-        takeaway="The dot is above the diagonal, so the model said too little. With five books, "
-        "though, one book moves the dot by 0.2.",
+        takeaway=f"The dot is {side} the diagonal, so the model said too {amount}. With "
+        f"{in_words(low.sum())} books, though, one book moves the dot by "
+        f"{number(1 / low.sum(), 2)}.",
     )
 
 
-@exercise("write-brier", section="The Brier score")
+@exercise("write-brier", title="Write the Brier score", section="The Brier score")
 def write_brier() -> Function:
     def model(y_true: np.ndarray, y_prob: np.ndarray) -> float:
         return np.mean((y_prob - y_true) ** 2)
@@ -280,6 +354,8 @@ def write_brier() -> Function:
         cases.probabilities(),
         model,
         also=[squared_last],
+        prompt="Write a function that returns the Brier score. It receives two NumPy arrays: the "
+        "actual labels, as 0s and 1s, and the probabilities of class 1.",
         hints=[
             "You met this formula in lesson 2, with amounts in place of probabilities.",
             "Subtract the labels from the probabilities, square each gap, and take the mean.",
@@ -289,29 +365,43 @@ def write_brier() -> Function:
     )
 
 
-@exercise("halved-scores", section="Three families")
+@exercise("halved-scores", title="Halved by a bug", section="Three families")
 def halved_scores() -> Choice:
+    threshold, riskiest = 0.5, 10
+    samples = [0.2, 0.6, 0.8]  # the highest must fall below the threshold when it is halved
+    highest = max(samples)
     return Choice(
         {
-            "a": right("Average precision walks down the ranking, and the ranking is the same."),
-            "b": wrong(
-                "fixed-threshold-taken-for-order",
-                "A case at 0.8 falls to 0.4 and is no longer flagged. The scores moved, "
-                "and the threshold did not.",
+            "The average precision.": right(
+                "Average precision walks down the ranking, and the ranking is the same."
             ),
-            "c": wrong(
+            f"The recall at threshold {threshold}.": wrong(
+                "fixed-threshold-taken-for-order",
+                f"A case at {highest} falls to {highest / 2} and is no longer flagged. The scores "
+                "moved, and the threshold did not.",
+            ),
+            "The Brier score.": wrong(
                 ORDER_FOR_VALUES, "It measures the gap from each probability to 1 or 0. Those move."
             ),
-            "d": wrong(
+            "The threshold that costs least on the validation data.": wrong(
                 "threshold-taken-as-portable",
                 "The same cases are worth flagging, but their scores are halved. "
                 "So the threshold must halve too.",
             ),
-            "e": right("The search finds the same cases to flag, and so the same errors."),
-            "f": right("Halving never lets one case overtake another."),
+            "The cost at that cheapest threshold.": right(
+                "The search finds the same cases to flag, and so the same errors."
+            ),
+            f"The list of the {in_words(riskiest)} cases with the highest risk.": right(
+                "Halving never lets one case overtake another."
+            ),
         },
+        prompt="A bug divides each of a model's probabilities by 2 before it is stored. Which of "
+        "these are **sure to stay the same**, whatever the data? Give a list of all the letters "
+        "that apply.",
+        variable="sure_to_stay",
         hints=[
-            "Halving keeps the order. Try it on three cases with 0.2, 0.6 and 0.8.",
+            f"Halving keeps the order. Try it on {in_words(len(samples))} cases with "
+            f"{listed(samples)}.",
             "For each option, ask: could I work it out from the ranking and the labels alone?",
         ],
         solution="Whatever needs only the order survives. A threshold is a value on the model's "
@@ -319,8 +409,15 @@ def halved_scores() -> Choice:
     )
 
 
-@exercise("perfect-order", section="What a rescaling changes")
+@exercise(
+    "perfect-order", title="Perfect, and worse than a coin", section="What a rescaling changes"
+)
 def perfect_order() -> Construct:
+    negatives, positives = [0.8, 0.85], [0.9, 0.95]
+    coin = 0.5
+    limit = brier([0, 1], [coin, coin])
+    labels, probabilities = [0] * len(negatives) + [1] * len(positives), negatives + positives
+
     def verdict(y_true: np.ndarray, y_prob: np.ndarray) -> Mistake | str:
         area, score = roc_auc(y_true, y_prob), brier(y_true, y_prob)
         if area < 1 - 1e-12:
@@ -329,7 +426,7 @@ def perfect_order() -> Construct:
                 f"Your ROC AUC is {number(area)}. For 1, every positive needs a higher "
                 "probability than every negative, with no ties between them.",
             )
-        if score <= 0.25 + 1e-9:
+        if score <= limit + 1e-9:
             return Mistake(
                 "values-too-good",
                 f"The order is perfect, but the Brier score is only {number(score)}. Keep the "
@@ -339,18 +436,24 @@ def perfect_order() -> Construct:
 
     return Construct(
         verdict,
-        example={"y_true": [0, 0, 1, 1], "y_prob": [0.8, 0.85, 0.9, 0.95]},
+        example={"y_true": labels, "y_prob": probabilities},
         near_misses=[
             {"y_true": [0, 1], "y_prob": [0.9, 0.9]},
             {"y_true": [0, 1], "y_prob": [0.49, 0.51]},
         ],
+        prompt='"Our ROC AUC is 1, so you can trust our probabilities." Prove this wrong. Invent a '
+        "list of 0s and 1s, and a list of probabilities of class 1, with a **ROC AUC of 1 and a "
+        f"Brier score above {number(limit)}**. That is worse than saying {coin} every time.",
+        variable="perfect_ranker",
         hints=[
             "The AUC asks only that the positives are above the negatives, however slightly.",
-            "Nothing says that 0.5 must lie between them. Crowd them all at one end of the scale.",
+            f"Nothing says that {coin} must lie between them. Crowd them all at one end of the "
+            "scale.",
         ],
-        solution="Give two negatives 0.8 and 0.85, and two positives 0.9 and 0.95. Every pair is "
-        "in the right order, but each negative is charged at least 0.64. The Brier score is "
-        f"{number(brier([0, 0, 1, 1], [0.8, 0.85, 0.9, 0.95]), 3)}.",
+        solution=f"Give {in_words(len(negatives))} negatives {listed(negatives)}, and "
+        f"{in_words(len(positives))} positives {listed(positives)}. Every pair is in the right "
+        f"order, but each negative is charged at least {number(min(negatives) ** 2)}. The Brier "
+        f"score is {number(brier(labels, probabilities), 3)}.",
         takeaway="A rescaling would make this model perfect. Until then, do not tell its numbers "
         "to anyone.",
     )
@@ -358,16 +461,19 @@ def perfect_order() -> Construct:
 
 @question("lost-letter")
 def lost_letter() -> Question:
+    times = 9
+    threshold = times / (times + 1)
     return Question(
         "A filter gives a calibrated probability that an email is spam. Losing a real email is "
-        "nine times as bad as seeing one spam. From what probability should it delete?",
+        f"{in_words(times)} times as bad as seeing one spam. From what probability should it "
+        "delete?",
         {
-            "0.9": right(
-                "Spam is positive, so a lost email is a false positive: 9 / (9 + 1). "
+            number(threshold, 3): right(
+                f"Spam is positive, so a lost email is a false positive: {times} / ({times} + 1). "
                 "Costs can raise a threshold as well as lower it."
             ),
             "0.5": wrong(EQUAL_COSTS, "That would be right if the two errors were equally bad."),
-            "0.1": wrong(
+            number(1 - threshold, 3): wrong(
                 COSTS_EXCHANGED, "That deletes mail which is probably real: the costly error."
             ),
         },
@@ -376,14 +482,16 @@ def lost_letter() -> Question:
 
 @question("balanced-training")
 def balanced_training() -> Question:
+    one_in = 100
     return Question(
-        "One payment in 100 is a fraud. A team trains on half frauds and half honest payments, "
-        "and gets a high AUC. In daily use, what share of the payments scored 0.5 are frauds?",
+        f"One payment in {one_in:,} is a fraud. A team trains on half frauds and half honest "
+        "payments, and gets a high AUC. In daily use, what share of the payments scored 0.5 are "
+        "frauds?",
         {
             "About half, since the AUC is high": wrong(
                 ORDER_FOR_VALUES, "The AUC judges the order. It cannot vouch for the value 0.5."
             ),
-            "About 1 in 100": right(
+            f"About 1 in {one_in:,}": right(
                 "For a model calibrated on the half-and-half data, 0.5 means that the evidence "
                 "points neither way. That leaves you at the real base rate."
             ),
