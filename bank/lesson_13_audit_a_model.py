@@ -15,6 +15,7 @@ from evallab.authoring import (
     Value,
     cases,
     exercise,
+    grid,
     known_mistake,
     measured,
     number,
@@ -23,7 +24,14 @@ from evallab.authoring import (
     wrong,
 )
 
+from .shared import in_words, listed, python_block
 from .story_mistakes import TUNED_ON_TEST, VALIDATION_SCORE_REPORTED
+
+ADVICE = "The stories are invented; exercise 6 uses real data."
+CLOSING = (
+    "That was the last exercise. The next model to audit is your own: "
+    "[`ev.report`](../docs/report.md) is a good way to begin."
+)
 
 _LEAK_LEFT_IN = Mistake(
     "leak-left-in",
@@ -31,7 +39,7 @@ _LEAK_LEFT_IN = Mistake(
 )
 
 
-@exercise("voices-heard-before", section="Flaw 1: what is a row?")
+@exercise("voices-heard-before", title="Voices heard before", section="Flaw 1: what is a row?")
 def voices_heard_before() -> Number:
     tested, passed, known, known_passed = 200, 178, 150, 147
     new, new_passed = tested - known, passed - known_passed
@@ -49,6 +57,13 @@ def voices_heard_before() -> Number:
     ]
     return Number(
         Value(new_passed / new, others, share=True),
+        prompt="A model listens to a cough and says whether its owner has asthma. It was tested on "
+        f"{tested} recordings and was right about {passed}. Then you learn that {known} of those "
+        "recordings came from people who are also in the training data, and that the model was "
+        f"right about {known_passed} of these.\n\n"
+        "What accuracy does this test suggest for **new people**?",
+        variable="new_people",
+        model_answer=f"({passed} - {known_passed}) / ({tested} - {known})",
         hints=[
             "Only some of the recordings are a fair test. How many?",
             "Take the familiar voices out of both numbers: the recordings and the right answers.",
@@ -60,14 +75,20 @@ def voices_heard_before() -> Number:
     )
 
 
-@exercise("deal-the-scans", section="Flaw 1: what is a row?")
+@exercise("deal-the-scans", title="Deal the scans again", section="Flaw 1: what is a row?")
 def deal_the_scans() -> Construct:
     patients, with_tumour = np.array(list("ABACDBECFADC")), {"A", "D", "F"}
+    sizes = (4, 5)
+    healthy, ill = "B", "D"  # the patients of the model answer
+    numbers = np.arange(1, len(patients) + 1)
+    allowed = listed(map(in_words, sizes), "or")
 
     def verdict(scans: np.ndarray) -> Mistake | str:
-        in_test = np.isin(np.arange(1, len(patients) + 1), scans)
-        if in_test.sum() != len(scans) or len(scans) not in (4, 5):
-            return Mistake("test-set-size", "List four or five different numbers from 1 to 12.")
+        in_test = np.isin(numbers, scans)
+        if in_test.sum() != len(scans) or len(scans) not in sizes:
+            return Mistake(
+                "test-set-size", f"List {allowed} different numbers from 1 to {len(patients)}."
+            )
         tested = set(patients[in_test].tolist())
         if both := sorted(tested & set(patients[~in_test].tolist())):
             return Mistake(
@@ -83,49 +104,72 @@ def deal_the_scans() -> Construct:
             )
         return f"Patients {', '.join(sorted(tested))} are strangers to the model, as in real use."
 
+    def scans_of(*names: str) -> list[int]:
+        return [int(scan) for name in names for scan in numbers[patients == name]]
+
+    example, everyone = scans_of(healthy, ill), sorted(set(patients))
+    shortcut = min(sizes)
+    on_both_sides = sorted(set(patients[-shortcut:]) & set(patients[:-shortcut]))
+    of_one_class = [
+        scans_of(first, second)
+        for first, second in combinations(everyone, 2)
+        if (first in with_tumour) == (second in with_tumour)
+        and len(scans_of(first, second)) in sizes
+    ]
+    tumours = ["yes" if patient in with_tumour else "no" for patient in patients]
+    table = grid(["Scan", *numbers], {"Patient": patients, "Tumour": tumours})
     return Construct(
         verdict,
-        example=[2, 6, 5, 11],
-        near_misses=[[7, 9], [9, 10, 11, 12], [1, 3, 10, 9]],
+        example=example,
+        near_misses=[example[: shortcut - 1], numbers[-shortcut:].tolist(), of_one_class[0]],
+        prompt=f"A hospital has {in_words(len(patients))} scans of {in_words(len(everyone))} "
+        f"patients. The model will be used on new patients.\n\n{table}\n\n"
+        f"Choose **{allowed} scans** as the test set; the rest are for training. Nothing may leak, "
+        "and the test set needs scans with and without a tumour. Give a list of scan numbers.",
+        variable="test_scans",
         hints=[
             "Write down each patient's scans. They have to stay together.",
             "Pick one patient with a tumour and one without, and count their scans.",
         ],
-        solution="One answer is `[2, 6, 5, 11]`: both scans of patient B, who has no tumour, and "
-        "both of patient D, who has one. The usual shortcut, taking the last four rows, would put "
-        "A, C and D on both sides.",
+        solution=f"One answer is `{example}`: every scan of patient {healthy}, who has no tumour, "
+        f"and of patient {ill}, who has one. The usual shortcut, taking the last "
+        f"{in_words(shortcut)} rows, would put {listed(on_both_sides)} on both sides.",
         takeaway="`StratifiedGroupKFold` in scikit-learn aims at both things: whole groups, "
         "and a similar mix of classes in every part.",
     )
 
 
-@exercise("parcel-columns", section="A column can leak too")
+@exercise("parcel-columns", title="News from the future", section="A column can leak too")
 def parcel_columns() -> Choice:
     return Choice(
         {
-            "a": wrong(
+            "The distance to the customer.": wrong(
                 "useful-taken-for-leaking",
                 "Distance predicts delay, but it is known before the parcel leaves. "
                 "Being useful is not leaking.",
             ),
-            "b": right(
+            "The number of times the customer opened the tracking page.": right(
                 "People keep opening that page *because* the parcel is late. At the warehouse "
                 "door the count has hardly begun."
             ),
-            "c": wrong(
+            "The share of this courier's parcels that were late in the month before.": wrong(
                 "past-outcomes-taken-for-leaking",
                 "Those are outcomes, but of earlier parcels. You really would know them.",
             ),
-            "d": wrong(
+            "The weather forecast for the route, as issued that morning.": wrong(
                 "forecast-taken-for-leaking",
                 "A forecast is about the future, but you have it now. The weather that actually "
                 "came would be a leak.",
             ),
-            "e": right(
+            "The average delay to this postcode, taken over the whole table.": right(
                 "The average includes this parcel's own delay, and later ones. For a postcode "
                 "with one parcel, it *is* the answer."
             ),
         },
+        prompt="When a parcel **leaves the warehouse**, a model is to predict whether it will "
+        "arrive late. The training table was put together a year afterwards. Which columns leak? "
+        "Give a list of all that do.",
+        variable="leaking_columns",
         hints=[
             "Stand at the warehouse door. Which values could you look up at that moment?",
             "One column is filled in after the parcel has left. Another is computed from many "
@@ -137,11 +181,15 @@ def parcel_columns() -> Choice:
     )
 
 
-@exercise("number-to-report", section="Flaw 2: who chose the threshold?")
+@exercise(
+    "number-to-report",
+    title="Which number goes in the report?",
+    section="Flaw 2: who chose the threshold?",
+)
 def number_to_report() -> Number:
     thresholds = [0.2, 0.3, 0.4, 0.5, 0.6]
     validation, test = [0.58, 0.71, 0.66, 0.63, 0.49], [0.55, 0.64, 0.69, 0.61, 0.52]
-    chosen = int(np.argmax(validation))
+    chosen, tries = int(np.argmax(validation)), in_words(len(thresholds))
     default = Mistake(
         "default-threshold-kept",
         "That is a fair estimate for the threshold 0.5, but he wants the best threshold.",
@@ -155,57 +203,104 @@ def number_to_report() -> Number:
         default.giving(test[thresholds.index(0.5)]),
         threshold_itself.giving(thresholds[chosen]),
     ]
+    table = grid(
+        ["Threshold", *thresholds], {"F1 on validation data": validation, "F1 on test data": test}
+    )
     return Number(
         Value(test[chosen], others, share=True),
+        prompt=f"A colleague has tried {tries} thresholds and, unwisely, scored each one on both "
+        f"sets.\n\n{table}\n\n"
+        "He wants the best threshold and a fair estimate of its F1 on new cases. Which F1 should "
+        "he report?",
+        variable="fair_f1",
         hints=[
             "There are two jobs, choosing and measuring. Each row may do only one.",
             "Cover the test row while you choose the column. Then uncover that one cell.",
         ],
         solution=f"The validation data picks the threshold {thresholds[chosen]}. Its test F1 is "
-        f"{test[chosen]}. Both {max(validation)} and {max(test)} are the best of five tries on "
-        "the data that measured them, so both tend to flatter.",
+        f"{test[chosen]}. Both {max(validation)} and {max(test)} are the best of {tries} tries "
+        "on the data that measured them, so both tend to flatter.",
         takeaway="It is hard to report this while a higher number is in sight. "
         "That is a good reason to compute only one test score.",
     )
 
 
-@exercise("river-forecast", section="Flaw 3: compared with what?")
+@exercise(
+    "river-forecast", title="The baseline that was left out", section="Flaw 3: compared with what?"
+)
 def river_forecast() -> Number:
-    depths = [120, 124, 131, 129, 135, 131]
+    depths, long_run_mean, firms_mae = [120, 124, 131, 129, 135, 131], 100, 6
+    days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+    days = days[: len(depths)]
     actual, yesterday = depths[1:], depths[:-1]
+    changes, brochures_mae = np.abs(np.diff(depths)), mae(actual, [long_run_mean] * len(actual))
     never_updated = Mistake(
         "forecast-never-updated",
-        "You predicted Monday's depth all week. Each evening you know a newer one.",
+        f"You predicted {days[0]}'s depth all week. Each evening you know a newer one.",
     )
     monday_counted = Mistake(
-        "day-without-forecast-counted", "You divided by six days, but Monday has no forecast."
+        "day-without-forecast-counted",
+        f"You divided by {in_words(len(days))} days, but {days[0]} has no forecast.",
     )
     long_run = Mistake(
         "weak-baseline-kept",
-        "That is the MAE of the brochure's baseline, 100 cm. Predict the day before's depth.",
+        f"That is the MAE of the brochure's baseline, {long_run_mean} cm. "
+        "Predict the day before's depth.",
     )
     others = [
-        long_run.giving(mae(actual, [100] * len(actual))),
+        long_run.giving(brochures_mae),
         never_updated.giving(mae(actual, depths[:1] * len(actual))),
         monday_counted.giving(mae(actual, yesterday) * len(actual) / len(depths)),
     ]
+    table = grid(["Day", *(day[:3] for day in days)], {"Depth (cm)": depths})
+    firm_loses = firms_mae > mae(actual, yesterday)
+    worse, beats = ("worse", "beats") if firm_loses else ("no worse", "does not beat")
     return Number(
         measured(mae, actual, yesterday, also=others),
+        prompt=f"A firm forecasts a river's depth one day ahead. From {days[1]} to {days[-1]} its "
+        f'MAE was {firms_mae} cm. "Always predicting the long-run mean of {long_run_mean} cm is '
+        f'{in_words(round(brochures_mae / firms_mae))} times worse," says the brochure.'
+        f"\n\n{table}\n\n"
+        'Anyone who lives by the river would say, "Tomorrow will be like today." What is the MAE '
+        f"of that forecast over the same {in_words(len(actual))} days?",
+        variable="like_today",
+        model_answer=f"({' + '.join(map(str, changes))}) / {len(changes)}",
         hints=[
-            "The forecast for Tuesday is Monday's depth. Write a forecast under each day.",
+            f"The forecast for {days[1]} is {days[0]}'s depth. Write a forecast under each day.",
             "So each error is simply the change from the day before. Average their sizes.",
         ],
         solution=[
             "Each day's forecast is the depth of the day before.",
             explain(mae, actual, yesterday),
-            "The firm's 6 cm is worse than this. Its brochure did name a baseline, but a weak one.",
+            f"The firm's {firms_mae} cm is {worse} than this. Its brochure did name a baseline, "
+            "but a weak one.",
         ],
-        takeaway="The free forecast beats the firm's. A fair baseline is the best simple thing "
-        "that people would do without the model.",
+        takeaway=f"The free forecast {beats} the firm's. A fair baseline is the best simple "
+        "thing that people would do without the model.",
     )
 
 
-@exercise("mend-admissions", section="A column can leak too", needs_computer=True)
+_PIPELINE = """
+people = ev.datasets.health()
+train, test = people[people.split == "train"], people[people.split == "test"]
+
+
+def held_out_auc(inputs):
+    known = train[inputs].assign(constant=1)
+    weights = np.linalg.lstsq(known, train.admissions > 0)[0]
+    return ev.roc_auc(test.admissions > 0, test[inputs].assign(constant=1) @ weights)
+
+
+round(held_out_auc(["age", "mental", "limited", "visits", "spending"]), 3)
+"""
+
+
+@exercise(
+    "mend-admissions",
+    title="Mend a real pipeline",
+    section="A column can leak too",
+    needs_computer=True,
+)
 def mend_admissions() -> Number:
     people = datasets.health()
     train, admitted = (people.split == "train").to_numpy(), people.admissions.to_numpy() > 0
@@ -235,6 +330,18 @@ def mend_admissions() -> Number:
     ]
     return Number(
         Value(auc(), others, share=True),
+        prompt="At the **start of a year**, an insurer wants to rank people by their risk of going "
+        "to hospital during that year. This pipeline fits a straight-line score to the RAND data, "
+        "with one row a person, and its ROC AUC is suspiciously good.\n\n"
+        "`age`, `mental` (mental health) and `limited` (a physical limitation) were recorded when "
+        "each person joined. `visits` counts that year's visits to a doctor, and `spending` is "
+        "that year's medical bill.\n\n"
+        "What is the honest ROC AUC? Copy the cell's last line into your answer, and remove only "
+        "the inputs that the insurer may not use. You need not follow the inside of "
+        "`held_out_auc`.",
+        variable="mended_auc",
+        given_code=_PIPELINE,
+        model_answer='held_out_auc(["age", "mental", "limited"])',
         hints=[
             "It is the first of January. Which columns of this year's row are still empty?",
             "Two of the five are totals for the year that you are trying to predict.",
@@ -248,7 +355,11 @@ def mend_admissions() -> Number:
     )
 
 
-@exercise("write-worst-recall", section="Flaw 4: for whom does it work?")
+@exercise(
+    "write-worst-recall",
+    title="Repair the fairness check",
+    section="Flaw 4: for whom does it work?",
+)
 def write_worst_recall() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray, groups: np.ndarray) -> float:
         scores = []
@@ -256,6 +367,15 @@ def write_worst_recall() -> Function:
             positives = (groups == group) & (y_true == 1)
             scores.append(np.mean(y_pred[positives]))
         return min(scores)
+
+    faulty = """
+        def worst_recall(y_true, y_pred, groups):
+            scores = []
+            for group in np.unique(groups):
+                members = groups == group
+                scores.append(np.mean(y_true[members] == y_pred[members]))
+            return min(scores)
+    """
 
     def each_group(metric: Callable[..., float], *case: np.ndarray) -> np.ndarray:
         return np.array([row[metric.__name__] for row in by_group(metric, *case).values()])
@@ -328,6 +448,11 @@ def write_worst_recall() -> Function:
         cases.seeded(make),
         model,
         also=known,
+        prompt="A team promises that its model finds most positive cases in *every* group. This "
+        "function is meant to return the **lowest recall of any group**, and it has never raised "
+        f"an alarm.\n\n{python_block(faulty)}\n\n"
+        "Copy it below and repair it. It receives three NumPy arrays: 0/1 labels, 0/1 predictions "
+        "and group numbers. Every group has at least one actual positive.",
         hints=[
             "The loop and the `min` are fine. Which metric is the line inside the loop?",
             "Narrow `members` to the group's actual positives. What share of them is predicted 1?",
@@ -338,14 +463,23 @@ def write_worst_recall() -> Function:
     )
 
 
-@exercise("worse-for-everyone", section="Flaw 4: for whom does it work?")
+@exercise(
+    "worse-for-everyone",
+    title="Better overall, worse for everyone",
+    section="Flaw 4: for whom does it work?",
+)
 def worse_for_everyone() -> Construct:
+    each, old_adults_found, old_children_found = 50, 45, 25  # last year
+    adults, new_adults_found, children, new_children_found = 90, 72, 10, 4  # the model answer
+    old_overall = (old_adults_found + old_children_found) / (2 * each)
+    new_overall = (new_adults_found + new_children_found) / (adults + children)
+
     def verdict(
         ill_adults: float, adults_found: float, ill_children: float, children_found: float
     ) -> Mistake | str:
         groups = {
-            "adults": (adults_found, ill_adults, 45 / 50),
-            "children": (children_found, ill_children, 25 / 50),
+            "adults": (adults_found, ill_adults, old_adults_found / each),
+            "children": (children_found, ill_children, old_children_found / each),
         }
         for name, (found, ill, last_year) in groups.items():
             if found % 1 or ill % 1 or not 0 <= found <= ill or ill == 0:
@@ -357,14 +491,15 @@ def worse_for_everyone() -> Construct:
                 return Mistake(
                     "group-not-worse",
                     f"Recall among {name} is {number(found / ill)}, not below last year's "
-                    f"{last_year}.",
+                    f"{number(last_year)}.",
                 )
         overall = (adults_found + children_found) / (ill_adults + ill_children)
-        if overall <= (45 + 25) / 100:
+        if overall <= old_overall:
             return Mistake(
                 "mix-not-changed",
-                f"Both groups are worse, but overall recall is {number(overall)}, not above 0.7. "
-                "It is an average weighted by group size. Which group should be the large one?",
+                f"Both groups are worse, but overall recall is {number(overall)}, not above "
+                f"{number(old_overall)}. It is an average weighted by group size. Which group "
+                "should be the large one?",
             )
         return f"Overall recall rose to {number(overall)}, while it fell in both groups."
 
@@ -374,15 +509,29 @@ def worse_for_everyone() -> Construct:
 
     return Construct(
         verdict,
-        example=counts(90, 72, 10, 4),
-        near_misses=[counts(90, 72, 0, 0), counts(90, 81, 10, 4), counts(50, 44, 50, 24)],
-        hints=[
-            "With fifty of each, it cannot be done. But you may choose the group sizes.",
-            "Adults are the easy cases. Test mostly on them, and find a little under 0.9 of them.",
+        example=counts(adults, new_adults_found, children, new_children_found),
+        near_misses=[
+            counts(adults, new_adults_found, 0, 0),
+            counts(each, old_adults_found, children, new_children_found),
+            counts(each, old_adults_found - 1, each, old_children_found - 1),
         ],
-        solution="Test on 90 adults and find 72, a recall of 0.8; and on 10 children and find 4, "
-        "a recall of 0.4. Both are lower than before, yet 76 of 100 is higher than 70. "
-        "The test set became easier while the model became worse.",
+        prompt=f"Last year a screening model was tested on {each} ill adults and {each} ill "
+        f"children. It found {old_adults_found} of the adults and {old_children_found} of the "
+        f"children, for an overall recall of {number(old_overall)}. This year's model was tested "
+        "on different patients, and the report celebrates a higher overall recall.\n\n"
+        "Show that this proves nothing. Invent this year's counts so that recall is **lower among "
+        "adults and lower among children**, and yet **higher overall**.",
+        variable="this_year",
+        hints=[
+            f"With {each} of each, it cannot be done. But you may choose the group sizes.",
+            "Adults are the easy cases. Test mostly on them, and find a little under "
+            f"{number(old_adults_found / each)} of them.",
+        ],
+        solution=f"Test on {adults} adults and find {new_adults_found}, a recall of "
+        f"{number(new_adults_found / adults)}; and on {children} children and find "
+        f"{new_children_found}, a recall of {number(new_children_found / children)}. Both are "
+        f"lower than before, yet overall recall has risen from {number(old_overall)} to "
+        f"{number(new_overall)}. The test set became easier while the model became worse.",
         takeaway="This is Simpson's paradox. Compare models on the same cases.",
     )
 
@@ -409,17 +558,18 @@ def x_ray_split() -> Question:
 
 @question("after-the-audit")
 def after_the_audit() -> Question:
+    models, best_f1 = 40, 0.35
     return Question(
-        "The team tries 40 new models on our mended test set. The best has an F1 of 0.35. "
-        "What should they do before they report it?",
+        f"The team tries {models} new models on our mended test set. The best has an F1 of "
+        f"{best_f1}. What should they do before they report it?",
         {
             "Score the winner on people not used so far": right(
                 "The old test set has become a validation set. Only fresh cases can measure it."
             ),
-            "Nothing, since none of the 40 was fitted on the test rows": wrong(
-                TUNED_ON_TEST, "Picking the best of 40 is the threshold flaw again."
+            f"Nothing, since none of the {models} was fitted on the test rows": wrong(
+                TUNED_ON_TEST, f"Picking the best of {models} is the threshold flaw again."
             ),
-            "Add a 95% interval to the 0.35": wrong(
+            f"Add a 95% interval to the {best_f1}": wrong(
                 "interval-cures-bias", "It would be centred on a score that was picked for luck."
             ),
         },
