@@ -1,4 +1,5 @@
 import math
+from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -17,6 +18,7 @@ from evallab.authoring import (
     cases,
     drill,
     exercise,
+    grid,
     known_mistake,
     measured,
     number,
@@ -26,7 +28,9 @@ from evallab.authoring import (
 )
 
 from .drill_stories import two_class_drill
-from .shared import Counts, one_class
+from .shared import Counts, in_words, one_class, python_block
+
+PRACTICE = ["mcc", "balanced_accuracy", "f1"]
 
 _COIN_FOR_DUMMY = Mistake(
     "half-as-accuracy-baseline",
@@ -68,10 +72,18 @@ def _counts(tp: int, fp: int, fn: int, tn: int) -> dict[str, int]:
     return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
 
 
-@exercise("cracked-rails", section="Balanced accuracy")
+@exercise("cracked-rails", title="Cracked rails", section="Balanced accuracy")
 def cracked_rails() -> Table:
-    model = ConfusionMatrix(np.array([[456, 24], [12, 8]]), ("sound", "cracked"), "cracked")
-    dummy = ConfusionMatrix.from_counts(tp=0, fp=0, fn=model.tp + model.fn, tn=model.fp + model.tn)
+    tp, fp, fn, tn = 8, 24, 12, 456
+    sound, cracked = tn + fp, fn + tp
+    rails = sound + cracked
+    model = ConfusionMatrix(np.array([[tn, fp], [fn, tp]]), ("sound", "cracked"), "cracked")
+    dummy = ConfusionMatrix.from_counts(tp=0, fp=0, fn=cracked, tn=sound)
+    table = grid(
+        ["", "Called sound", "Called cracked"],
+        {"Actually sound": [tn, fp], "Actually cracked": [fn, tp]},
+    )
+    against_dummy = "loses to" if accuracy(model) < accuracy(dummy) else "gains little over"
     own_score = Mistake(
         "model-for-dummy",
         "That is the scanner's own accuracy. The dummy ignores the scanner, so use only "
@@ -87,8 +99,8 @@ def cracked_rails() -> Table:
         "sound. How many really are?",
     )
     for_dummy = [
-        scanners_calls.giving((model.tn + model.fn) / np.sum(model)),
-        scanners_calls.giving(model.tn / np.sum(model)),
+        scanners_calls.giving((tn + fn) / rails),
+        scanners_calls.giving(tn / rails),
         own_score.giving(accuracy(model)),
         rare_class.giving(1 - accuracy(dummy)),
         _COIN_FOR_DUMMY.giving(0.5),
@@ -98,6 +110,16 @@ def cracked_rails() -> Table:
             "accuracy": measured(accuracy, model),
             "dummy accuracy": Value(accuracy(dummy), for_dummy, share=True),
             "balanced accuracy": measured(balanced_accuracy, model),
+        },
+        prompt=f"A scanner checks {rails:,} lengths of railway track for cracks (*sound* means "
+        "not cracked). From this invented matrix, find its **accuracy**, the **accuracy of a "
+        "dummy** that always gives the commonest answer, and the scanner's **balanced "
+        f"accuracy**.\n\n{table}",
+        variable="rail_scores",
+        model_answer={
+            "accuracy": f"({tn} + {tp}) / {rails}",
+            "dummy accuracy": f"{sound} / {rails}",
+            "balanced accuracy": f"({tn} / {sound} + {tp} / {cracked}) / 2",
         },
         hints=[
             "Add up each row first. How many rails are really sound, and how many cracked?",
@@ -110,16 +132,28 @@ def cracked_rails() -> Table:
             explain(accuracy, dummy),
             explain(balanced_accuracy, model),
         ],
-        takeaway="The scanner loses to the dummy on accuracy, yet it finds cracks and the dummy "
-        "finds none. Balanced accuracy sees that: the dummy would get 0.5.",
+        takeaway=f"The scanner {against_dummy} the dummy on accuracy, yet it finds cracks and the "
+        "dummy finds none. Balanced accuracy sees that: the dummy would get 0.5.",
     )
 
 
-@exercise("seedling-mcc", section="A score that uses all four cells")
+@exercise("seedling-mcc", title="Weed or seedling?", section="A score that uses all four cells")
 def seedling_mcc() -> Number:
-    cm = ConfusionMatrix(np.array([[26, 4], [8, 12]]), ("seedling", "weed"), "weed")
+    tp, fp, fn, tn = 12, 4, 8, 26
+    plants = tp + fp + fn + tn
+    cm = ConfusionMatrix(np.array([[tn, fp], [fn, tp]]), ("seedling", "weed"), "weed")
+    dummy_accuracy = max(tn + fp, fn + tp) / plants
+    totals = " * ".join(map(str, _totals(Counts.of(cm))))
+    table = grid(
+        ["", "Called seedling", "Called weed"],
+        {"Actually a seedling": [tn, fp], "Actually a weed": [fn, tp]},
+    )
     return Number(
         measured(mcc, cm, also=[slip.on(cm) for slip in _MCC_SLIPS]),
+        prompt=f"A garden robot looks at {plants} invented plants. A weed is the positive class. "
+        f"What is its **MCC**?\n\n{table}",
+        variable="robot_mcc",
+        model_answer=f"({tp} * {tn} - {fp} * {fn}) / np.sqrt({totals})",
         hints=[
             "On top, multiply the two counts of right calls, and subtract the product of the "
             "two counts of wrong ones.",
@@ -128,11 +162,12 @@ def seedling_mcc() -> Number:
         ],
         solution=["The brackets below the line are the table's four totals.", explain(mcc, cm)],
         takeaway=f"The accuracy is {number(accuracy(cm))}. Do not compare the two directly: "
-        "a dummy would have an accuracy of 0.6 here, while guessing has an MCC of about 0.",
+        f"a dummy would have an accuracy of {number(dummy_accuracy)} here, while guessing has an "
+        "MCC of about 0.",
     )
 
 
-@exercise("rename-or-reverse", section="Swap the classes")
+@exercise("rename-or-reverse", title="Rename, or reverse?", section="Swap the classes")
 def rename_or_reverse() -> Table:
     cm = ConfusionMatrix.from_counts(tp=70, fp=15, fn=5, tn=10)
     renamed = one_class(cm, 0)
@@ -179,6 +214,20 @@ def rename_or_reverse() -> Table:
             "renamed mcc": measured(mcc, renamed, also=[sign_changed.giving(-mcc(cm))]),
             "reversed mcc": measured(mcc, opposite, also=for_ben),
         },
+        prompt="An invented model predicts whether a train will be on time, which is the positive "
+        f"class. It has TP {cm.tp}, FP {cm.fp}, FN {cm.fn} and TN {cm.tn}, so its F1 is "
+        f"{number(f1(cm), 3)} and its MCC is {number(mcc(cm), 3)}. Two people each change one "
+        "thing.\n\n"
+        "- Amina **renames** the classes: *late* is now the positive one. No prediction changes. "
+        "What F1 and MCC does she get?\n"
+        "- Ben's code has a bug that **reverses** every prediction: *late* for *on time*, and the "
+        "other way round. He does not rename anything. What MCC does he get?",
+        variable="train_scores",
+        model_answer={
+            "renamed f1": f"2 * {cm.tn} / (2 * {cm.tn} + {cm.fn} + {cm.fp})",
+            "renamed mcc": number(mcc(renamed), 3),
+            "reversed mcc": number(mcc(opposite), 3),
+        },
         hints=[
             "Write out the four counts after each change. Which counts change places?",
             "Renaming exchanges TP with TN, and FP with FN. Reversing exchanges TP with FN, "
@@ -197,7 +246,7 @@ def rename_or_reverse() -> Table:
     )
 
 
-@exercise("write-mcc", section="MCC is a correlation")
+@exercise("write-mcc", title="Write MCC", section="MCC is a correlation")
 def write_mcc() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         tp = np.sum((y_true == 1) & (y_pred == 1))
@@ -217,6 +266,8 @@ def write_mcc() -> Function:
         cases.binary_labels(),
         model,
         also=[sign_lost, *_MCC_SLIPS],
+        prompt="Write a function that returns the MCC. It receives two NumPy arrays of 0s and 1s, "
+        "the actual labels first. You may assume that each array holds both classes.",
         hints=[
             "Count all four outcomes first. One is `np.sum((y_true == 1) & (y_pred == 0))`.",
             "Put brackets round the whole top of the fraction. `np.sqrt` takes the root of the "
@@ -229,8 +280,10 @@ def write_mcc() -> Function:
     )
 
 
-@exercise("repair-balanced-accuracy", section="Balanced accuracy")
+@exercise("repair-balanced-accuracy", title="Repair balanced accuracy", section="Balanced accuracy")
 def repair_balanced_accuracy() -> Function:
+    tp, errors, tn = 3, 2, 9  # The author's test hides the fault because FP equals FN.
+
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         shares = []
         for label in (0, 1):
@@ -238,6 +291,14 @@ def repair_balanced_accuracy() -> Function:
             shares.append(np.mean(y_true[group] == y_pred[group]))
         return (shares[0] + shares[1]) / 2
 
+    faulty = """
+        def balanced_accuracy(y_true, y_pred):
+            shares = []
+            for label in (0, 1):
+                group = y_pred == label
+                shares.append(np.mean(y_true[group] == y_pred[group]))
+            return (shares[0] + shares[1]) / 2
+    """
     # The catalogue halves the other recall; the function in the prompt has class 0 first.
     half_of_one = known_mistake("missing-brackets").computing(
         lambda c: c.tn / (c.tn + c.fp) + c.tp / (c.tp + c.fn) / 2
@@ -247,6 +308,11 @@ def repair_balanced_accuracy() -> Function:
         cases.binary_labels(),
         model,
         also=_on_counts([half_of_one]),
+        prompt=f"This function agreed with scikit-learn on its author's test, which had TP {tp}, "
+        f"FP {errors}, FN {errors} and TN {tn}. It is still wrong. (`y_true[group]` keeps the "
+        f"cases for which `group` is true.)\n\n{python_block(faulty)}\n\nCopy it below and check "
+        "it as it is, then repair it. Why did the test not notice? You may assume that both "
+        "classes occur in `y_true`.",
         hints=[
             "Say in words which cases `group` picks. Is that the group that a recall is about?",
             "Balanced accuracy asks how well each *actual* class is found. One name is wrong.",
@@ -258,22 +324,28 @@ def repair_balanced_accuracy() -> Function:
     )
 
 
-@exercise("high-f1-no-skill", section="The cell that F1 cannot see")
+@exercise(
+    "high-f1-no-skill", title="A fine F1, and no skill", section="The cell that F1 cannot see"
+)
 def high_f1_no_skill() -> Construct:
+    lowest_f1, mcc_limit = 0.9, 0.05
+    odds = 19  # The example has this many positives for each negative, in truth and in its calls.
+    tp, fp, fn, tn = odds * odds, odds, odds, 1
+
     def verdict(**counts: int) -> Mistake | str:
         cm = ConfusionMatrix.from_counts(**counts)
         said = f"Your F1 is {number(f1(cm), 3)} and your MCC is {number(mcc(cm), 3)}."
-        if not f1(cm) >= 0.9:
+        if not f1(cm) >= lowest_f1:
             return Mistake(
                 "f1-too-low", f"{said} For a higher F1, TP must be much larger than FP and FN."
             )
-        if mcc(cm) > 0.05:
+        if mcc(cm) > mcc_limit:
             return Mistake(
                 "model-has-skill",
                 f"{said} This model knows something. Which count can you lower without "
                 "touching F1?",
             )
-        if mcc(cm) < -0.05:
+        if mcc(cm) < -mcc_limit:
             return Mistake(
                 "worse-than-guessing",
                 f"{said} That is too far below 0. Bring TP × TN closer to FP × FN.",
@@ -282,33 +354,49 @@ def high_f1_no_skill() -> Construct:
 
     return Construct(
         verdict,
-        example=_counts(tp=361, fp=19, fn=19, tn=1),
+        example=_counts(tp, fp, fn, tn),
         near_misses=[_counts(25, 25, 25, 25), _counts(90, 4, 5, 1), _counts(90, 9, 9, 0)],
+        prompt=f'"Its F1 is over {lowest_f1}, so the model has clearly learnt something." Prove '
+        f"that wrong. Invent four counts with **F1 of at least {lowest_f1}** and **MCC between "
+        f"−{mcc_limit} and {mcc_limit}**. The MCC must have a value, so a model that always gives "
+        "one answer will not do.",
+        variable="no_skill",
         hints=[
             "F1 is high when almost every case is positive and is called positive.",
-            "MCC is 0 when TP × TN equals FP × FN. Choose small errors and a TN of 1, "
+            f"MCC is 0 when TP × TN equals FP × FN. Choose small errors and a TN of {tn}, "
             "and see which TP that needs.",
         ],
-        solution="Take TP 361, FP 19, FN 19 and TN 1. This model says *positive* to 19 cases out "
-        "of 20 in both classes, so it may as well be rolling a die. Both products on top of MCC "
-        "are 361, and they cancel. But 19 cases in 20 are positive too, so precision, recall "
-        "and F1 are all 0.95.",
+        solution=f"Take TP {tp}, FP {fp}, FN {fn} and TN {tn}. This model says *positive* to "
+        f"{odds} cases out of {odds + 1} in both classes, so it may as well be rolling a die. "
+        f"Both products on top of MCC are {tp * tn}, and they cancel. But {odds} cases in "
+        f"{odds + 1} are positive too, so precision, recall and F1 are all "
+        f"{number(tp / (tp + fp))}.",
         takeaway="When the positive class is the large one, a high F1 is free.",
     )
 
 
-@exercise("good-recalls-weak-mcc", section="The trap: a score belongs to its test set")
+@exercise(
+    "good-recalls-weak-mcc",
+    title="Two fair scores that disagree",
+    section="The trap: a score belongs to its test set",
+)
 def good_recalls_weak_mcc() -> Construct:
+    lowest_balanced, mcc_limit = 0.9, 0.2
+    tp, fn, negatives_per_positive = 19, 1, 500
+    tn, fp = tp * negatives_per_positive, fn * negatives_per_positive
+    found, out_of = Fraction(str(lowest_balanced)).as_integer_ratio()
+
     def verdict(**counts: int) -> Mistake | str:
         cm = ConfusionMatrix.from_counts(**counts)
         balanced = balanced_accuracy(cm)
         said = f"Balanced accuracy is {number(balanced, 3)} and MCC is {number(mcc(cm), 3)}."
-        if balanced < 0.9 and not math.isclose(balanced, 0.9):
+        if balanced < lowest_balanced and not math.isclose(balanced, lowest_balanced):
             return Mistake(
                 "recalls-too-low",
-                f"{said} On average, the model must find at least 9 in 10 of each class.",
+                f"{said} On average, the model must find at least {found} in {out_of} of each "
+                "class.",
             )
-        if mcc(cm) >= 0.2:
+        if mcc(cm) >= mcc_limit:
             return Mistake(
                 "classes-too-even",
                 f"{said} Keep both recalls, and make one class much larger. What does that do "
@@ -318,45 +406,61 @@ def good_recalls_weak_mcc() -> Construct:
 
     return Construct(
         verdict,
-        example=_counts(tp=19, fp=500, fn=1, tn=9500),
+        example=_counts(tp, fp, fn, tn),
         near_misses=[_counts(5, 500, 5, 9500), _counts(95, 5, 5, 95)],
+        prompt='"Balanced accuracy and MCC both cope with uneven classes, so they always tell the '
+        'same story." Invent four counts with **balanced accuracy of at least '
+        f"{lowest_balanced}** and **MCC below {mcc_limit}**.",
+        variable="two_stories",
         hints=[
             "Balanced accuracy does not change if you multiply a whole actual class by 100. "
             "MCC does.",
-            "Start with a model that is right about 19 in 20 of each class. Then add negatives, "
-            "in the same proportions, until its false alarms far outnumber its true ones.",
+            f"Start with a model that is right about {tp} in {tp + fn} of each class. Then add "
+            "negatives, in the same proportions, until its false alarms far outnumber its true "
+            "ones.",
         ],
-        solution="Take TP 19, FN 1, FP 500 and TN 9,500. Both recalls are 0.95. But a small share "
-        "of a huge class is still a crowd: only 19 of the 519 alarms are real. Balanced accuracy "
-        "never asks how often an alarm is right. MCC does.",
+        solution=f"Take TP {tp:,}, FN {fn:,}, FP {fp:,} and TN {tn:,}. Both recalls are "
+        f"{number(tp / (tp + fn))}. But a small share of a huge class is still a crowd: only "
+        f"{tp:,} of the {tp + fp:,} alarms are real. Balanced accuracy never asks how often an "
+        "alarm is right. MCC does.",
         takeaway="Neither score is wrong. One describes the test, and the other what its "
         "results are worth among these cases.",
     )
 
 
-@exercise("letters-by-two-hands", section="Swap the classes")
+@exercise("letters-by-two-hands", title="Who wrote the letter?", section="Swap the classes")
 def letters_by_two_hands() -> Choice:
+    by_clerk, letters = 9, 10
+    always_clerk = ConfusionMatrix.from_counts(tp=by_clerk, fp=letters - by_clerk, fn=0, tn=0)
     return Choice(
         {
-            "a": wrong(
+            "Accuracy, because it needs no positive class.": wrong(
                 "accuracy-on-uneven-classes",
                 "The coding does not matter to it, but a team that names the clerk every time "
-                "gets 0.9, and may beat one that really finds some of the poet's letters.",
+                f"gets {number(accuracy(always_clerk), 2)}, and may beat one that really finds "
+                "some of the poet's letters.",
             ),
-            "b": wrong(
+            "F1, because it is the usual score for uneven classes.": wrong(
                 "f1-taken-as-symmetric",
-                "F1 describes class 1. A team that gave that label to the clerk gets about 0.95 "
-                "for free, and one that gave it to the poet does not.",
+                "F1 describes class 1. A team that gave that label to the clerk gets about "
+                f"{number(f1(always_clerk), 2)} for free, and one that gave it to the poet does "
+                "not.",
             ),
-            "c": wrong(
+            "Recall, because no letter should be missed.": wrong(
                 "one-score-is-enough",
                 "Recall describes class 1 only, and always predicting that class makes it perfect.",
             ),
-            "d": right(
+            "MCC, because it uses all four cells.": right(
                 "It is the same whichever writer is class 1, and guessing earns about 0 "
                 "however uneven the classes are."
             ),
         },
+        prompt="A museum holds a contest to tell whether an old letter was written by a poet or "
+        f"by her clerk. The clerk wrote {in_words(by_clerk)} in {in_words(letters)} of them, and "
+        "the museum cares about both writers. Each team scores itself on the same test letters, "
+        "but nobody has said which writer is class 1. Which score should the rules ask for? Give "
+        "one letter.",
+        variable="contest_score",
         hints=[
             "There are two demands. Which scores survive a swap of the classes?",
             "Among those, try the team that gives the same answer for every letter.",
@@ -369,20 +473,22 @@ def letters_by_two_hands() -> Choice:
 
 @question("ninety-six-per-cent")
 def ninety_six_per_cent() -> Question:
+    per_cent = 96
     return Question(
-        "A report says only this: *our classifier is 96% accurate on unseen data*. "
+        f"A report says only this: *our classifier is {per_cent}% accurate on unseen data*. "
         "What can you conclude?",
         {
             "It is far better than guessing, which gets 50%": wrong(
                 _COIN_FOR_DUMMY,
-                "If 97% of the cases are in one class, a dummy beats this classifier.",
+                f"If {per_cent + 1}% of the cases are in one class, a dummy beats this classifier.",
             ),
-            "It finds about 96% of the positive cases": wrong(
+            f"It finds about {per_cent}% of the positive cases": wrong(
                 "accuracy-for-recall",
                 "That would be recall. If positives are rare, it may find none of them.",
             ),
             "Very little, without the class sizes": right(
-                "With even classes it may be excellent. With 96% in one class, a dummy matches it."
+                f"With even classes it may be excellent. With {per_cent}% in one class, a dummy "
+                "matches it."
             ),
             "It must be overfitting": wrong(
                 "high-score-means-overfitting",
