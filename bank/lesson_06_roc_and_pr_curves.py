@@ -1,4 +1,7 @@
+import math
+from fractions import Fraction
 from random import Random
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -25,6 +28,7 @@ from evallab.authoring import (
     drill,
     exercise,
     false_positive_rate,
+    grid,
     known_mistake,
     measured,
     number,
@@ -34,12 +38,15 @@ from evallab.authoring import (
 )
 
 from .drill_stories import scores_drill, two_class_drill
+from .shared import in_words, listed, python_block
 from .story_mistakes import (
     BASE_RATE_IGNORED,
     CLASSES_TAKEN_AS_EQUAL,
     PR_CHANCE_IS_HALF,
     STRICT_THRESHOLD,
 )
+
+PRACTICE = ["roc_auc", "average_precision", "specificity"]
 
 _CASES_FOR_PAIRS = Mistake(
     "cases-for-pairs",
@@ -48,23 +55,44 @@ _CASES_FOR_PAIRS = Mistake(
 )
 
 
-@exercise("baggage-scanner", section="One threshold, two rates")
+@exercise("baggage-scanner", title="The baggage scanner", section="One threshold, two rates")
 def baggage_scanner() -> Table:
-    knife = [1] * 5 + [0] * 7
-    scores = np.array([9, 8, 7, 6, 3, 8, 6, 5, 4, 2, 2, 1])
-    cm, strict = (confusion_matrix(knife, opened * 1) for opened in (scores >= 6, scores > 6))
+    with_knife, harmless, threshold = [9, 8, 7, 6, 3], [8, 6, 5, 4, 2, 2, 1], 6
+    knife = [1] * len(with_knife) + [0] * len(harmless)
+    scores = np.array(with_knife + harmless)
+    cm = confusion_matrix(knife, (scores >= threshold) * 1)
+    strict = confusion_matrix(knife, (scores > threshold) * 1)
+    table = grid(
+        ["The bag", "Scores"],
+        {
+            "Holds a knife": [", ".join(map(str, with_knife))],
+            "Is harmless": [", ".join(map(str, harmless))],
+        },
+    )
     rates = {"tpr": recall, "fpr": false_positive_rate, "specificity": specificity}
     also = {name: [STRICT_THRESHOLD.giving(rate(strict))] for name, rate in rates.items()}
     # This is where 1 − FPR leads, if the FPR was taken as the share of alarms that are false.
     also["specificity"] += [known_mistake("precision-for-specificity").giving(precision(cm))]
     return Table(
         {name: measured(rate, cm, also=also[name]) for name, rate in rates.items()},
+        prompt=f"An airport scanner gives each bag a score from {scores.min()} to {scores.max()}. "
+        f"A bag is opened if it scores **{threshold} or more**. Here are {in_words(len(scores))} "
+        'invented bags. With "knife" as the positive class, find the true positive rate, the '
+        f"false positive rate and the specificity, each as a share of 1.\n\n{table}",
+        variable="scanner_rates",
+        model_answer={
+            "tpr": f"{cm.tp} / {len(with_knife)}",
+            "fpr": f"{cm.fp} / {len(harmless)}",
+            "specificity": f"{cm.tn} / {len(harmless)}",
+        },
         hints=[
-            "Mark every bag that is opened. Look twice at the bags that score exactly 6.",
+            "Mark every bag that is opened. Look twice at the bags that score exactly "
+            f"{threshold}.",
             "TPR needs only the first row of the table. FPR and specificity need only the second.",
         ],
         solution=[
-            "A score of 6 is enough, so four bags with a knife and two harmless ones are opened.",
+            f"A score of {threshold} is enough, so {in_words(cm.tp)} bags with a knife and "
+            f"{in_words(cm.fp)} harmless ones are opened.",
             cm,
             explain(recall, cm),
             explain(specificity, cm),
@@ -74,10 +102,20 @@ def baggage_scanner() -> Table:
     )
 
 
-@exercise("seed-pairs", section="The area counts pairs")
+@exercise("seed-pairs", title="Seven seeds", section="The area counts pairs")
 def seed_pairs() -> Number:
     sprouted, scores = [1, 1, 1, 0, 0, 1, 0], [0.9, 0.8, 0.6, 0.6, 0.55, 0.4, 0.2]
-    gaps = np.subtract.outer(*(np.compress(np.equal(sprouted, y), scores) for y in (1, 0)))
+    seeds = ascii_uppercase[: len(scores)]
+    positives = [score for score, grew in zip(scores, sprouted, strict=True) if grew]
+    negatives = [score for score, grew in zip(scores, sprouted, strict=True) if not grew]
+    gaps = np.subtract.outer(positives, negatives)
+    credits = np.sum(gaps > 0, axis=1) + np.sum(gaps == 0, axis=1) / 2
+    tied_scores = set(positives) & set(negatives)
+    tied = listed(seed for seed, score in zip(seeds, scores, strict=True) if score in tied_scores)
+    table = grid(
+        ["Seed", *seeds],
+        {"Score": scores, "Sprouted?": ["yes" if grew else "no" for grew in sprouted]},
+    )
     ties_left_out = Mistake(
         "ties-left-out",
         "You left the tied pair out. It is still a pair, and it earns something. How much is fair?",
@@ -85,25 +123,35 @@ def seed_pairs() -> Number:
     also = [ties_left_out, _CASES_FOR_PAIRS.on(sprouted, scores)]
     return Number(
         measured(roc_auc, sprouted, scores, also=also),
+        prompt=f"A model scores {in_words(len(seeds))} invented seeds for how likely they are to "
+        "sprout. Sprouting is the positive class. Find its **ROC AUC** by hand, as one number.\n\n"
+        f"{table}",
+        variable="seed_auc",
+        model_answer=f"({' + '.join(map(number, credits))}) / ({len(positives)} * "
+        f"{len(negatives)})",
         hints=[
             "Draw a grid with a row for each seed that sprouted and a column for each that "
             "did not.",
             "In each cell write 1 if the sprouted seed has the higher score, and 0 if the lower. "
-            "Seeds C and D need a third rule. Then take the mean of the cells.",
+            f"Seeds {tied} need a third rule. Then take the mean of the cells.",
         ],
         solution=[
-            "Four positives and three negatives make twelve pairs. C and D tie, which earns half.",
+            f"{in_words(len(positives)).capitalize()} positives and {in_words(len(negatives))} "
+            f"negatives make {in_words(gaps.size)} pairs. {tied} tie, which earns half.",
             explain(roc_auc, sprouted, scores),
         ],
         takeaway="You used only the order of the scores, never their size.",
     )
 
 
-@exercise("library-search", section="The precision-recall curve")
+@exercise("library-search", title="The library search", section="The precision-recall curve")
 def library_search() -> Table:
     useful = np.array([0, 1, 1, 0, 0, 0, 0, 1, 0, 0])
-    scores = np.arange(len(useful), 0, -1)
+    books, found = len(useful), int(useful.sum())
+    scores = np.arange(books, 0, -1)
     places = np.flatnonzero(useful) + 1
+    precisions = [f"{so_far} / {place}" for so_far, place in enumerate(places, start=1)]
+    table = grid(["Place", *range(1, books + 1)], {"Useful?": np.where(useful, "yes", "no")})
     also = [
         Mistake(
             "precision-of-whole-list",
@@ -129,31 +177,50 @@ def library_search() -> Table:
                 float(useful.mean()),
                 [
                     PR_CHANCE_IS_HALF.giving(0.5),
-                    known_mistake("part-over-rest").giving(useful.sum() / (1 - useful).sum()),
+                    known_mistake("part-over-rest").giving(found / (books - found)),
                 ],
                 share=True,
             ),
         },
+        prompt=f"A search puts the {in_words(books)} books on an invented shelf in order, best "
+        f"match first. {in_words(found).capitalize()} of them are useful to you.\n\n{table}\n\n"
+        "Give two numbers: the search's **average precision**, and the height of the line that "
+        "marks **guessing** on its precision-recall plot.",
+        variable="search_scores",
+        model_answer={
+            "average precision": f"({' + '.join(precisions)}) / {found}",
+            "guessing": f"{found} / {books}",
+        },
         hints=[
             "Read down the list, and stop at each useful book. What share of the books so far "
             "is useful?",
-            "Average those three precisions. For guessing, imagine taking one of the ten books "
-            "with your eyes shut.",
+            f"Average those {in_words(found)} precisions. For guessing, imagine taking one of the "
+            f"{in_words(books)} books with your eyes shut.",
         ],
         solution=[
-            "The useful books are in places 2, 3 and 8. Below, place 1 has the score 10 and "
-            "place 10 the score 1.",
+            f"The useful books are in places {listed(places)}. Below, place 1 has the score "
+            f"{books} and place {books} the score 1.",
             explain(average_precision, useful, scores),
-            "Books picked at random are useful as often as books in general: 3 times in 10.",
+            f"Books picked at random are useful as often as books in general: {found} times in "
+            f"{books}.",
         ],
         takeaway="An average precision near one half is not a coin toss. What guessing earns "
         "depends on the share of positives.",
     )
 
 
-@exercise("screening-letter", section="When positives are rare")
+@exercise(
+    "screening-letter",
+    title="A letter from the screening programme",
+    section="When positives are rare",
+)
 def screening_letter() -> Number:
-    cm = ConfusionMatrix.from_counts(tp=40, fn=10, fp=398, tn=9552)
+    tpr, fpr, people, one_in = 0.8, 0.04, 10_000, 200  # Choose rates that give whole people.
+    ill = people // one_in
+    healthy = people - ill
+    tp, fp = round(tpr * ill), round(fpr * healthy)
+    cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=ill - tp, tn=healthy - fp)
+    false_in_ten = math.ceil(10 * fp / (tp + fp)) - 1
     equal_classes = CLASSES_TAKEN_AS_EQUAL.giving(
         recall(cm) / (recall(cm) + false_positive_rate(cm))
     )
@@ -161,52 +228,59 @@ def screening_letter() -> Number:
         "prevalence-for-precision",
         "That was your chance *before* the test. Now you belong to a smaller group: those who "
         "got a letter. How many of them are ill?",
-    ).giving(50 / 10_000)
+    ).giving(ill / people)
     fpr_of_everyone = Mistake(
         "fpr-of-everyone",
         "Did you apply the FPR to all the people? Only the healthy can raise a false alarm.",
         generic=True,
-    ).giving(cm.tp / (cm.tp + 0.04 * 10_000))
+    ).giving(tp / (tp + fpr * people))
     also = [BASE_RATE_IGNORED.giving(recall(cm)), equal_classes, test_ignored, fpr_of_everyone]
     also += [
         Mistake(
             "share-flagged-for-precision",
             "That is the share of all people who get a letter. Of those, what share is ill?",
-        ).giving((cm.tp + cm.fp) / 10_000),
+        ).giving((tp + fp) / people),
         Mistake(
             "misses-counted-as-found",
             "You put *all* the ill people on top of the fraction. The test misses some of them, "
             "and those get no letter.",
-        ).giving((cm.tp + cm.fn) / (cm.tp + cm.fp)),
+        ).giving(ill / (tp + fp)),
     ]
-    # With no matrix in the prompt, an answer near 0.96 is 1 − FPR, and neither of these.
+    # With no matrix in the prompt, an answer near 1 − FPR is that, and neither of these.
     impossible = ["accuracy-for-precision", "tp-tn-exchanged"]
     value = measured(precision, cm, also=also, impossible=impossible)
     # The prompt states the recall, so whoever answers with it has not divided wrongly.
     value.wrong = [w for w in value.wrong if w[0].id != "recall-for-precision"]
     return Number(
         value,
+        prompt=f"An invented screening test works at a point on its ROC curve with a TPR of {tpr} "
+        f"and an FPR of {fpr}. It is given to {people:,} people, of whom 1 in {one_in:,} is ill. "
+        "Everyone who tests positive gets a letter.\n\nYou get a letter. What is the probability "
+        "that you are ill? Give a share of 1.",
+        variable="chance_of_illness",
+        model_answer=f"{tpr} * {ill} / ({tpr} * {ill} + {fpr} * {healthy})",
         hints=[
-            "Rates are hard to combine, and people are easy. How many of the 10,000 are ill, "
+            f"Rates are hard to combine, and people are easy. How many of the {people:,} are ill, "
             "and how many healthy?",
             "Apply the TPR to the ill and the FPR to the healthy. Both groups get the letter. "
             "What share of the letters goes to ill people?",
         ],
         solution=[
-            "Of 50 ill people, 80% get a letter. Of 9,950 healthy people, 4% do.",
+            f"Of {ill:,} ill people, {number(100 * tpr)}% get a letter. Of {healthy:,} healthy "
+            f"people, {number(100 * fpr)}% do.",
             cm,
             explain(precision, cm),
         ],
-        takeaway="That point looks good on a ROC plot, and still more than nine letters in ten "
-        "are false alarms.",
+        takeaway="That point looks good on a ROC plot, and still more than "
+        f"{in_words(false_in_ten)} letters in ten are false alarms.",
     )
 
 
-@exercise("write-roc-auc", section="The area counts pairs")
+@exercise("write-roc-auc", title="Write ROC AUC", section="The area counts pairs")
 def write_roc_auc() -> Function:
     def model(y_true: np.ndarray, y_score: np.ndarray) -> float:
         positives, negatives = y_score[y_true == 1], y_score[y_true == 0]
-        credit = 0.0
+        credit = 0
         for positive in positives:
             credit += np.sum(positive > negatives) + np.sum(positive == negatives) / 2
         return credit / (len(positives) * len(negatives))
@@ -238,6 +312,9 @@ def write_roc_auc() -> Function:
             row_order.computing(lambda y, s: one_step_a_row(y[np.argsort(-s)])),
             row_order.computing(lambda y, s: one_step_a_row(y[np.argsort(s)[::-1]])),
         ],
+        prompt="Write a function that returns the ROC AUC. It receives two NumPy arrays: labels "
+        "of 0 and 1, and scores. Both classes are present. Scores can be any numbers, and some "
+        "are equal.",
         hints=[
             "You need no curve. Split the scores in two: `y_score[y_true == 1]` keeps those of "
             "the positives.",
@@ -250,12 +327,19 @@ def write_roc_auc() -> Function:
     )
 
 
-@exercise("repair-fpr", section="One threshold, two rates")
+@exercise("repair-fpr", title="Repair the false positive rate", section="One threshold, two rates")
 def repair_fpr() -> Function:
     def false_positive_rate(y_true: np.ndarray, y_score: np.ndarray, threshold: float) -> float:
         flagged = y_score >= threshold
         false_alarms = np.sum(flagged & (y_true == 0))
         return false_alarms / np.sum(y_true == 0)
+
+    faulty = """
+        def false_positive_rate(y_true, y_score, threshold):
+            flagged = y_score > threshold
+            false_alarms = np.sum(flagged & (y_true == 0))
+            return false_alarms / np.sum(flagged)
+    """
 
     def make(rng: np.random.Generator, size: int) -> cases.Case:
         actual = rng.permutation(np.append([0, 1], rng.integers(2, size=size - 2)))
@@ -295,6 +379,10 @@ def repair_fpr() -> Function:
             other_group.computing(lambda y, s, t: false_alarms(y, s, t) / np.sum(s < t)),
             both.computing(lambda y, s, t: np.mean((s > t) & (y == 0))),
         ],
+        prompt="A colleague's ROC curves sometimes run backwards, which no ROC curve can do. The "
+        f"function behind them has **two** faults.\n\n{python_block(faulty)}\n\nCopy it below and "
+        "repair it. Check after each change: the reply tells you what is left. You may assume "
+        "that at least one case is actually negative.",
         hints=[
             "Try a case whose score equals the threshold. Should it be flagged? Is it?",
             "Say the rate in words: of all the ___, the share that is flagged. "
@@ -306,30 +394,38 @@ def repair_fpr() -> Function:
     )
 
 
-@exercise("clinic-to-town", section="When positives are rare")
+@exercise("clinic-to-town", title="From the clinic to the town", section="When positives are rare")
 def clinic_to_town() -> Choice:
+    ill_in_ten_at_clinic, ill_in_hundred_in_town = 4, 2
     return Choice(
         {
-            "a": wrong(
+            "Average precision, because it is made for rare positives.": wrong(
                 "ap-across-prevalences",
                 "Average precision falls with the prevalence even if the model treats every "
                 "ill and every healthy eye just as before. It cannot separate the two causes.",
             ),
-            "b": right(
+            "ROC AUC, because it counts pairs in the right order.": right(
                 "It is built from TPR and FPR, and each of those stays inside one class. Having "
                 "more healthy people does not in itself move it."
             ),
-            "c": wrong(
+            "Accuracy, because it uses every photograph.": wrong(
                 "accuracy-across-prevalences",
                 "Accuracy is a blend of recall and specificity, weighted by the class sizes. "
                 "Those weights have just changed.",
             ),
-            "d": wrong(
+            "F1, because it balances misses and false alarms.": wrong(
                 "f1-across-prevalences",
                 "F1 contains precision, which falls when there are more healthy people to raise "
                 "false alarms. It also judges one threshold, not the ranking.",
             ),
         },
+        prompt="A model scores photographs of eyes for disease. It was tested in a specialist "
+        f"clinic, where {ill_in_ten_at_clinic} patients in 10 were ill. Now it screens a whole "
+        f"town, where {ill_in_hundred_in_town} in 100 are, and the doctors complain of false "
+        "alarms.\n\nThe makers ask: has the model become worse at *ranking* ill eyes above "
+        "healthy ones, or is the illness only rarer? Which score should they compare between the "
+        "two places? Give one letter.",
+        variable="town_choice",
         hints=[
             "Imagine that the model is just as good, and only the number of healthy people has "
             "grown. Which scores move?",
@@ -344,20 +440,29 @@ def clinic_to_town() -> Choice:
     )
 
 
-@exercise("fine-roc-poor-pr", section="When positives are rare")
+@exercise(
+    "fine-roc-poor-pr", title="A fine ROC curve, a poor search", section="When positives are rare"
+)
 def fine_roc_poor_pr() -> Construct:
+    auc_limit, ap_limit = 0.9, 0.25
+    above, below = 5, 95  # The example's negatives, on each side of its one positive.
+    high, middle, low = 0.9, 0.5, 0.1
+    beaten, out_of = Fraction(str(auc_limit)).as_integer_ratio()
+
     def verdict(y_true: np.ndarray, y_score: np.ndarray) -> Mistake | str:
         auc, ap = roc_auc(y_true, y_score), average_precision(y_true, y_score)
-        if auc <= 0.9 + 1e-9:
+        if auc <= auc_limit + 1e-9:
             return Mistake(
                 "too-few-negatives-below",
-                f"Your AUC is {number(auc)}, not above 0.9. The positives must outscore more than "
-                "nine negatives in ten. Where could you add negatives without changing AP?",
+                f"Your AUC is {number(auc)}, not above {auc_limit}. The positives must outscore "
+                f"more than {in_words(beaten)} negatives in {in_words(out_of)}. Where could you "
+                "add negatives without changing AP?",
             )
-        if ap >= 0.25 - 1e-9:
+        if ap >= ap_limit - 1e-9:
             return Mistake(
                 "too-few-negatives-above",
-                f"The AUC is high enough, but average precision is {number(ap)}, not below 0.25. "
+                f"The AUC is high enough, but average precision is {number(ap)}, not below "
+                f"{ap_limit}. "
                 "It falls only when negatives stand *ahead* of a positive.",
             )
         return f"Your ranking has an AUC of {number(auc)} and an average precision of {number(ap)}."
@@ -365,29 +470,40 @@ def fine_roc_poor_pr() -> Construct:
     def one_positive(above: int, below: int) -> dict[str, object]:
         return {
             "y_true": [0] * above + [1] + [0] * below,
-            "y_score": [0.9] * above + [0.5] + [0.1] * below,
+            "y_score": [high] * above + [middle] + [low] * below,
         }
 
     return Construct(
         verdict,
-        example=one_positive(5, 95),
-        near_misses=[one_positive(5, 5), one_positive(1, 99)],
+        example=one_positive(above, below),
+        near_misses=[one_positive(above, above), one_positive(1, 99)],
+        prompt=f'A report says, "AUC is above {auc_limit}, so the cases at the top of the list '
+        'are mostly positive." Prove it wrong. Invent a list of 0/1 labels and a list of scores '
+        f"with **ROC AUC above {auc_limit} and average precision below {ap_limit}**.\n\n"
+        "In Python, `[0.9] * 2 + [0.1] * 3` is short for `[0.9, 0.9, 0.1, 0.1, 0.1]`.",
+        variable="buried_positive",
+        model_answer={
+            "y_true": f"[0] * {above} + [1] + [0] * {below}",
+            "y_score": f"[{high}] * {above} + [{middle}] + [{low}] * {below}",
+        },
         hints=[
             "One positive is enough. Its precision depends on the *number* of negatives above it.",
             "AUC depends on the *share* of negatives above it. Keep that number, and make it a "
             "small share.",
         ],
-        solution="Put 5 negatives above a single positive, and 95 below it. The positive wins 95 "
-        "of its 100 pairs, so AUC is 0.95. But it is the sixth case you meet, so the precision "
-        "there, and the average precision, is 1/6.",
+        solution=f"Put {above} negatives above a single positive, and {below} below it. The "
+        f"positive wins {below} of its {above + below} pairs, so AUC is "
+        f"{number(below / (above + below))}. But it is in place {above + 1} of the list, so the "
+        f"precision there, and the average precision, is 1/{above + 1}.",
         takeaway="Easy negatives at the bottom of the list raise AUC, and AP never sees them.",
     )
 
 
 @question("backwards-ranker")
 def backwards_ranker() -> Question:
+    auc = 0.08
     return Question(
-        "On a large test set, a model has a ROC AUC of 0.08. What is the likeliest cause?",
+        f"On a large test set, a model has a ROC AUC of {auc}. What is the likeliest cause?",
         {
             "It has learned almost nothing": wrong(
                 "auc-chance-is-zero", "Knowing nothing wins half of the pairs, and scores 0.5."
@@ -401,8 +517,8 @@ def backwards_ranker() -> Question:
                 "Rarity lowers precision. AUC is a share of pairs, however few the positives.",
             ),
             "The classes are swapped": right(
-                "Turn the scores round and it wins 92% of the pairs. Check which class is 1, "
-                "and which column of scores you took."
+                f"Turn the scores round and it wins {1 - auc:.0%} of the pairs. Check which class "
+                "is 1, and which column of scores you took."
             ),
         },
     )
@@ -410,17 +526,20 @@ def backwards_ranker() -> Question:
 
 @question("one-in-a-hundred")
 def one_in_a_hundred() -> Question:
+    one_in, ap = 100, 0.4
     return Question(
-        "One payment in a hundred is a fraud. A detector has an average precision of 0.4. "
+        f"One payment in {in_words(one_in)} is a fraud. A detector has an average precision of "
+        f"{ap}. "
         "What can you say?",
         {
             "It is far better than guessing": right(
-                "Guessing has a precision of 0.01 here. Whether 0.4 is *enough* depends on the job."
+                f"Guessing has a precision of {number(1 / one_in)} here. Whether {ap} is *enough* "
+                "depends on the job."
             ),
             "It is a little worse than guessing": wrong(
                 PR_CHANCE_IS_HALF, "One half is the level of guessing for ROC AUC only."
             ),
-            "It finds 40% of the frauds": wrong(
+            f"It finds {ap:.0%} of the frauds": wrong(
                 "ap-as-recall",
                 "That would be the recall at one threshold. Lower it, and you find more.",
             ),
