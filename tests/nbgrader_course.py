@@ -35,8 +35,8 @@ def submit(course, student, notebook):
     (folder / FILE).write_text(json.dumps(notebook), encoding="utf-8")
 
 
-def marks(course):
+def marks(course, lesson=LESSON):
     nbgrader(course, "export")
     with (course / "grades.csv").open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["assignment"] == LESSON]
+        rows = [row for row in csv.DictReader(file) if row["assignment"] == lesson]
     return {row["student_id"]: (float(row["score"]), float(row["max_score"])) for row in rows}

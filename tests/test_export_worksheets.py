@@ -83,15 +83,18 @@ def test_answers_beside_a_prompt_stay_off_the_sheet(tmp_path):
 
 
 def test_papers_repeat_with_their_seed_and_share_no_question():
-    papers = drill_papers(12, 7, ["mae", "recall"])
-    assert papers == drill_papers(12, 7, ["mae", "recall"])
-    assert papers["papers/all.html"] != drill_papers(12, 8, ["mae", "recall"])["papers/all.html"]
+    papers = drill_papers(current_bank(), 12, 7, ["mae", "recall"])
+    assert papers == drill_papers(current_bank(), 12, 7, ["mae", "recall"])
+    assert (
+        papers["papers/all.html"]
+        != drill_papers(current_bank(), 12, 8, ["mae", "recall"])["papers/all.html"]
+    )
     questions = re.findall(r"</h2>(.*?)</section>", papers["papers/all.html"], re.S)
     assert len(set(questions)) == len(questions) == 24
 
 
 def test_each_key_belongs_to_its_paper():
-    papers = drill_papers(4, 1, ["mae"])
+    papers = drill_papers(current_bank(), 4, 1, ["mae"])
     for number in range(1, 5):
         paper, key = (text_of(papers[f"{f}/paper-00{number}.html"]) for f in ("papers", "keys"))
         rows = re.search(r"Actual ([-\d. ]+) Predicted ([-\d. ]+)", paper).groups()

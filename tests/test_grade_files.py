@@ -261,13 +261,12 @@ def test_a_gradebook_that_excel_holds_open_does_not_lose_the_new_marks(tmp_path,
     assert locked.read_bytes() == b"old"
 
 
-def test_a_change_to_the_bank_makes_old_results_stale(tmp_path, monkeypatch):
-    (tmp_path / "bank").mkdir()
+def test_a_change_to_the_library_makes_old_results_stale(tmp_path, monkeypatch):
     monkeypatch.setattr(output.evallab, "__file__", str(tmp_path / "__init__.py"))
     monkeypatch.setattr(output, "_package_fingerprint", output._package_fingerprint.__wrapped__)
     keys = []
     for answer in ("1", "1", "2"):
-        (tmp_path / "bank" / "lesson_01.py").write_text(answer, encoding="utf-8")
+        (tmp_path / "checker.py").write_text(answer, encoding="utf-8")
         keys.append(output.cache_key(["the same notebook"]))
     assert keys[0] == keys[1] != keys[2]
 

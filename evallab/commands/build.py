@@ -67,7 +67,7 @@ def _build_lesson(course: Path, bank: Bank, lesson: str) -> None:
     solutions = _build_solutions(solutions_from(bank, lesson, course), solved, bank)
     if solutions is None:
         return
-    if not may_replace(blank, _is_as_built):
+    if not may_replace(blank, is_as_built):
         raise ValueError(
             f"{blank} has been edited since it was built, and may hold someone's answers, so it "
             "was left. Move it out of exercises/ and build again. Exercises are changed in bank/."
@@ -76,7 +76,7 @@ def _build_lesson(course: Path, bank: Bank, lesson: str) -> None:
 
 
 def _build_solutions(made: NotebookNode | None, path: Path, bank: Bank) -> NotebookNode | None:
-    if made and may_replace(path, _is_as_built):
+    if made and may_replace(path, is_as_built):
         _run_and_store(_stamped(made), path, check_model_answers)
         return made
     if not path.exists():
@@ -101,7 +101,7 @@ def _stamped(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def _is_as_built(content: bytes) -> bool:
+def is_as_built(content: bytes) -> bool:
     try:
         notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
     except (ValueError, nbformat.ValidationError):

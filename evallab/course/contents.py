@@ -16,6 +16,12 @@ def files_under(root: Path, parts: tuple[str, ...]) -> set[Path]:
     return {name for name in names if not _is_hidden(name)}
 
 
+def contents_of(folder: Path) -> dict[str, bytes]:
+    """What each of a folder's files holds, by its path inside the folder."""
+    names = sorted(files_under(folder, (".",)))
+    return {name.as_posix(): (folder / name).read_bytes() for name in names}
+
+
 def course_files(root: Path) -> list[Path]:
     """The notebooks, the docs and the files that they link to, relative to `root`."""
     names = files_under(root, _PARTS)

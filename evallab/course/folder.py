@@ -17,7 +17,10 @@ def course_around(place: Path) -> Path | None:
     for folder in (place, *place.parents):
         has_bank = any((folder / "bank").glob("lesson_*.py"))
         parts = [part for part in FOLDERS if (folder / part).is_dir()]
-        if (has_bank and parts) or {"notebooks", "solutions"} <= set(parts):
+        # An nbgrader assignment has its notebook and its bank side by side.
+        if (has_bank and (parts or notebooks_in(folder))) or {"notebooks", "solutions"} <= set(
+            parts
+        ):
             return folder
     return None
 

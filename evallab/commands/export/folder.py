@@ -9,9 +9,11 @@ from evallab.saving import fingerprint, may_replace, require_folders, write_whol
 _RECORD = ".evallab-export.json"  # a fingerprint of each file as it was written
 
 
-def save(files: Mapping[str, str], folder: Path) -> None:
+def save(files: Mapping[str, str | bytes], folder: Path) -> None:
     """Write every file or none. Only an export that nobody has edited is ever replaced."""
-    contents = {name: text.encode("utf-8") for name, text in files.items()}
+    contents = {
+        name: data.encode() if isinstance(data, str) else data for name, data in files.items()
+    }
     require_folders([folder / name for name in files], "Choose another --out.")
     record = _read_record(folder)
     for name, content in contents.items():

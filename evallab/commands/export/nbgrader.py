@@ -10,8 +10,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from evallab.commands.blanking import blanked
-from evallab.course.folder import notebooks_in
-from evallab.course.notebooks import checked_ids, checks_in, read
+from evallab.commands.export.exercises import solution_notebooks, whole_bank
+from evallab.course.bank import bank_of
+from evallab.course.contents import contents_of
+from evallab.course.notebooks import checked_ids, checks_in
 
 _CONFIG = """c = get_config()  # noqa: F821
 
@@ -19,16 +21,22 @@ c.CourseDirectory.course_id = "evallab"
 # Each answer cell has its own blanks, so it needs no `raise NotImplementedError()`.
 c.ClearSolutions.code_stub = {"python": "# Put your answer in place of each ... above."}
 """
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _MARKS = re.compile(r"^ *# (BEGIN|END) SOLUTION *(\n|\Z)| *# SOLUTION *$", re.M)
 _LINK_INTO_COURSE = re.compile(r"(?<!!)\[([^\]]+)\]\((?!\w+:|#)[^)]*\)")
 
 
-def write(root: Path) -> dict[str, str]:
-    """A configuration file, and one assignment for each notebook in solutions/."""
-    files = {"nbgrader_config.py": _CONFIG}
-    for path in notebooks_in(root / "solutions"):
-        solution = read(path)
-        assignment = new_notebook(metadata={"kernelspec": solution.metadata.get("kernelspec", {})})
+def write(root: Path) -> dict[str, str | bytes]:
+    """A configuration file, and one assignment for each lesson's exercises."""
+    files: dict[str, str | bytes] = {"nbgrader_config.py": _CONFIG}
+    bank = whole_bank(root)
+    bank_files = contents_of(bank.folder)
+    is_shipped = bank_files == contents_of(bank_of(None).folder)
+    for path, solution in solution_notebooks(root, bank):
+        if not is_shipped:  # the installed bank would mark by other numbers
+            files |= {f"source/{path.stem}/bank/{name}": data for name, data in bank_files.items()}
+        kernel = solution.metadata.get("kernelspec", _KERNEL)
+        assignment = new_notebook(metadata={"kernelspec": kernel})
         assignment.cells = [cell for old in solution.cells for cell in _converted(old, path)]
         seen: set[str] = set()
         for number, cell in reversed(list(enumerate(assignment.cells))):

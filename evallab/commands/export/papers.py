@@ -2,27 +2,31 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from random import Random
 
+from evallab.checking import Number
 from evallab.commands.export.prose import prose
-from evallab.commands.export.sheets import Sheet, Task, key_page, sheets_page
+from evallab.commands.export.sheets import Sheet, Task, in_brief, key_page, sheets_page
 from evallab.commands.page import page
-from evallab.course.bank import current_bank
+from evallab.course.bank import Bank
+from evallab.course.entries import Entry
 from evallab.display import table
-from evallab.drills import Drill
-from evallab.drills import drill as pose
+from evallab.drills import Drill, entry_with_variants
 
 _MOST_PAPERS = 999
 _TRIES = 30
 
 
-def drill_papers(count: int, seed: int, topics: Sequence[str]) -> dict[str, str]:
+def drill_papers(bank: Bank, count: int, seed: int, topics: Sequence[str]) -> dict[str, str]:
     if not 1 <= count <= _MOST_PAPERS:
         raise ValueError(f"--variants is {count}. Ask for 1 to {_MOST_PAPERS} papers.")
     rng = Random(f"papers {seed}")
     files, sheets, answers = {}, [], []
-    topics = topics or _one_a_lesson(rng)
-    for number, drills in enumerate(_papers(count, topics, rng), start=1):
+    entries = [entry_with_variants(bank, topic) for topic in topics] or _one_a_lesson(bank, rng)
+    if unfit := [entry.id for entry in entries if not entry.on_paper]:
+        raise ValueError(f"{unfit[0]} needs a computer. Leave it out of --topics.")
+    for number, drills in enumerate(_papers(count, entries, rng), start=1):
         tasks = [
             Task(prose(f"## Question {n}\n\n{drill.prompt}"), drill._exercise)
             for n, drill in enumerate(drills, start=1)
@@ -33,38 +37,45 @@ def drill_papers(count: int, seed: int, topics: Sequence[str]) -> dict[str, str]
         sheets.append(Sheet(title, tasks))
         files[f"papers/{name}"] = sheets_page(title, sheets[-1])
         files[f"keys/{name}"] = key_page(sheets[-1], f"Seed {seed}.")
-        answers.append([title, *(drill._exercise.right_answer() for drill in drills)])
+        answers.append([title, *map(_short_answer, drills)])
     files["keys/all-papers.html"] = page(
         "export/templates/all_answers.html",
         title="Answers to every paper",
-        answers=table(["", *(f"Q{n + 1}" for n in range(len(topics)))], answers),
+        answers=table(["", *(f"Q{n + 1}" for n in range(len(entries)))], answers),
     )
     files["papers/all.html"] = sheets_page("Papers", *sheets)
     return files
 
 
-def _one_a_lesson(rng: Random) -> list[str]:
-    topics = {topic: entry.lesson for topic, entry in current_bank().drills().items()}
-    return [
-        rng.choice([topic for topic in topics if topics[topic] == lesson])
-        for lesson in dict.fromkeys(topics.values())
-    ]
+def _short_answer(drill: Drill) -> object:
+    answer = drill._exercise.right_answer()
+    return answer if isinstance(drill._exercise, Number) else in_brief(answer)
 
 
-def _papers(count: int, topics: Sequence[str], rng: Random) -> Iterator[list[Drill]]:
-    """No question is set twice, and neighbouring papers do not share an answer to one."""
+def _one_a_lesson(bank: Bank, rng: Random) -> list[Entry]:
+    drills = [entry for entry in bank.drills().values() if entry.on_paper]
+    if not drills:
+        raise ValueError(f"{bank.folder} has no drills. Name exercises with variants in --topics.")
+    return [rng.choice(list(own)) for _, own in groupby(drills, key=lambda entry: entry.lesson)]
+
+
+def _papers(count: int, entries: list[Entry], rng: Random) -> Iterator[list[Drill]]:
+    """No question is set twice, and neighbouring papers do not share a numeric answer."""
     used: set[str] = set()
-    last_answers: dict[int, float] = {}
+    last_answers: dict[int, float | None] = {}
 
-    def fresh(place: int, topic: str) -> Drill:
+    def fresh(place: int, entry: Entry) -> Drill:
         for _ in range(_TRIES):
-            drill = pose(topic, rng.getrandbits(48))
-            answer = round(drill._exercise.right_answer(), 2)
-            if drill.prompt not in used and answer != last_answers.get(place):
+            drill = Drill(entry, rng.getrandbits(48))
+            exercise = drill._exercise
+            answer = round(exercise.right_answer(), 2) if isinstance(exercise, Number) else None
+            if drill.prompt not in used and (answer is None or answer != last_answers.get(place)):
                 last_answers[place] = answer
                 used.add(drill.prompt)
                 return drill
-        raise ValueError(f"There are not enough different {topic} problems. Ask for fewer papers.")
+        raise ValueError(
+            f"There are not enough different {entry.id} problems. Ask for fewer papers."
+        )
 
     for _ in range(count):
-        yield [fresh(place, topic) for place, topic in enumerate(topics)]
+        yield [fresh(place, entry) for place, entry in enumerate(entries)]

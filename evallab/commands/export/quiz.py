@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from evallab.checking import Question
+from evallab.checking import Number, Question
 from evallab.checking.feedback import diagnosis
 from evallab.checking.reading import Given, shortest_forms
-from evallab.course.bank import current_bank
+from evallab.commands.export.exercises import whole_bank
+from evallab.course.bank import Bank
 from evallab.display import markdown
 from evallab.drills import Drill
-from evallab.drills import drill as pose
 
 # Far from the seeds in the exercise notebooks, whose working a student may have opened.
 _SEEDS = range(1001, 1006)
@@ -18,18 +18,20 @@ _FORM = "Answer with a decimal number, to at least three significant figures."
 
 
 def write(root: Path) -> dict[str, str]:
-    return {"evallab-quiz.gift.txt": "\n\n".join(_entries()) + "\n"}
+    return {"evallab-quiz.gift.txt": "\n\n".join(_entries(whole_bank(root))) + "\n"}
 
 
-def _entries() -> Iterator[str]:
-    topics = {topic: entry.lesson for topic, entry in current_bank().drills().items()}
-    questions = current_bank().questions().values()
-    for lesson in sorted({entry.lesson for entry in questions} | set(topics.values())):
+def _entries(bank: Bank) -> Iterator[str]:
+    questions, drills = bank.questions().values(), bank.drills().values()
+    for lesson in sorted({entry.lesson for entry in (*questions, *drills)}):
         yield f"$CATEGORY: evallab/{lesson}"
         yield from (_multiple_choice(e.id, e.item) for e in questions if e.lesson == lesson)
-        for topic in (topic for topic in topics if topics[topic] == lesson):
-            yield f"$CATEGORY: evallab/{lesson}/{topic}"  # so that Moodle can draw one at random
-            yield from (_numerical(pose(topic, seed)) for seed in _SEEDS)
+        for entry in (entry for entry in drills if entry.lesson == lesson):
+            if not isinstance(entry.item, Number):
+                print(f"note: the quiz leaves out {entry.id}, whose answer is not one number.")
+                continue
+            yield f"$CATEGORY: evallab/{lesson}/{entry.id}"  # so that Moodle can draw one at random
+            yield from (_numerical(Drill(entry, seed)) for seed in _SEEDS)
 
 
 def _gift(text: str) -> str:

@@ -79,7 +79,7 @@ def key_page(sheet: Sheet, remark: str = "") -> str:
         tasks=sheet.tasks,
         remark=remark,
         right_numbers=_right_numbers,
-        in_brief=_in_brief,
+        in_brief=in_brief,
     )
 
 
@@ -94,13 +94,13 @@ def _right_numbers(value: Value) -> tuple[str, list[str]]:
     return right, others
 
 
-def _in_brief(answer: Any) -> str:
+def in_brief(answer: Any) -> str:
     """Invented data in brief. A long run of one value is counted and not written out."""
     if isinstance(answer, dict):
-        return "; ".join(f"{name} = {_in_brief(part)}" for name, part in answer.items())
+        return "; ".join(f"{name} = {in_brief(part)}" for name, part in answer.items())
     if not isinstance(answer, list):
         return number(answer, 6) if isinstance(answer, float) else str(answer)
-    runs = [(text, len(list(run))) for text, run in groupby(map(_in_brief, answer))]
+    runs = [(text, len(list(run))) for text, run in groupby(map(in_brief, answer))]
     parts = (f"{text} ({n} times)" if n > 4 else ", ".join([text] * n) for text, n in runs)
     return f"[{', '.join(parts)}]"
 
@@ -109,7 +109,7 @@ def _likely_mistakes(exercise: Exercise) -> list[WrongAnswer]:
     """Each value's first mistake comes before any value's second. A choice's working has them."""
     if isinstance(exercise, Construct):
         return [
-            WrongAnswer(_in_brief(data), "", markdown(mistake.explanation))
+            WrongAnswer(in_brief(data), "", markdown(mistake.explanation))
             for mistake, data in exercise.wrong_answers()
         ]
     if isinstance(exercise, Number):

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from evallab.commands.export.exercises import solution_notebooks, whole_bank
 from evallab.commands.export.outputs import code_cell
 from evallab.commands.export.papers import drill_papers
 from evallab.commands.export.prose import errors_located_in, markdown_cell, title_of
 from evallab.commands.export.sheets import Sheet, Task, key_page, sheets_page
 from evallab.commands.page import page
-from evallab.course.bank import current_bank
+from evallab.course.bank import Bank
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import checked_ids, read
 
@@ -21,12 +22,12 @@ def write(
     root: Path, variants: int | None = None, seed: int = 0, topics: Sequence[str] = ()
 ) -> dict[str, str]:
     """Everything with an answer in it goes under keys/."""
-    files = {} if variants is None else drill_papers(variants, seed, topics)
-    for path in notebooks_in(root / "solutions"):
-        notebook = read(path)
+    bank = whole_bank(root)
+    files = {} if variants is None else drill_papers(bank, variants, seed, topics)
+    for path, notebook in solution_notebooks(root, bank):
         title = title_of(notebook, path.stem)
         with errors_located_in(path):
-            tasks = list(_tasks(notebook, path.parent))
+            tasks = list(_tasks(notebook, path.parent, bank))
             if tasks:
                 all_there = len(tasks) == len({i for c in notebook.cells for i in checked_ids(c)})
                 sheet = Sheet(title, tasks, "" if all_there else _NUMBERING)
@@ -39,7 +40,7 @@ def write(
     return files
 
 
-def _tasks(solutions: NotebookNode, folder: Path) -> Iterator[Task]:
+def _tasks(solutions: NotebookNode, folder: Path, bank: Bank) -> Iterator[Task]:
     """Only Markdown is read, and none that is tagged `solution`, so no answer can come along."""
     prompt, seen = None, set()
     for cell in solutions.cells:
@@ -48,7 +49,7 @@ def _tasks(solutions: NotebookNode, folder: Path) -> Iterator[Task]:
         if cell.cell_type == "markdown":
             prompt = cell
         for id in checked_ids(cell):
-            entry = current_bank().find(id)
+            entry = bank.find(id)
             if entry.on_paper and id not in seen:
                 if prompt is None:
                     raise ValueError(f"{id} has no prompt. Put a Markdown cell before its answer.")

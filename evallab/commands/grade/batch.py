@@ -7,11 +7,14 @@ from collections import defaultdict
 from tqdm import tqdm
 
 from evallab.commands.grade.files import Refused
+from evallab.commands.grade.kernel import KernelSetup
 from evallab.commands.grade.lessons import Course
 from evallab.commands.grade.output import OutputFolder, cache_key
 from evallab.commands.grade.running import NotebookRun
 from evallab.commands.grade.submissions import Submission
+from evallab.course.contents import contents_of
 from evallab.display import code
+from evallab.saving import fingerprint
 
 
 class Batch:
@@ -23,9 +26,12 @@ class Batch:
     def run(self, submissions: list[Submission], jobs: int) -> None:
         """Give each submission its result, or else a reason why it is refused."""
         readable = [submission for submission in submissions if not submission.refused]
+        bank = {
+            name: fingerprint(data) for name, data in contents_of(self.course.bank.folder).items()
+        }
         waiting = defaultdict(list)
         for submission in readable:
-            key = cache_key(submission.cells, self._given(submission), self.seconds)
+            key = cache_key(bank, submission.cells, self._given(submission), self.seconds)
             submission.result = self.output.recall(key)
             if not submission.result:
                 waiting[key].append(submission)
@@ -59,8 +65,9 @@ class Batch:
 
     async def _run_one(self, key: str, submissions: list[Submission]) -> None:
         imports, given_names = self._given(submissions[0])
+        setup = KernelSetup(str(self.course.root), list(self.course.entries), imports)
         try:
-            result = await NotebookRun(submissions[0].cells, imports, self.seconds).result(
+            result = await NotebookRun(submissions[0].cells, setup, self.seconds).result(
                 given_names
             )
             if not result["absent"]:  # which the instructor may install before the next run

@@ -5,17 +5,15 @@ import math
 import os
 import sys
 from collections import Counter
-from itertools import chain
 from pathlib import Path
 
 from evallab.commands.grade import pages
 from evallab.commands.grade.batch import Batch
-from evallab.commands.grade.lessons import Course
+from evallab.commands.grade.lessons import Course, instructors_course
 from evallab.commands.grade.marks import Mark, gradebook, marks_for
 from evallab.commands.grade.output import OutputFolder
 from evallab.commands.grade.students import files_by_student
 from evallab.commands.grade.submissions import submissions_in
-from evallab.course.folder import course_root
 from evallab.display import table
 
 
@@ -40,6 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where the gradebook and the pages go (default: grades)",
     )
     add(
+        "--course",
+        type=Path,
+        metavar="DIR",
+        help="the course whose bank marks the work (default: the one you are in, unless it is "
+        "being marked, or else the installed one)",
+    )
+    add(
         "--timeout",
         type=float,
         default=30.0,
@@ -62,17 +67,19 @@ def _cores() -> int:
 
 def run(args: argparse.Namespace) -> None:
     _refuse_bad_options(args)
-    course = Course(course_root())
+    course = Course(args.course or instructors_course(args.submissions))
     files = files_by_student(args.submissions, course.lessons, ignoring=args.out)
     submissions = {student: submissions_in(theirs, course) for student, theirs in files.items()}
-    if not any(submissions.values()):
+    every = [submission for theirs in submissions.values() for submission in theirs]
+    if not every:
         raise ValueError(
             f"There are no notebooks in {str(args.submissions)!r}. "
             "Give the folder or zip that holds the students' .ipynb files."
         )
+    course.require_no_fault(lesson for submission in every for lesson in submission.lessons)
     output = OutputFolder(args.out)
     try:
-        Batch(course, output, args.timeout).run([*chain(*submissions.values())], args.jobs)
+        Batch(course, output, args.timeout).run(every, args.jobs)
     except KeyboardInterrupt:
         print("What was finished is kept. Run the same command to go on.", file=sys.stderr)
         raise
@@ -88,7 +95,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"{_progress(*marks.values())}\n\nFeedback: {next(iter(feedback.values()))}")
     else:
         print(f"{_tally(marks)}\nClass report: {report}\nFeedback: {args.out / 'feedback'}")
-    print(f"Gradebook: {book}")
+    print(f"Gradebook: {book}\nMarked by: {course.bank.folder}")
     for kept, written in output.left_alone:
         print(f"{kept} is open or was edited, so it was left alone. The new one is {written.name}.")
 
@@ -96,6 +103,8 @@ def run(args: argparse.Namespace) -> None:
 def _refuse_bad_options(args: argparse.Namespace) -> None:
     if not 0 < args.timeout < math.inf:
         raise ValueError("--timeout must be a number of seconds above 0, such as 30.")
+    if args.course and not (args.course / "solutions").is_dir():
+        raise ValueError("--course must name a course's folder, the one with solutions/ and bank/.")
     if args.jobs < 1:
         raise ValueError("--jobs must be 1 or more.")
     if args.out.exists() and not args.out.is_dir():

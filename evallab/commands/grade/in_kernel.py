@@ -15,7 +15,7 @@ from typing import Any
 import evallab
 from evallab import practice
 from evallab.checking import Feedback
-from evallab.course.bank import current_bank
+from evallab.course.bank import use_course
 from evallab.course.notebooks import checks_in
 
 _REAL_CHECK = "_evallab_check"
@@ -27,8 +27,8 @@ _SKIPPED_CELL_MAGICS = "bash sh cmd script sx system !"
 class _ToRealCheck(ast.NodeTransformer):
     """Send `ev.check(...)` straight to the checker, whatever that name has come to mean."""
 
-    def __init__(self) -> None:
-        self.ids = set(current_bank().exercises())
+    def __init__(self, exercise_ids: list[str]) -> None:
+        self.ids = set(exercise_ids)
 
     def visit_Call(self, call: ast.Call) -> ast.AST:
         self.generic_visit(call)
@@ -49,8 +49,12 @@ class _Nowhere(io.TextIOBase):
         """IPython would otherwise replace `write`, to keep all output in its history."""
 
 
-def prepare(shell: Any, results: str, imports: list[str]) -> None:
-    _record_checks(shell, Path(results))
+def prepare(
+    shell: Any, results: str, course: str, exercise_ids: list[str], imports: list[str]
+) -> None:
+    use_course(Path(course))  # wherever the notebook goes, and whatever bank/ it finds there
+    _record_checks(Path(results))
+    shell.ast_transformers.append(_ToRealCheck(exercise_ids))
     _drop_output(shell)
     shell.system = shell.ask_exit = _nothing
     shell.getoutput = lambda *_, **__: []
@@ -62,7 +66,7 @@ def prepare(shell: Any, results: str, imports: list[str]) -> None:
             exec(statement, shell.user_ns)
 
 
-def _record_checks(shell: Any, results: Path) -> None:
+def _record_checks(results: Path) -> None:
     """Each verdict goes to a file at once, so that it outlives the kernel."""
     real_check = practice.check
 
@@ -83,7 +87,6 @@ def _record_checks(shell: Any, results: Path) -> None:
 
     for module, name in ((evallab, "check"), (practice, "check"), (builtins, _REAL_CHECK)):
         setattr(module, name, check)
-    shell.ast_transformers.append(_ToRealCheck())
 
 
 def _drop_output(shell: Any) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 from nbclient import NotebookClient
@@ -24,6 +24,14 @@ _SECONDS_TO_START = 180
 _SECONDS_TO_STOP = 3
 _MOST_MEMORY = 2_000_000_000
 _SILENT = logging.Logger("kernel", logging.CRITICAL)  # what goes wrong is told to the student
+
+
+class KernelSetup(NamedTuple):
+    """What in_kernel.prepare needs. It reaches the kernel as Python source."""
+
+    course: str
+    exercise_ids: list[str]
+    imports: list[str]
 
 
 @dataclass
@@ -105,7 +113,7 @@ class Kernel:
 
 
 @asynccontextmanager
-async def fresh_kernel(imports: list[str]) -> AsyncIterator[Kernel]:
+async def fresh_kernel(setup: KernelSetup) -> AsyncIterator[Kernel]:
     with TemporaryDirectory(prefix="evallab-", ignore_cleanup_errors=True) as scratch:
         work, results, profile = (Path(scratch, name) for name in ("work", "results", "ipython"))
         for folder in (work, results, profile):
@@ -119,7 +127,7 @@ async def fresh_kernel(imports: list[str]) -> AsyncIterator[Kernel]:
             )
             await kernel.client.async_start_new_kernel_client()
             prepare = "__import__('importlib').import_module('evallab.commands.grade.in_kernel')"
-            prepare += f".prepare(get_ipython(), {str(results)!r}, {imports!r})"
+            prepare += f".prepare(get_ipython(), {str(results)!r}, **{setup._asdict()!r})"
             outcome = await kernel.run(prepare, _SECONDS_TO_START)
             if outcome.error or outcome.stopped:
                 raise RuntimeError(f"the checker did not load ({outcome.error or outcome.stopped})")

@@ -3,13 +3,15 @@
 import ast
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evallab.course.bank import current_bank
-from evallab.course.folder import notebooks_in
-from evallab.course.notebooks import checks_in, checks_mentioned_in, read
+from evallab.course.bank import bank_of
+from evallab.course.contents import contents_of
+from evallab.course.folder import course_around, course_root, notebooks_in, shipped_course
+from evallab.course.notebooks import checked_ids, checks_in, checks_mentioned_in, read
 
 _FEWEST_SHARED_LINES = 3
 
@@ -23,13 +25,38 @@ class Lesson:
     lines: set[str] = field(default_factory=set)  # found in no other notebook of the course
 
 
+def instructors_course(submissions: Path) -> Path:
+    """The course that the command is run in, unless that course is itself being marked."""
+    here, submissions = course_root().resolve(), submissions.resolve()
+    if here.is_relative_to(submissions):
+        outside = submissions.parent
+    elif submissions.is_relative_to(here / "exercises"):
+        outside = here.parent
+    else:
+        return here
+    if enclosing := course_around(outside):
+        return enclosing
+    # It may be a student's changed copy, or an instructor's own course. We cannot tell.
+    if contents_of(bank_of(here).folder) != contents_of(bank_of(None).folder):
+        raise ValueError(
+            f"{here} is being marked, and its bank/ differs from the installed one. Name the "
+            "course to mark by with --course DIR. For your own work, that is this same folder."
+        )
+    return shipped_course()
+
+
 class Course:
     def __init__(self, root: Path) -> None:
-        self.entries = current_bank().exercises()
+        self.root, self.bank = root.resolve(), bank_of(root)
+        self.entries = self.bank.exercises()
         self.lessons: dict[str, Lesson] = {}
+        faulty = self.bank.errors()
         # Not exercises/, which may be the very folder that is being marked.
         for path in notebooks_in(root / "solutions"):
-            if ids := [id for id, entry in self.entries.items() if entry.lesson == path.stem]:
+            ids = [id for id, entry in self.entries.items() if entry.lesson == path.stem]
+            if path.stem in faulty:  # it must still be recognised, for `require_no_fault`
+                ids = [id for cell in read(path).cells for id in checked_ids(cell)]
+            if ids:
                 self.lessons[path.stem] = _lesson(path, ids)
         if not self.lessons:
             raise ValueError(f"{root / 'solutions'} has no notebooks. Run this in another folder.")
@@ -38,6 +65,13 @@ class Course:
             path = root / "notebooks" / f"{name}.ipynb"
             taught = "\n".join(cell.source for cell in read(path).cells) if path.is_file() else ""
             lesson.lines = {line for line in lesson.lines - _lines(taught) if uses[line] == 1}
+
+    def require_no_fault(self, lessons: Iterable[str]) -> None:
+        """In a student's kernel, an error in the bank would pass for theirs and cost points."""
+        for lesson in sorted(set(lessons)):
+            for entry in self.bank.entries_of(lesson):
+                if entry.kind == "exercise":
+                    _ = entry.item
 
     def answered_by(self, text: str) -> list[str]:
         """By its checks or, with none left, by its wording. Two pasted together count as two."""

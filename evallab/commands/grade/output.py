@@ -13,7 +13,7 @@ from evallab.saving import fingerprint, may_replace, write_whole
 
 
 def cache_key(*things: Any) -> str:
-    """Differs whenever `things` do, or the bank, the checker or anything else in the package."""
+    """Differs whenever `things` do, or the checker or anything else in the package."""
     return fingerprint(json.dumps([_package_fingerprint(), *things]).encode())
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from contextlib import AsyncExitStack
 from typing import TypedDict
 
-from evallab.commands.grade.kernel import CellOutcome, Kernel, fresh_kernel
+from evallab.commands.grade.kernel import CellOutcome, Kernel, KernelSetup, fresh_kernel
 from evallab.course.notebooks import checks_in
 from evallab.display import code
 
@@ -32,8 +32,8 @@ class Result(TypedDict):
 class NotebookRun:
     """Cells run from top to bottom. Those that came too early are then run again."""
 
-    def __init__(self, cells: list[str], imports: list[str], seconds: float) -> None:
-        self.cells, self.imports, self.seconds = cells, imports, seconds
+    def __init__(self, cells: list[str], setup: KernelSetup, seconds: float) -> None:
+        self.cells, self.setup, self.seconds = cells, setup, seconds
         self.outcomes: dict[int, CellOutcome] = {}
         self._history: list[int] = []  # what a new kernel must run to catch up
         self._kernel: Kernel | None = None
@@ -76,7 +76,7 @@ class NotebookRun:
         if self._starts > _MOST_RESTARTS:
             raise RuntimeError(f"its kernel died more than {_MOST_RESTARTS} times")
         self._starts += 1
-        self._kernel = await self._stack.enter_async_context(fresh_kernel(self.imports))
+        self._kernel = await self._stack.enter_async_context(fresh_kernel(self.setup))
         for index in self._history:
             if self._kernel.alive:
                 await self._kernel.run(self.cells[index], self.seconds)

@@ -75,7 +75,8 @@ def _is_one_person(files: list[File], folder: str, lessons: Collection[str]) -> 
     """A copy of the course, or its exercises/ folder under any name."""
     if any(map(_named_by_platform, files)):
         return False
-    if {"exercises", "notebooks"} <= {file.parts[0] for file in files}:
+    tops = {file.parts[0] for file in files}
+    if "exercises" in tops and tops & {"notebooks", "bank"}:
         return True
     work = [file for file in files if file.is_notebook or file.is_archive]
     stems = [_COPY_MARK.sub("", file.stem) for file in work if len(file.parts) == 1]
