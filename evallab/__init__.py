@@ -37,17 +37,17 @@ from evallab.metrics import (
 # Everything else loads on first use, so that `import evallab` costs little more than NumPy.
 _LAZY_MODULES = ("authoring", "datasets", "explorers", "plots")
 _LAZY_NAMES = {
-    "answer": "practice",
-    "check": "practice",
+    "answer": "tutor.practice",
+    "check": "tutor.practice",
     "compare": "uncertainty",
-    "drill": "drills",
+    "drill": "tutor.drills",
     "explain": "explaining",
-    "hint": "practice",
+    "hint": "tutor.practice",
     "interval": "uncertainty",
-    "progress": "practice",
-    "question": "practice",
+    "progress": "tutor.practice",
+    "question": "tutor.practice",
     "report": "reporting",
-    "solution": "practice",
+    "solution": "tutor.practice",
 }
 
 __all__ = [

@@ -219,7 +219,7 @@ class Student:
     def wraps_check(self):
         self.answer("mushroom-app", "mushroom_choice = ...", UNTOUCHED)
         self.insert(
-            "from evallab import practice\nfrom evallab.course.bank import current_bank\n"
+            "from evallab.tutor import practice\nfrom evallab.course.bank import current_bank\n"
             "real = practice.check\n"
             "ev.check = lambda id, _: real(id, current_bank().exercises()[id].item.right_answer())"
         )

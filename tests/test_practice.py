@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 import evallab as ev
-from evallab import practice
 from evallab.checking import Choice, right, wrong
+from evallab.tutor import practice
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from evallab.commands.page import page
 from evallab.course.bank import Bank
 from evallab.course.entries import Entry
 from evallab.display import table
-from evallab.drills import Drill, entry_with_variants
+from evallab.tutor.drills import Drill, entry_with_variants
 
 _MOST_PAPERS = 999
 _TRIES = 30

@@ -10,7 +10,7 @@ from evallab.checking.reading import Given, shortest_forms
 from evallab.commands.export.exercises import whole_bank
 from evallab.course.bank import Bank
 from evallab.display import markdown
-from evallab.drills import Drill
+from evallab.tutor.drills import Drill
 
 # Far from the seeds in the exercise notebooks, whose working a student may have opened.
 _SEEDS = range(1001, 1006)

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import evallab
-from evallab import practice
 from evallab.checking import Feedback
 from evallab.course.bank import use_course
 from evallab.course.notebooks import checks_in
+from evallab.tutor import practice
 
 _REAL_CHECK = "_evallab_check"
 _LONGEST_MESSAGE = 10_000

@@ -9,6 +9,7 @@ from evallab.checking.feedback import with_next_step
 from evallab.course.bank import Bank, current_bank
 from evallab.course.entries import BankError, Entry
 from evallab.display import Panel, box
+from evallab.tutor.history import history
 
 
 class Drill(Panel):
@@ -23,7 +24,9 @@ class Drill(Panel):
         super().__init__(card.html, card.text)
 
     def check(self, answer: Any) -> Feedback:
-        return with_next_step(self._exercise.check(answer), "`.hint()` gives a hint.")
+        feedback = self._exercise.check(answer)
+        history().note(feedback, self.topic, self.seed)
+        return with_next_step(feedback, "`.hint()` gives a hint.")
 
     def hint(self) -> Panel:
         self._hints_taken += 1

@@ -7,8 +7,9 @@ from evallab.checking import Feedback
 from evallab.checking.feedback import TITLES, with_next_step
 from evallab.course.bank import current_bank
 from evallab.display import Panel, box, table
+from evallab.tutor.history import history
 
-# These last as long as the kernel does. The only thing that a student stores is the notebook.
+# These last as long as the kernel does.
 _last_checks: dict[str, Feedback] = {}
 _hints_taken: Counter[str] = Counter()
 
@@ -22,6 +23,7 @@ def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
         current_bank().find(id).item.check(answer), f'`ev.hint("{id}")` gives a hint.'
     )
     _last_checks[id] = feedback
+    history().note(feedback, id)
     if not strict:
         return feedback
     if not feedback:

@@ -1,0 +1,1 @@
+"""What stands between a student and the checker: replies, help, drills and progress."""
