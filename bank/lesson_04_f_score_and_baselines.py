@@ -314,15 +314,19 @@ def two_lazy_forecasts() -> Table:
         "You added the training days to the test days. Learn from the first row only, "
         "and score on the second row only.",
     ).giving(np.mean(np.array(train + test) == 0))
-    constant_f1 = measured(f1, always, also=[SCORED_ON_TRAINING.giving(f1_at_home)])
+    constant_f1 = measured(
+        f1,
+        always,
+        also=[SCORED_ON_TRAINING.giving(f1_at_home)],
+        impossible=["f-product-only", "precision-for-f1"],
+    )
     # For a constant, four wrong formulas all give the share of rain. One reply serves them all.
     share_of_rain = Mistake(
         "share-for-constant-f1",
         "That is the share of rainy test days. It is this baseline's precision, and its accuracy "
         "too. What is its recall? F1 needs both precision and recall.",
     ).giving(precision(always))
-    others = [w for w in constant_f1.wrong if not np.isclose(w[1], share_of_rain.value)]
-    constant_f1.wrong = [share_of_rain, *others]
+    constant_f1.wrong = [share_of_rain, *constant_f1.wrong]
     just_below = np.floor(10 * f1(always) - 0.01) / 10
     return Table(
         {

@@ -248,9 +248,8 @@ def screening_letter() -> Number:
     ]
     # With no matrix in the prompt, an answer near 1 − FPR is that, and neither of these.
     impossible = ["accuracy-for-precision", "tp-tn-exchanged"]
-    value = measured(precision, cm, also=also, impossible=impossible)
     # The prompt states the recall, so whoever answers with it has not divided wrongly.
-    value.wrong = [w for w in value.wrong if w[0].id != "recall-for-precision"]
+    value = measured(precision, cm, also=also, impossible=[*impossible, "recall-for-precision"])
     return Number(
         value,
         prompt=f"An invented screening test works at a point on its ROC curve with a TPR of {tpr} "

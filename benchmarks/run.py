@@ -7,6 +7,7 @@ PARTS = {
     "metrics": "metric_speed",
     "explorers": "explorer_speed",
     "binder": "binder_budget",
+    "diagnosis": "diagnosis",
     "grading": "grading_speed",
 }
 

@@ -11,17 +11,21 @@ from evallab.checking import (
     Question,
     Table,
     Value,
+    by_steps,
     cases,
     f_score_of,
     matrix_cells,
     measured,
     right,
+    steps_of,
     wrong,
 )
-from evallab.checking.mistakes import known_mistake
-from evallab.checking.mistakes.counts import false_positive_rate
+from evallab.checking.known import known_mistake
+from evallab.checking.measuring import false_positive_rate
 from evallab.course.entries import drill, exercise, question
 from evallab.display import number
+from evallab.metric_steps.general import mean_of
+from evallab.steps.step import Step
 
 __all__ = [
     "Choice",
@@ -30,8 +34,10 @@ __all__ = [
     "Mistake",
     "Number",
     "Question",
+    "Step",
     "Table",
     "Value",
+    "by_steps",
     "cases",
     "drill",
     "exercise",
@@ -40,10 +46,12 @@ __all__ = [
     "grid",
     "known_mistake",
     "matrix_cells",
+    "mean_of",
     "measured",
     "number",
     "question",
     "right",
+    "steps_of",
     "wrong",
 ]
 

@@ -14,6 +14,8 @@ LAYERS = [
     "display",
     "metrics",
     "baselines",
+    "steps",
+    "metric_steps",
     "working",
     "records",
     "explaining",
@@ -63,7 +65,7 @@ def test_the_metrics_need_only_numpy():
 
 FUNCTIONS = {record.function.__name__ for record in METRICS}
 NAMES = FUNCTIONS | {name for record in METRICS for name in (record.id, record.name)}
-NOT_YET_ON_RECORDS = {"bank", "checking", "reporting"}
+NOT_YET_ON_RECORDS = {"bank"}
 
 
 def is_a_metric(node):

@@ -5,9 +5,10 @@ from evallab.checking.construct import Construct
 from evallab.checking.exercise import Exercise
 from evallab.checking.feedback import Feedback
 from evallab.checking.function import Function
-from evallab.checking.mistake import Mistake
+from evallab.checking.measuring import by_steps, f_score_of, matrix_cells, measured, steps_of
 from evallab.checking.numeric import Number, Table
-from evallab.checking.values import Value, f_score_of, matrix_cells, measured
+from evallab.checking.values import Value
+from evallab.steps.mistake import Mistake
 
 __all__ = [
     "Choice",
@@ -20,9 +21,11 @@ __all__ = [
     "Question",
     "Table",
     "Value",
+    "by_steps",
     "f_score_of",
     "matrix_cells",
     "measured",
     "right",
+    "steps_of",
     "wrong",
 ]

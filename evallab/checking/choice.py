@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from evallab.checking.exercise import Exercise
 from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
-from evallab.checking.mistake import Mistake
 from evallab.display import GREEN, Panel, box, code, fold
+from evallab.steps.mistake import Mistake
 
 _INCOMPLETE = Mistake(
     "right-option-left-out", "What you chose is right, but it is not all. Test the others again."

@@ -7,12 +7,12 @@ from typing import Any
 
 from evallab.checking.exercise import Exercise
 from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
-from evallab.checking.mistake import Mistake
 from evallab.checking.numeric import entries_for
 from evallab.checking.reading import Unreadable, read_number
 from evallab.display import code
 from evallab.metrics.inputs import as_array
 from evallab.metrics.undefined import UndefinedMetricWarning, quietly
+from evallab.steps.mistake import Mistake
 
 
 @dataclass

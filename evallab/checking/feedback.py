@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from evallab.checking.mistake import Mistake
 from evallab.display import GREEN, GREY, PURPLE, box
+from evallab.steps.mistake import Mistake
 
 Status = Literal["correct", "incorrect", "unattempted"]
 TITLES = {"correct": "✓ Correct", "incorrect": "✗ Not yet", "unattempted": "○ Not attempted"}
@@ -12,13 +12,21 @@ _COLOURS = {"correct": GREEN, "incorrect": PURPLE, "unattempted": GREY}
 
 
 class Feedback:
-    """`status`, the ids of the known `mistakes` that fit, and a `message` in Markdown."""
+    """`status`, the ids of the known `mistakes` that fit, and a `message` in Markdown.
 
-    def __init__(self, status: Status, message: str, found: Sequence[Mistake] = ()) -> None:
+    `certain` is true if those mistakes are clearly likelier than any other explanation.
+    """
+
+    def __init__(
+        self, status: Status, message: str, found: Sequence[Mistake] = (), certain: bool = True
+    ) -> None:
         self.status = status
         self.message = message
         self._found = tuple({mistake.id: mistake for mistake in found}.values())
         self.mistakes = [mistake.id for mistake in self._found]
+        self.certain = certain and bool(found)
+        self._cells: dict[tuple[str, ...], Feedback] = {}  # the reply to each wrong cell of a table
+        self._is_carried = False  # such a cell is wrong only because an earlier one is
 
     def __bool__(self) -> bool:
         return self.status == "correct"
@@ -35,8 +43,8 @@ def correct(*paragraphs: str) -> Feedback:
     return Feedback("correct", _joined(paragraphs) or "That is right.")
 
 
-def incorrect(*paragraphs: str, found: Sequence[Mistake] = ()) -> Feedback:
-    return Feedback("incorrect", _joined(paragraphs), found)
+def incorrect(*paragraphs: str, found: Sequence[Mistake] = (), certain: bool = True) -> Feedback:
+    return Feedback("incorrect", _joined(paragraphs), found, certain)
 
 
 def unattempted() -> Feedback:
@@ -45,16 +53,9 @@ def unattempted() -> Feedback:
 
 def with_next_step(feedback: Feedback, next_step: str) -> Feedback:
     """Where no mistake could be named, the student still gets something to do."""
-    stuck = feedback.status == "incorrect" and not feedback.mistakes
-    return incorrect(feedback.message, next_step) if stuck else feedback
-
-
-def diagnosis(found: Sequence[Mistake]) -> str:
-    """The explanation of the one mistake that fits, or a list where several do."""
-    if len(found) == 1:
-        return found[0].explanation
-    options = "\n".join(f"- {mistake.explanation}" for mistake in found)
-    return f"More than one mistake leads there. Which is yours?\n\n{options}"
+    if feedback.status == "incorrect" and not feedback.mistakes:
+        feedback.message = _joined([feedback.message, next_step])
+    return feedback
 
 
 def _joined(paragraphs: Sequence[str]) -> str:

@@ -7,21 +7,25 @@ import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from evallab.checking import mistakes
+from evallab.checking import python_slips
 from evallab.checking.cases import Case
 from evallab.checking.exercise import Exercise
-from evallab.checking.feedback import Feedback, correct, diagnosis, incorrect, unattempted
-from evallab.checking.mistake import Mistake, most_telling
-from evallab.checking.mistakes import general, slips
+from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
+from evallab.checking.measuring import method_of
+from evallab.checking.replies import explanation_of
 from evallab.checking.running import SECONDS_A_CALL, AskedForInput, Call, TooSlow, call_on_each
+from evallab.checking.wrong_functions import WrongFunctions
 from evallab.display import code, number
+from evallab.metric_steps.general import RETURN_IN_LOOP, TOTAL_OVERWRITTEN
 from evallab.metrics.undefined import quietly
+from evallab.steps.mistake import Mistake
+from evallab.steps.step import Method, Step
 
 
 @dataclass
@@ -32,6 +36,7 @@ class Function(Exercise):
     argument names. Cases where the metric is undefined are left out, unless the prompt says what
     to return there: `when_undefined`. `also` adds mistakes whose formulas take a case.
     `when_zero_divides` is the mistake behind a 0/0 on a case where the metric has a value.
+    `steps` are for a function that is no library metric. They start from the model's arguments.
     """
 
     metric: Callable[..., Any]
@@ -40,7 +45,8 @@ class Function(Exercise):
     options: Mapping[str, Any] = field(default_factory=dict)
     also: Sequence[Mistake] = ()
     when_undefined: float | None = None
-    when_zero_divides: Mistake = slips.DIVIDES_BY_ZERO
+    when_zero_divides: Mistake = python_slips.DIVIDES_BY_ZERO
+    steps: Sequence[Step] = ()
 
     @cached_property
     def _trials(self) -> tuple[list[Case], np.ndarray]:
@@ -53,12 +59,13 @@ class Function(Exercise):
         defined = np.isfinite(values)
         return [case for case, keep in zip(cases, defined, strict=True) if keep], values[defined]
 
-    def _known(self) -> Iterator[tuple[Mistake, Callable[..., float]]]:
-        """Each known mistake, as the function that a student would have written."""
-        for mistake in self.also:
-            yield mistake, partial(_apply, mistake, {})
-        for mistake in mistakes.known_for(self.metric, self.options):
-            yield mistake, partial(_apply, mistake, self.options)
+    @cached_property
+    def _wrong_functions(self) -> WrongFunctions:
+        method = method_of(self.metric, self.options)
+        if self.steps or method is None:
+            names = self._names()
+            method = Method(self.steps, lambda *case, **_: dict(zip(names, case, strict=True)))
+        return WrongFunctions(method, self.options, self.also, *self._trials)
 
     def judge(self, answer: Any) -> Feedback:
         if complaint := self._cannot_call(answer):
@@ -75,16 +82,17 @@ class Function(Exercise):
         if passed.all():
             return correct(f"Your function is right on all {len(cases)} inputs.", self.takeaway)
         smallest = int(np.argmin(passed))
-        found = self._diagnose(answer, got, passed)
+        found, said, certain = self._diagnose(answer, got, passed)
         gives = f"returns {number(got[smallest], 7).replace('undefined', 'nan')}"
         if calls[smallest].error:
             gives = f"divides by zero{calls[smallest].where}"
         return incorrect(
-            diagnosis(found) if found else "It matches no mistake that I know. Trace it by hand:",
+            said,
             self._showing(cases[smallest]),
             f"On this, the smallest input it fails, your function {gives}. It should return "
             f"{number(expected[smallest], 7).replace('undefined', 'nan')}.",
             found=found,
+            certain=certain,
         )
 
     def _cannot_call(self, answer: Any) -> str:
@@ -108,31 +116,27 @@ class Function(Exercise):
         ]
         return "```python\n" + "\n".join(lines) + "\n```"
 
-    def _diagnose(self, answer: Any, got: np.ndarray, passed: np.ndarray) -> list[Mistake]:
-        cases, expected = self._trials
-
-        def explains(wrong_values: Iterator[float]) -> bool:
-            # Where the wrong formula has no value, the student may have guarded it in any way.
-            matched_a_failure = False
-            for wrong, actual, fine in zip(wrong_values, got, passed, strict=True):
-                if math.isfinite(wrong):
-                    if not math.isclose(wrong, actual, rel_tol=1e-6, abs_tol=1e-9):
-                        return False
-                    matched_a_failure |= not fine
-            return matched_a_failure
-
-        fitting = [m for m, formula in self._known() if explains(formula(*c) for c in cases)]
-        afterthoughts = [*slips.ON_THE_RESULT, *general.FOR_SHARES, *general.FOR_AMOUNTS]
-        fitting += [m for m in afterthoughts if explains(m.on(x).value for x in expected.tolist())]
+    def _diagnose(
+        self, answer: Any, got: np.ndarray, passed: np.ndarray
+    ) -> tuple[list[Mistake], str, bool]:
+        """The mistakes, what to say of them, and whether they are the only explanation."""
+        fitting = self._wrong_functions.giving(got, passed)
         if not fitting and not np.isfinite(got[~passed]).any() and passed.mean() > 0.5:
-            return [self.when_zero_divides]
-        return most_telling(fitting) or self._rows_ignored(answer, got)
+            fitting = [[self.when_zero_divides]]
+        fitting = fitting or [[mistake] for mistake in self._rows_ignored(answer, got)]
+        found = [mistake for mistakes in fitting for mistake in mistakes]
+        if not fitting:
+            return [], "I cannot tell which step is wrong. Trace it by hand on this input:", False
+        if len(fitting) == 1:
+            return found, explanation_of(found), True
+        items = "\n".join(f"- {explanation_of(mistakes)}" for mistakes in fitting)
+        return found, f"More than one mistake behaves so. Is one of these yours?\n\n{items}", False
 
     def _rows_ignored(self, answer: Any, got: np.ndarray) -> list[Mistake]:
         """Does the result stay the same when every row is made a copy of the first, or the last?"""
         cases = self._trials[0]
         if len(np.unique(got)) > 1:
-            for row, mistake in ((0, slips.RETURN_IN_LOOP), (-1, slips.TOTAL_OVERWRITTEN)):
+            for row, mistake in ((0, RETURN_IN_LOOP), (-1, TOTAL_OVERWRITTEN)):
                 copies = [
                     tuple(np.full_like(part, part[row]) if np.ndim(part) else part for part in case)
                     for case in cases
@@ -168,11 +172,7 @@ class Function(Exercise):
         return self.model
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Callable[..., float]]]:
-        return self._known()
-
-
-def _apply(mistake: Mistake, options: Mapping[str, Any], *case: Any) -> float:
-    return mistake.on(*case, **options).value
+        return self._wrong_functions.common()
 
 
 def _close(got: Any, expected: np.ndarray) -> np.ndarray:
@@ -203,12 +203,12 @@ def _fault(call: Call) -> tuple[str, list[Mistake]] | None:
         return f"Your function calls `input`{call.where}. Use its arguments, such as these:", []
     if error is not None:
         report = f"Your function raised {code(f'{type(error).__name__}: {error}')}{call.where}."
-        found = slips.behind(error)
+        found = python_slips.behind(error)
     elif result is None:
         report = "Your function returned `None`."
-        found = [slips.PRINTED if call.printed else slips.NO_RETURN]
+        found = [python_slips.PRINTED if call.printed else python_slips.NO_RETURN]
     else:
         report = f"Your function returned the type {code(type(result).__name__)}, not a number."
         several = isinstance(result, list | tuple | np.ndarray) or hasattr(result, "iloc")
-        found = [slips.ARRAY_FOR_NUMBER] if several else []
+        found = [python_slips.ARRAY_FOR_NUMBER] if several else []
     return " ".join([report, *(m.explanation for m in found), "This was the input:"]), found

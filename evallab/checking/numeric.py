@@ -1,41 +1,26 @@
 """Exercises answered with one number, or with a table of them."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from evallab.checking.diagnosis import conclude, readings_of
 from evallab.checking.exercise import Exercise
-from evallab.checking.feedback import Feedback, correct, diagnosis, incorrect, unattempted
-from evallab.checking.mistake import Mistake
-from evallab.checking.reading import Unreadable, read_number
+from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
+from evallab.checking.follow_through import Cell, Keys, carried_from, in_the_light_of
+from evallab.checking.reading import Given, Unreadable, read_number
+from evallab.checking.replies import reply_to_wrong
 from evallab.checking.values import Value
 from evallab.display import code, number
+from evallab.steps.mistake import Mistake
 
-Keys = tuple[str, ...]
+
+def _read(answer: Any, value: Value, prompt: str) -> Given:
+    return read_number(answer)
 
 
-def _judge_value(value: Value, answer: Any) -> Feedback:
-    try:
-        given = read_number(answer)
-    except Unreadable as error:
-        return incorrect(str(error))
-    if value.accepts(given):
-        return correct()
-    said = f"You answered {code(answer if isinstance(answer, str) else number(given.value, 6))}."
-    if found := value.diagnose(given):
-        return incorrect(f"{said} {diagnosis(found)}", found=found)
-    if math.isnan(given.value):
-        return incorrect(
-            "This one does have a value. Python gives `nan` for 0 / 0, and for the root or the "
-            "logarithm of a negative number."
-        )
-    if value.count and given.value % 1:
-        return incorrect(f"{said} This asks how many, so the answer is a whole number.")
-    step = "Count again, one case at a time." if value.count else "Redo it one step at a time."
-    if value.share and given.value > 1:
-        step = "A value of this kind cannot be above 1, so look at what you divided by."
-    return incorrect(f"{said} That is not right, and it matches no mistake that I know. {step}")
+def _repeated(answer: Any, given: Given) -> str:
+    return f"You answered {code(answer if isinstance(answer, str) else number(given.value, 6))}."
 
 
 @dataclass
@@ -46,8 +31,14 @@ class Number(Exercise):
     twin: str = ""
 
     def judge(self, answer: Any) -> Feedback:
-        feedback = _judge_value(self.value, answer)
-        return correct(self.takeaway) if feedback else feedback
+        try:
+            given = _read(answer, self.value, self.prompt)
+        except Unreadable as error:
+            return incorrect(str(error))
+        if self.value.accepts(given):
+            return correct(self.takeaway)
+        said = _repeated(answer, given)
+        return reply_to_wrong(self.value, given, said, readings_of(self.value, given))
 
     def values(self) -> list[Value]:
         return [self.value]
@@ -83,20 +74,46 @@ class Table(Exercise):
         blank = [path for path, entry in given.items() if entry is ...]
         if len(blank) == len(given):
             return unattempted()
-        judged = {
-            path: _judge_value(value, given[path])
-            for path, value in _flat(self.cells)
-            if path not in blank
-        }
-        off = {path: feedback for path, feedback in judged.items() if not feedback}
-        if not off and not blank:
+        replies = self._cell_by_cell({k: entry for k, entry in given.items() if k not in blank})
+        if not replies and not blank:
             return correct(self.takeaway or f"All {len(given)} values are right.")
-        return incorrect(
-            f"Right so far: {len(judged) - len(off)} of {len(given)}.",
-            *_cell_by_cell(off),
-            f"Still to fill in: {'; '.join(', '.join(path) for path in blank)}." if blank else "",
-            found=[mistake for feedback in off.values() for mistake in feedback._found],
+        named = [reply for reply in replies.values() if reply.mistakes]
+        feedback = incorrect(
+            f"Right so far: {len(given) - len(blank) - len(replies)} of {len(given)}.",
+            *(f"**{', '.join(keys)}.** {reply.message}" for keys, reply in replies.items()),
+            f"Still to fill in: {'; '.join(', '.join(keys) for keys in blank)}." if blank else "",
+            found=[mistake for reply in named for mistake in reply._found],
+            certain=all(reply.certain for reply in named),
         )
+        feedback._cells = replies
+        return feedback
+
+    def _cell_by_cell(self, entries: Mapping[Keys, Any]) -> dict[Keys, Feedback]:
+        """A reply for each wrong cell. A mistake that explains several is spelled out once."""
+        values, cells, replies = self.cells_by_keys(), [], {}
+        for keys, entry in entries.items():
+            try:
+                cells.append(Cell(keys, values[keys], _read(entry, values[keys], self.prompt)))
+            except Unreadable as error:
+                replies[keys] = incorrect(str(error))
+        first_with: dict[object, Cell] = {}
+        for place, cell in enumerate(cells):
+            if cell.is_right:
+                continue
+            said = _repeated(entries[cell.keys], cell.given)
+            if sources := carried_from(cell, cells[:place]):
+                names = " and ".join(f"*{source.name}*" for source in sources)
+                replies[cell.keys] = _carried(f"{said} That follows rightly from your {names}.")
+                continue
+            readings = in_the_light_of(cell, [other for other in cells if other is not cell])
+            offered = conclude(cell.value, cell.given, readings).offered
+            earlier = first_with.setdefault(offered[0].turns, cell) if offered else cell
+            if earlier is cell:
+                replies[cell.keys] = reply_to_wrong(cell.value, cell.given, said, readings)
+            else:
+                sure = "The" if replies[earlier.keys].certain else "Perhaps the"
+                replies[cell.keys] = _carried(f"{sure} same mistake as in *{earlier.name}*.")
+        return {keys: replies[keys] for keys in entries if keys in replies}
 
     def values(self) -> list[Value]:
         return [value for _, value in _flat(self.cells)]
@@ -113,23 +130,25 @@ class Table(Exercise):
         return _filled(self.cells)
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, dict[str, Any]]]:
-        for (*outer, last), value in _flat(self.cells):
+        for keys, value in _flat(self.cells):
             for mistake, wrong in value.recognisable_wrong():
-                row = answer = self.right_answer()
-                for key in outer:
-                    row = row[key]
-                row[last] = wrong
-                yield mistake, answer
+                yield mistake, self.right_answer_except(keys, wrong)
+
+    def cells_by_keys(self) -> dict[Keys, Value]:
+        return dict(_flat(self.cells))
+
+    def right_answer_except(self, keys: Keys, entry: Any) -> dict[str, Any]:
+        row = answer = self.right_answer()
+        for key in keys[:-1]:
+            row = row[key]
+        row[keys[-1]] = entry
+        return answer
 
 
-def _cell_by_cell(off: Mapping[Keys, Feedback]) -> Iterator[str]:
-    """What is wrong with each cell. A diagnosis that fits several is spelled out once."""
-    first_with: dict[tuple[Mistake, ...], str] = {}
-    for path, feedback in off.items():
-        name = ", ".join(path)
-        earlier = first_with.setdefault(feedback._found, name) if feedback._found else name
-        said = feedback.message if earlier == name else f"The same mistake as in *{earlier}*."
-        yield f"**{name}.** {said}"
+def _carried(message: str) -> Feedback:
+    reply = incorrect(f"{message} It is no new mistake.")
+    reply._is_carried = True
+    return reply
 
 
 def _flat(cells: Mapping[str, Any], path: Keys = ()) -> Iterator[tuple[Keys, Value]]:

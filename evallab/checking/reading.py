@@ -23,6 +23,8 @@ class Unreadable(ValueError):
 class Given(NamedTuple):
     value: float
     digits: Decimal | None = None  # as written; a fraction has no digits to be rounded to
+    unit: str = ""
+    working: tuple[float, ...] = ()
 
     def as_percentage(self) -> "Given":
         return Given(self.value / 100, None if self.digits is None else self.digits.scaleb(-2))

@@ -82,7 +82,7 @@ def probability_of_truth(
     y_true: Any, y_prob: Any, pos_label: Any = None, labels: Any = None, eps: Any = None
 ) -> np.ndarray:
     """For each case, the probability that the model gave to its actual class."""
-    truth, probabilities = _checked(y_true, y_prob, pos_label, labels)
+    truth, probabilities = checked_probabilities(y_true, y_prob, pos_label, labels)
     if probabilities.ndim == 1:
         given = np.where(truth, probabilities, 1 - probabilities)
     else:
@@ -98,7 +98,7 @@ def squared_misses(
     y_true: Any, y_prob: Any, pos_label: Any = None, labels: Any = None
 ) -> np.ndarray:
     """Each case's share of the Brier score."""
-    truth, probabilities = _checked(y_true, y_prob, pos_label, labels)
+    truth, probabilities = checked_probabilities(y_true, y_prob, pos_label, labels)
     if probabilities.ndim == 1:
         return (probabilities - truth) ** 2
     k = probabilities.shape[1]
@@ -114,7 +114,7 @@ def binary_probabilities(
     return positive, probabilities
 
 
-def _checked(
+def checked_probabilities(
     y_true: Any, y_prob: Any, pos_label: Any, labels: Any
 ) -> tuple[np.ndarray, np.ndarray]:
     """The truth (is it positive? or, for several columns, which column?) and the probabilities."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evallab import baselines, metrics
+from evallab.metric_steps import methods
 from evallab.records import count_formulas
 from evallab.records.interval_recipes import FromCounts
 from evallab.records.metric import Baseline, Metric
@@ -39,6 +40,7 @@ RECORDS = [
         is_share=True,
         baseline=_always_the_majority,
         interval=FromCounts(count_formulas.ACCURACY),
+        method=methods.accuracy,
         write_working=matrices.accuracy,
     ),
     Metric(
@@ -53,6 +55,7 @@ RECORDS = [
         is_share=True,
         baseline=_always_the_majority,
         interval=FromCounts(count_formulas.balanced_accuracy),
+        method=methods.balanced_accuracy,
         write_working=matrices.balanced_accuracy,
     ),
     Metric(
@@ -68,6 +71,7 @@ RECORDS = [
         baseline=_always_positive,
         macro_baseline=_guessing_any_class,
         interval=FromCounts(count_formulas.precision),
+        method=methods.precision,
         write_working=per_class.precision,
     ),
     Metric(
@@ -83,6 +87,7 @@ RECORDS = [
         baseline=_always_positive,
         macro_baseline=_always_the_majority,
         interval=FromCounts(count_formulas.recall),
+        method=methods.recall,
         write_working=per_class.recall,
     ),
     Metric(
@@ -98,6 +103,7 @@ RECORDS = [
         baseline=_always_positive,
         macro_baseline=_always_the_majority,
         interval=FromCounts(count_formulas.f_score),
+        method=methods.f1,
         write_working=per_class.fbeta,
     ),
     Metric(
@@ -113,6 +119,7 @@ RECORDS = [
         baseline=_always_positive,
         macro_baseline=_always_the_majority,
         interval=FromCounts(count_formulas.f_score),
+        method=methods.fbeta,
         write_working=per_class.fbeta,
     ),
     Metric(
@@ -127,6 +134,7 @@ RECORDS = [
         is_share=True,
         baseline=_always_positive,
         interval=FromCounts(count_formulas.specificity),
+        method=methods.specificity,
         write_working=matrices.specificity,
     ),
     Metric(
@@ -141,6 +149,7 @@ RECORDS = [
         is_share=True,
         baseline=lambda actual, classes: Baseline("guessing", None, 0.0),
         interval=FromCounts(count_formulas.mcc),
+        method=methods.mcc,
         write_working=matrices.mcc,
     ),
 ]

@@ -1,7 +1,7 @@
 """What a record holds."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from evallab.display import Panel
 from evallab.records.interval_recipes import FromCounts, FromLosses, FromRanks
+from evallab.steps.step import Method
 
 
 class Baseline(NamedTuple):
@@ -39,6 +40,8 @@ class Metric:
     macro_baseline: Callable[[np.ndarray, Sequence[str]], Baseline] | None = None  # of an average
     # With no recipe, the interval comes from resampling the rows, which is slower.
     interval: FromCounts | FromLosses | FromRanks | None = None
+    # Takes the metric's options. With no steps, the checker can name no mistake in this metric.
+    method: Callable[[Mapping[str, Any]], Method | None] | None = None
     # Takes the metric's value and then the metric's own arguments, by name.
     write_working: Callable[..., list[Panel]]
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from evallab import metrics
+from evallab.metric_steps import methods
 from evallab.metrics.probability import probability_of_truth, squared_misses
 from evallab.records.interval_recipes import CaseLosses, FromLosses
 from evallab.records.metric import Baseline, Metric
@@ -47,6 +48,7 @@ RECORDS = [
         is_share=False,
         baseline=_always_the_class_shares,
         interval=FromLosses(_log_losses),
+        method=methods.log_loss,
         write_working=probabilities.log_loss,
     ),
     Metric(
@@ -62,6 +64,7 @@ RECORDS = [
         is_share=False,
         baseline=_always_the_class_shares,
         interval=FromLosses(_brier_losses),
+        method=methods.brier,
         write_working=probabilities.brier,
     ),
 ]

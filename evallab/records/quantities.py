@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from evallab import baselines, metrics
+from evallab.metric_steps import methods
 from evallab.metrics.inputs import number_pair
 from evallab.records.interval_recipes import CaseLosses, FromLosses
 from evallab.records.metric import Baseline, Metric
@@ -79,6 +80,7 @@ RECORDS = [
         is_share=False,
         baseline=_always_the_median,
         interval=FromLosses(_mae_losses),
+        method=methods.mae,
         write_working=quantities.mae,
     ),
     Metric(
@@ -93,6 +95,7 @@ RECORDS = [
         is_share=False,
         baseline=_always_the_mean,
         interval=FromLosses(_rmse_losses, is_root=True),
+        method=methods.rmse,
         write_working=quantities.rmse,
     ),
     Metric(
@@ -107,6 +110,7 @@ RECORDS = [
         is_share=False,
         baseline=_always_the_mean,
         interval=FromLosses(_mse_losses),
+        method=methods.mse,
         write_working=quantities.mse,
     ),
     Metric(
@@ -121,6 +125,7 @@ RECORDS = [
         is_share=True,
         baseline=lambda actual, classes: Baseline("always the mean", None, 0.0),
         interval=FromLosses(_r2_losses),
+        method=methods.r2,
         write_working=quantities.r2,
     ),
     Metric(
@@ -135,6 +140,7 @@ RECORDS = [
         is_share=False,
         baseline=_always_the_mean_of_logs,
         interval=FromLosses(_rmsle_losses, is_root=True),
+        method=methods.rmsle,
         write_working=quantities.rmsle,
     ),
 ]

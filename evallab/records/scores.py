@@ -3,6 +3,7 @@
 import numpy as np
 
 from evallab import metrics
+from evallab.metric_steps import methods
 from evallab.records.interval_recipes import FromRanks
 from evallab.records.metric import Baseline, Metric
 from evallab.working import rankings
@@ -40,6 +41,7 @@ RECORDS = [
         is_share=True,
         baseline=lambda actual, classes: Baseline("guessing", None, 0.5),
         interval=FromRanks(_auc_influences, "DeLong's variance", treats_classes_alike=True),
+        method=methods.roc_auc,
         write_working=rankings.roc_auc,
     ),
     Metric(
@@ -54,6 +56,7 @@ RECORDS = [
         is_share=True,
         baseline=lambda actual, classes: Baseline("guessing", None, float(actual.mean())),
         interval=FromRanks(_precision_influences, "delta method", treats_classes_alike=False),
+        method=methods.average_precision,
         write_working=rankings.average_precision,
     ),
 ]

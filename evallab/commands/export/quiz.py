@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evallab.checking import Number, Question
-from evallab.checking.feedback import diagnosis
-from evallab.checking.reading import Given, shortest_forms
+from evallab.checking.reading import shortest_forms
 from evallab.commands.export.exercises import whole_bank
 from evallab.course.bank import Bank
 from evallab.display import markdown
@@ -51,9 +50,9 @@ def _multiple_choice(id: str, question: Question) -> str:
 def _numerical(drill: Drill) -> str:
     value = drill._exercise.value
     # Moodle takes the first line that fits, so the right ones come first.
-    lines = [f"=%100%{_span(right)}#Correct." for right in (value.right, *value.also_right)]
+    lines = [f"=%100%{_span(right)}#Correct." for right in value.accepted]
     for _, wrong in value.recognisable_wrong():
-        lines.append(f"=%0%{_span(wrong)}#{_gift(diagnosis(value.diagnose(Given(wrong))))}")
+        lines.append(f"=%0%{_span(wrong)}#{_gift(drill.check(wrong).message)}")
     text = _gift(f"{drill.prompt} {_FORM}")
     return "\n".join([f"::{drill.topic}-{drill.seed}::[html]{text}{{#", *dict.fromkeys(lines), "}"])
 

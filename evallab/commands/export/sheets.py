@@ -90,7 +90,7 @@ def _label(name: str) -> str:
 
 def _right_numbers(value: Value) -> tuple[str, list[str]]:
     """The exact answer, and those that rounding on the way leads to."""
-    right, *others = dict.fromkeys(map(number, (value.right, *value.also_right)))
+    right, *others = dict.fromkeys(map(number, value.accepted))
     return right, others
 
 
@@ -127,11 +127,11 @@ def _labelled(cells: Mapping[str, Any], outer: str = "") -> Iterator[tuple[str, 
 
 
 def _mistakes_in(value: Value, label: str) -> list[WrongAnswer]:
-    """In the catalogue's order. Mistakes that lead to the same number share a row."""
+    """In the order of the steps. Mistakes that lead to the same number share a row."""
     reasons: dict[str, list[str]] = {}
     for mistake, wrong in value.recognisable_wrong():
         if not mistake.generic:
-            reasons.setdefault(number(wrong), []).append(mistake.explanation)
+            reasons.setdefault(number(wrong), []).insert(0, mistake.explanation)
     return [
         WrongAnswer(label, wrong, markdown("\n\n*Or:* ".join(dict.fromkeys(why))))
         for wrong, why in reasons.items()

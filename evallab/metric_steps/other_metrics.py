@@ -1,12 +1,9 @@
-"""Ways to build mistakes: giving a shared one a formula, and taking one metric for another."""
+"""Working out another metric than the one that was asked for."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
-from evallab.checking.mistake import Mistake
-
-Known = dict[Callable[..., Any], list[Mistake]]
+from evallab.steps.mistake import Mistake
 
 # For each metric: what a student who computed it has done, and a nudge for one who should have.
 _METRICS = {
@@ -77,16 +74,3 @@ def taken_for(asked: str, **computed: Callable[..., Any]) -> list[Mistake]:
         Mistake(f"{name}-for-{asked}", f"{_METRICS[name][0]} {_METRICS[asked][1]}", formula)
         for name, formula in names.items()
     ]
-
-
-def computing(mistake: Mistake, formula: Callable[..., Any]) -> Mistake:
-    return replace(mistake, formula=formula)
-
-
-def on_prepared_data(prepare: Callable[..., Any], mistakes: list[Mistake]) -> list[Mistake]:
-    """Make formulas that take `prepare`'s result take the metric's own arguments."""
-
-    def adapted(formula: Any) -> Callable[..., Any]:
-        return lambda *data, **options: formula(prepare(*data, **options))
-
-    return [computing(mistake, adapted(mistake.formula)) for mistake in mistakes]

@@ -4,7 +4,7 @@ import math
 import re
 from functools import partial
 
-from evallab.checking.mistake import Mistake
+from evallab.steps.mistake import Mistake
 
 PRINTED = Mistake(
     "print-for-return",
@@ -15,27 +15,12 @@ ARRAY_FOR_NUMBER = Mistake(
     "array-for-number",
     "It should give one number. Is a sum or a mean missing, or did you return too much?",
 )
-RETURN_IN_LOOP = Mistake(
-    "return-in-loop",
-    "Your result depends on the first case alone. A `return` inside a loop ends the function "
-    "on the first round: check its indentation.",
-)
-TOTAL_OVERWRITTEN = Mistake(
-    "total-overwritten",
-    "Your result depends on the last case alone. Each round of the loop replaces the total: "
-    "add to it with `+=`, and set it to 0 only before the loop.",
-)
 DIVIDES_BY_ZERO = Mistake(
     "no-finite-result",
     "Your function is right on most inputs, but on some it gives no finite number. "
     "Look for a division by zero, or the logarithm or root of something it should not be.",
 )
 CARET_FOR_POWER = Mistake("caret-for-power", "In Python a power is written `**`, not `^`.")
-HALF_FOR_ROOT = Mistake(
-    "half-for-root",
-    "You halved where you meant a root. Python reads `** 1 / 2` as a power of 1 and then a "
-    "division. Write `** 0.5`, or use `np.sqrt`.",
-)
 MISSING_TIMES = Mistake(
     "missing-times-sign",
     "Python reads `(a + b)(c + d)` as a call. A product needs its `*`. If yours has one, check "

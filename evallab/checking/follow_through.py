@@ -1,0 +1,96 @@
+"""What the cells of a table say about one another, so that one mistake costs once."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from evallab.checking.diagnosis import Reading, readings_of
+from evallab.checking.reading import Given
+from evallab.checking.values import Value
+from evallab.steps.slips import MISCOUNTED
+from evallab.steps.step import apply, inputs_of
+
+Keys = tuple[str, ...]  # of a cell, from the outer dict inwards
+_SUPPORT = 15
+
+
+@dataclass(eq=False)
+class Cell:
+    """A cell that the student has filled in with a number."""
+
+    keys: Keys
+    value: Value
+    given: Given
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.keys)
+
+    @cached_property
+    def is_right(self) -> bool:
+        return self.value.accepts(self.given)
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        return [] if self.is_right else readings_of(self.value, self.given)
+
+
+def carried_from(cell: Cell, earlier: list[Cell]) -> list[Cell]:
+    """The earlier wrong cells from which this one follows rightly. None, if it does not."""
+    for sources, result in _results_carried(cell, earlier):
+        if sources and math.isfinite(result) and cell.value.is_written_as(result, cell.given):
+            return sources
+    return []
+
+
+def _results_carried(cell: Cell, earlier: list[Cell]) -> Iterator[tuple[list[Cell], float]]:
+    if follows := cell.value.follows:
+        row = {_identifier(c.keys[-1]): c for c in earlier if c.keys[:-1] == cell.keys[:-1]}
+        if set(inputs_of(follows)) <= set(row):
+            used = {name: row[name] for name in inputs_of(follows)}
+            known = {name: np.float64(c.given.value) for name, c in used.items()}
+            yield [c for c in used.values() if not c.is_right], float(apply(follows, known))
+    steps = _steps_that_are_cells(cell.value, [c for c in earlier if not c.is_right])
+    for size in range(len(steps), 0, -1):
+        for places in combinations(steps, size):
+            results = {place: np.float64(steps[place].given.value) for place in places}
+            yield [steps[place] for place in places], cell.value.calculation.carrying(results)
+
+
+def _identifier(key: str) -> str:
+    return re.sub(r"\W+", "_", key.lower())
+
+
+def _steps_that_are_cells(value: Value, cells: list[Cell]) -> Mapping[int, Cell]:
+    """Such as the mean under RMSE's root, where the table also asks for the MSE."""
+    found = {}
+    for place, step in enumerate(value.steps[:-1]):
+        result = value.calculation.right.results.get(step.name)
+        for cell in cells:
+            if np.isscalar(result) and math.isclose(result, cell.value.right):  # type: ignore[arg-type]
+                # Whole numbers are often equal by chance.
+                same_name = step.name in [s.name for s in cell.value.steps[-1:]]
+                if same_name or not float(cell.value.right).is_integer():
+                    found[place] = cell
+    return found
+
+
+def in_the_light_of(cell: Cell, others: list[Cell]) -> list[Reading]:
+    """A reading gains weight if it also explains another cell."""
+
+    def factor(reading: Reading, other: Cell) -> float:
+        if any(reading.turns & theirs.turns for theirs in other.readings):
+            return _SUPPORT
+        if not other.value.accepts(cell.given):
+            return 1
+        if other.is_right:  # few people use one formula for two things, but they do miscount
+            return _SUPPORT if reading.ids == (MISCOUNTED.id,) else 1
+        are_exchanged = reading.is_one_mistake and cell.value.accepts(other.given)
+        return _SUPPORT if are_exchanged else 1
+
+    return [r.times(math.prod(factor(r, other) for other in others)) for r in cell.readings]

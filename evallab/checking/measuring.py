@@ -1,0 +1,132 @@
+"""The ways for an author to get a `Value`: from a metric, or from steps of their own."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from evallab.checking.values import Value
+from evallab.explaining import explain
+from evallab.metric_steps import combined, methods, rates
+from evallab.metrics import ConfusionMatrix, specificity
+from evallab.metrics.undefined import quietly
+from evallab.records import record_of
+from evallab.steps.mistake import Mistake, WrongData
+from evallab.steps.routes import Calculation
+from evallab.steps.step import Method, Step
+
+_VALUE_SETTINGS = ("ties", "unit", "follows", "names", "also_right")
+
+
+def false_positive_rate(*data: Any, **options: Any) -> float:
+    """Not one of the library's metrics, but exercises ask for it."""
+    return 1 - specificity(*data, **options)
+
+
+_WITHOUT_A_RECORD = {false_positive_rate: methods.false_positive_rate}
+
+
+def method_of(metric: Callable[..., Any], options: Mapping[str, Any]) -> Method | None:
+    record = record_of(metric)
+    find = record.method if record else _WITHOUT_A_RECORD.get(metric)
+    return find(options) if find else None
+
+
+def steps_of(metric: Callable[..., Any], **options: Any) -> list[Step]:
+    """A metric's steps, to use among an exercise's own."""
+    if (method := method_of(metric, options)) is None:
+        raise ValueError(f"{metric!r:.60} has no steps. Pass one of evallab's own metrics.")
+    return list(method.steps)
+
+
+def measured(
+    metric: Callable[..., Any],
+    *data: Any,
+    also: Sequence[Any] = (),
+    first: Sequence[Step] = (),
+    impossible: Sequence[str] = (),
+    **options: Any,
+) -> Value:
+    """The metric on this data, with its steps and the known mistakes in each.
+
+    `also` adds mistakes that belong to one exercise, and `first` adds steps that come before the
+    metric's. `impossible` names the mistakes that the prompt leaves no way to make.
+    """
+    settings = {name: options.pop(name) for name in _VALUE_SETTINGS if name in options}
+    record, method = record_of(metric), method_of(metric, options)
+    with quietly():
+        right = metric(*data, **options)
+    wrong = [entry for entry in also if not isinstance(entry, WrongData)]
+    if method is None:
+        return Value(right, wrong, **settings)
+    given = method.given(*data, **options)
+    settings.setdefault("names", given.pop("item_names", ()))
+    other_data = [
+        (entry.mistake, method.given(*entry.data, **options))
+        for entry in also
+        if isinstance(entry, WrongData)
+    ]
+    steps = _without([*first, *method.steps], impossible)
+    if first:
+        Calculation(steps, given).check_names()
+    return Value(
+        right,
+        wrong,
+        share=record.is_share if record else True,
+        steps=steps,
+        given=given,
+        other_data=other_data,
+        explained=partial(explain, metric, *data, **options) if record else None,
+        **settings,
+    )
+
+
+def by_steps(
+    steps: Sequence[Step],
+    given: Mapping[str, Any] | None = None,
+    *,
+    also: Sequence[tuple[Mistake, float]] = (),
+    impossible: Sequence[str] = (),
+    **settings: Any,
+) -> Value:
+    """The result of the last step. `given` holds the prompt's numbers, by name."""
+    calculation = Calculation(_without(steps, impossible), given or {})
+    calculation.check_names()
+    right = calculation.right.value
+    return Value(right, also, steps=calculation.steps, given=calculation.given, **settings)
+
+
+def _without(steps: Sequence[Step], ids: Sequence[str]) -> list[Step]:
+    known = {mistake.id for step in steps for mistake, _ in step.wrong_operations()}
+    if strangers := set(ids) - known:
+        raise ValueError(f"impossible names {sorted(strangers)}, which these steps do not have.")
+    return [
+        replace(step, wrong=[m.computing(f) for m, f in step.wrong_operations() if m.id not in ids])
+        for step in steps
+    ]
+
+
+def f_score_of(precision: float, recall: float, beta: float = 1, **settings: Any) -> Value:
+    """An F-score for a prompt that gives precision and recall, and no counts."""
+    rates_given = [
+        Step("precision", "", lambda p: p, rounded=True),
+        Step("recall", "", lambda r: r, rounded=True),
+    ]
+    steps = [*rates_given, *combined.f_score_from_rates(beta)]
+    return by_steps(steps, {"p": precision, "r": recall}, share=True, **settings)
+
+
+def matrix_cells(
+    matrix: ConfusionMatrix, ties: Sequence[str] = (), also: Mapping[str, Any] | None = None
+) -> dict[str, Value]:
+    """A table that asks for "tp", "fp", "fn" and "tn". `also` adds wrong values to each."""
+    given = rates.given(matrix)
+    cells = {
+        cell: by_steps(
+            rates.one_cell(cell), given, count=True, ties=ties, also=(also or {}).get(cell, ())
+        )
+        for cell in rates.CELLS
+    }
+    total = sum(given["matrix"].values())
+    cells["tn"].follows = lambda tp, fp, fn: total - tp - fp - fn
+    return cells

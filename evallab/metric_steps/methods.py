@@ -1,0 +1,46 @@
+"""Which steps a metric has, given its options. Each record points to one of these."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from evallab.metric_steps import averages, combined, probabilities, quantities, rankings, rates
+from evallab.steps.step import Method, Step
+
+Options = Mapping[str, Any]
+
+
+def _always(
+    steps: Callable[[], list[Step]], given: Callable[..., dict[str, Any]]
+) -> Callable[[Options], Method]:
+    return lambda options: Method(steps(), given)
+
+
+def _by_average(score: str, steps: Callable[..., list[Step]]) -> Callable[[Options], Method | None]:
+    def method(options: Options) -> Method | None:
+        average = options.get("average", "binary")
+        beta = {"beta": options["beta"]} if "beta" in options else {}
+        if average == "binary":
+            return Method(steps(**beta), rates.given)
+        return Method(averages.steps(score, average, **beta), averages.given) if average else None
+
+    return method
+
+
+mae = _always(quantities.mae, quantities.given)
+mse = _always(quantities.mse, quantities.given)
+rmse = _always(quantities.rmse, quantities.given)
+rmsle = _always(quantities.rmsle, quantities.given)
+r2 = _always(quantities.r2, quantities.given)
+precision = _by_average("precision", rates.precision)
+recall = _by_average("recall", rates.recall)
+f1 = _by_average("f1", combined.f1)
+fbeta = _by_average("fbeta", combined.fbeta)
+accuracy = _always(rates.accuracy, rates.given)
+specificity = _always(rates.specificity, rates.given)
+false_positive_rate = _always(rates.false_positive_rate, rates.given)
+balanced_accuracy = _always(combined.balanced_accuracy, rates.given)
+mcc = _always(combined.mcc, rates.given)
+roc_auc = _always(rankings.roc_auc, rankings.given)
+average_precision = _always(rankings.average_precision, rankings.given)
+log_loss = _always(probabilities.log_loss, probabilities.given)
+brier = _always(probabilities.brier, probabilities.given)

@@ -1,0 +1,90 @@
+"""Writing a route out in the student's numbers, with its wrong steps marked."""
+
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from evallab.steps.routes import GIVEN, Calculation, Route
+from evallab.steps.step import apply, inputs_of
+from evallab.steps.terms import Term, as_term
+
+_LONGEST = 130  # characters
+_MOST_TERMS = 40
+
+
+def retraced(calculation: Calculation, route: Route) -> Term | None:
+    """In as much detail as fits on a line or two. None if nothing useful can be shown."""
+    for briefly in (False, True):
+        term = _trace(calculation, route, briefly)
+        if term.sign and len(term.written().replace("*", "")) <= _LONGEST:
+            return term
+    return None
+
+
+def _trace(calculation: Calculation, route: Route, briefly: bool) -> Term:
+    """Lists that are right appear as plain numbers. `briefly` does that to all that is right."""
+    turns, right = {turn.place: turn for turn in route.turns}, calculation.right.results
+    known = {name: _terms(route.results[name]) for name in calculation.given}
+    affected = set()  # the names whose results a wrong step has changed
+    if GIVEN in turns and turns[GIVEN].detail:
+        name = turns[GIVEN].detail[0]
+        known[name] = _mark_changes(known[name], right[name])
+        affected.add(name)
+    for place, step in enumerate(calculation.steps):
+        turn, plain = turns.get(place), route.results[step.name]
+        formula = turn.formula if turn else step.right
+        result = _in_terms(formula, known, plain)
+        if turn:
+            result = _mark_changes(result, right.get(step.name))
+        elif not affected.isdisjoint(inputs_of(formula)):
+            result = _each(_if_unmarked_plain, result) if np.ndim(plain) else result
+        elif briefly or np.ndim(plain):
+            result = _terms(plain)
+        if turn or not affected.isdisjoint(inputs_of(formula)):
+            affected |= {step.name, *step.parts}
+        step.store(result, known)
+    return replace(as_term(result), marked=False)  # to mark all of it would show nothing
+
+
+def _in_terms(formula: Any, known: dict[str, Any], plain: Any) -> Any:
+    """A formula that does more than arithmetic, such as sorting, appears as its result."""
+    try:
+        with np.errstate(all="ignore"):
+            result = _terms(apply(formula, known))
+            if np.allclose(np.array(result, dtype=float), plain):
+                return result
+    except Exception:
+        pass
+    return _terms(plain)
+
+
+def _terms(values: Any) -> Any:
+    if isinstance(values, dict):
+        return {name: _terms(value) for name, value in values.items()}
+    array = np.asarray(values)
+    are_numbers = array.size <= _MOST_TERMS and all(map(_is_number, array.ravel().tolist()))
+    return _each(as_term, values) if are_numbers else values
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Term | Real) and not isinstance(value, bool)
+
+
+def _each(function: Any, *arrays: Any) -> Any:
+    return np.frompyfunc(function, len(arrays), 1)(*arrays)
+
+
+def _if_unmarked_plain(term: Any) -> Any:
+    is_unmarked = isinstance(term, Term) and not any(part.marked for part in term.parts())
+    return Term(term.value) if is_unmarked else term
+
+
+def _mark_changes(terms: Any, right: Any) -> Any:
+    def marked(term: Term, true: float) -> Term:
+        return Term(term.value) if np.isclose(term.value, true) else replace(term, marked=True)
+
+    if np.asarray(terms).dtype != object or np.shape(terms) != np.shape(right):
+        return terms
+    return _each(marked, terms, right)
