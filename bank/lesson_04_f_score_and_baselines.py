@@ -318,7 +318,7 @@ def two_lazy_forecasts() -> Table:
         f1,
         always,
         also=[SCORED_ON_TRAINING.giving(f1_at_home)],
-        impossible=["f-product-only", "precision-for-f1"],
+        impossible=["f-product-only", "precision-for-f1", "accuracy-for-f1", "f1-tp-counted-once"],
     )
     # For a constant, four wrong formulas all give the share of rain. One reply serves them all.
     share_of_rain = Mistake(

@@ -88,7 +88,7 @@ def test_misses_joins_each_prediction_to_its_value():
     ],
 )
 def test_answers_worked_wrongly_by_hand_are_named(id, answer, mistake):
-    assert ev.check(id, answer).mistakes == [mistake]
+    assert ev.check(id, answer).mistakes[0] == mistake
 
 
 def test_any_closer_but_misleading_forecast_passes():

@@ -134,15 +134,14 @@ def _without_restatements(value: Value, readings: list[Reading]) -> list[Reading
         is_vague = not value.count and turns[-1].place == last and turns[-1].mistake.generic
         return len(turns), is_vague
 
-    mistakes = [r for r in readings if not r.route.turns[0].detail]
-    return [
-        reading
-        for reading in readings
-        if not any(
-            rank(other) < rank(reading) and math.isclose(other.route.value, reading.route.value)
-            for other in mistakes
-        )
-    ]
+    def restates(reading: Reading, other: Reading) -> bool:
+        own, theirs = reading.route.turns[0], other.route.turns[0]
+        if theirs.detail or not math.isclose(other.route.value, reading.route.value):
+            return False
+        is_slip_in_same_step = bool(own.detail) and own.place == theirs.place
+        return rank(other) < rank(reading) or (is_slip_in_same_step and other.is_one_mistake)
+
+    return [r for r in readings if not any(restates(r, other) for other in readings)]
 
 
 def _by_typed_working(value: Value, readings: list[Reading], given: Given) -> list[Reading]:

@@ -113,7 +113,9 @@ def f_score_of(precision: float, recall: float, beta: float = 1, **settings: Any
         Step("recall", "", lambda r: r, rounded=True),
     ]
     steps = [*rates_given, *combined.f_score_from_rates(beta)]
-    return by_steps(steps, {"p": precision, "r": recall}, share=True, **settings)
+    return by_steps(
+        steps, dict(zip("pr", (precision, recall), strict=True)), share=True, **settings
+    )
 
 
 def matrix_cells(
