@@ -482,7 +482,8 @@ def two_winners() -> Construct:
 
 @exercise("birdsong-survey", title="The birdsong survey", section="Which average?")
 def birdsong_survey() -> Choice:
-    species, common, share = 40, 3, 0.9
+    species, common, tenths = 40, 3, 9
+    share = tenths / 10
     return Choice(
         {
             "Micro F1, because it uses every recording.": wrong(
@@ -507,10 +508,10 @@ def birdsong_survey() -> Choice:
             ),
         },
         prompt=f"A nature reserve wants a model that names {species} species of bird from their "
-        f"songs. {in_words(common).capitalize()} common species make {share:.0%} of the "
-        "recordings, but the survey cares about every species equally. A missed bird is a gap "
-        "in the survey, and a false report sends a warden on a wasted walk. Which score should "
-        "choose the model? Give one letter.",
+        f"songs. {in_words(common).capitalize()} common species make {in_words(tenths)} tenths "
+        "of the recordings, but the survey cares about every species equally. A missed bird is a "
+        "gap in the survey, and a false report sends a warden on a wasted walk. Which score "
+        "should choose the model? Give one letter.",
         variable="survey_score",
         hints=[
             "There are two choices here. First, should each recording count the same, "

@@ -16,7 +16,7 @@ _COMMANDS = {
         "write slides, worksheets, a quiz or assignments",
     ),
     "links": ("commands.links", "print Binder and JupyterHub links for your copy of the course"),
-    "build": ("commands.build", "refresh stored outputs and make exercises/ from solutions/"),
+    "build": ("commands.build", "make solutions/ and exercises/ from bank/, and run them"),
 }
 
 

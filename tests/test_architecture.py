@@ -1,11 +1,18 @@
 """Imports run one way: each part may use only the parts listed before it."""
 
 import ast
+import re
 import sys
+from random import Random
 
+import numpy as np
+import pandas as pd
 import pytest
 from course_files import ROOT
 
+import evallab
+from evallab import authoring
+from evallab.course.bank import bank_of
 from evallab.records import METRICS
 
 LAYERS = [
@@ -125,3 +132,91 @@ def test_code_asks_the_record_and_never_which_metric_it_has():
         for line in ladders(path.read_text(encoding="utf-8"))
     ]
     assert found == []
+
+
+def test_the_library_holds_no_exercise_and_knows_no_lesson():
+    bank = bank_of(ROOT)
+    ids = [f'"{id}"' for id in bank.exercises() | bank.questions() if id not in NAMES]
+    lessons = [*bank.files, *(path.stem for path in bank.files.values())]
+    found = []
+    for path in (ROOT / "evallab").rglob("*.py"):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                node.value.value = ""  # a docstring may give an example
+        code = ast.unparse(tree).replace("'", '"')
+        # A report's findings point to lessons, and stored reports hold those names.
+        unwanted = ids if path.name == "finding.py" else [*ids, *lessons]
+        found += [(path.name, name) for name in unwanted if name in code]
+        found += [(path.name, x) for x in re.findall(r"@(?:exercise|drill|question)\(", code)]
+    assert found == []
+
+
+def documented_words():
+    pages = (ROOT / "docs" / name for name in ("reference.md", "authoring.md"))
+    code = re.findall(r"```.*?```|`[^`\n]+`", "".join(p.read_text("utf-8") for p in pages), re.S)
+    return set(re.findall(r"\w+", " ".join(code)))
+
+
+def private_names(source):
+    """What this code takes from evallab that the docs do not offer.
+
+    Types are not followed, so an attribute counts as ours if one of our classes has that name.
+    """
+    tree, public = ast.parse(source), documented_words()
+    modules = {"evallab": evallab.__all__, "evallab.authoring": authoring.__all__}
+    for node in ast.walk(tree):
+        match node:
+            case ast.ImportFrom(module=str(module), level=0) if module.startswith("evallab"):
+                offered = public.intersection(modules.get(module, ()))
+                yield from (f"{module}.{x.name}" for x in node.names if x.name not in offered)
+            case ast.Import():
+                ours = (x.name for x in node.names if x.name.startswith("evallab"))
+                yield from (name for name in ours if name not in modules)
+            case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in MODULES:
+                yield from [f"{owner}.{name}"] * (name not in public)
+            case ast.Attribute(attr=name):
+                is_hidden = name.startswith("_") and not name.endswith("__")
+                is_ours = name in OUR_ATTRIBUTES and name not in OTHERS_ATTRIBUTES
+                yield from [f".{name}"] * (is_hidden or (is_ours and name not in public))
+
+
+def attributes_in(paths):
+    """The methods and fields of the classes in these files."""
+    for path in paths:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match node:
+                case ast.ClassDef(body=body):
+                    yield from (x.name for x in body if isinstance(x, ast.FunctionDef))
+                    yield from (x.target.id for x in body if isinstance(x, ast.AnnAssign))
+                case ast.Attribute(value=ast.Name(id="self"), ctx=ast.Store(), attr=name):
+                    yield name
+
+
+MODULES = {"ev", "evallab", "authoring", "cases", "baselines", "datasets", "plots", "explorers"}
+OUR_ATTRIBUTES = set(attributes_in((ROOT / "evallab").rglob("*.py")))
+OTHERS_ATTRIBUTES = set(attributes_in((ROOT / "bank").glob("*.py"))).union(
+    *map(dir, (str, list, dict, set, Random, np, np.ndarray, pd.DataFrame))
+)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from evallab.checking import Number",
+        "from evallab import records",
+        "from evallab.authoring import Mapping",
+        "import evallab.display",
+        "ev.display.box",
+        "cases._arrays()",
+        "matrix._counts",
+        "exercise.wrong_answers()",
+    ],
+)
+def test_a_private_name_is_recognised(source):
+    assert list(private_names(source))
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("bank/*.py")), ids=lambda path: path.name)
+def test_the_bank_uses_only_public_names(path):
+    assert sorted(set(private_names(path.read_text(encoding="utf-8")))) == []

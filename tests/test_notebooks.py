@@ -9,6 +9,7 @@ import pytest
 from course_files import LESSONS, ROOT, WITH_EXERCISES, headings, notebook, sources, without_code
 
 from evallab.commands.blanking import exercise_from
+from evallab.commands.solutions import solutions_from
 from evallab.course.bank import current_bank
 from evallab.course.folder import FOLDERS, notebooks_in
 from evallab.course.notebooks import checked_ids, read
@@ -45,6 +46,18 @@ def test_the_notebook_checks_exactly_the_exercises_in_the_bank(lesson):
     checked = [id for cell in notebook(folder, lesson).cells for id in checked_ids(cell)]
     assert list(dict.fromkeys(checked)) == ids_in_bank(current_bank().exercises(), lesson)
     assert lesson not in TAUGHT or len(checked) >= 6
+
+
+FROM_THE_BANK = sorted({e.lesson for e in current_bank().exercises().values() if e.item.prompt})
+
+
+@pytest.mark.parametrize("lesson", FROM_THE_BANK)
+def test_solutions_are_not_stale(lesson):
+    def content(book):
+        return [(cell.id, cell.source, cell.metadata.get("tags")) for cell in book.cells]
+
+    expected = content(solutions_from(current_bank(), lesson, ROOT))
+    assert content(notebook("solutions", lesson)) == expected, "Run: evallab build"
 
 
 @pytest.mark.parametrize("lesson", WITH_EXERCISES)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,8 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from released import lay_out
+from small_course import GUIDE_EXAMPLE, shown
 
 from evallab.cli import main
 from evallab.commands import start
@@ -133,12 +136,26 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_package_carries_the_course(source, tmp_path, route):
-    package = build(source, "wheel", tmp_path) if route == "wheel" else git_url(source)
-    site, course = tmp_path / "site", tmp_path / "evallab-course"
+def install(package, site):
     offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile"]
     output(sys.executable, "-m", "pip", "install", *offline, "--target", site, package)
+    return site
+
+
+@pytest.fixture(scope="module")
+def site_from_wheel(source, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    return install(build(source, "wheel", folder), folder / "site")
+
+
+@pytest.fixture
+def site_from_git(source, tmp_path):
+    return install(git_url(source), tmp_path / "site")
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_package_carries_the_course(source, tmp_path, route, request):
+    site, course = request.getfixturevalue(f"site_from_{route}"), tmp_path / "evallab-course"
     there = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}}
     code = "from evallab.course.folder import shipped_course as s; print(s().as_uri())"
     assert (
@@ -146,10 +163,43 @@ def test_an_installed_package_carries_the_course(source, tmp_path, route):
     )
     output(sys.executable, "-m", "evallab", "start", "--no-open", **there)
     names = [path.relative_to(source) for path in source.glob("*/[0-9][0-9]-*.ipynb")]
+    names += [path.relative_to(source) for path in source.glob("bank/*.py")]
     for name in [START_PAGE, "LICENSE", *names]:
         assert (course / name).read_bytes() == (source / name).read_bytes()
     assert not list(site.rglob(".ipynb_checkpoints"))
     assert (site / "evallab/datasets/data/penguins.csv").is_file()
+
+
+def test_an_instructor_adds_an_exercise_with_one_edit_and_one_build(site_from_wheel, tmp_path):
+    def python(folder, *words):
+        env = {**os.environ, "PYTHONPATH": str(site_from_wheel)}
+        return output(sys.executable, *words, cwd=folder, env=env)
+
+    def status(folder, id, answer):
+        code = f"import evallab as ev\ntry: print(ev.check({id!r}, {answer}).status)\n"
+        return python(folder, "-c", code + "except ValueError as e: print(e)").strip()
+
+    course, lesson = tmp_path / "evallab-course", "03-precision-and-recall.ipynb"
+    python(tmp_path, "-m", "evallab", "start", "--no-open")
+    (course / "notebooks" / lesson).unlink()  # to save the time of running it
+    with (course / "bank/lesson_03_precision_and_recall.py").open("a", encoding="utf-8") as file:
+        file.write(f"\n\n{GUIDE_EXAMPLE}")
+    python(course, "-m", "evallab", "build", "03")
+    solved, blank = (shown(course / folder / lesson) for folder in ("solutions", "exercises"))
+    assert "40 hold fruit. It barks at 14" in blank["sniffer-recall-prompt"]
+    assert blank["sniffer-recall-answer"] == "sniffer_recall = ..."
+    assert "✓ Correct" in solved["sniffer-recall-check"]
+    assert status(course / "exercises", "sniffer-recall", "14 / 40") == "correct"
+    for elsewhere in (tmp_path, lay_out(tmp_path / "first-release") / "exercises"):
+        assert status(elsewhere, "covid-precision", "2 / 3") == "correct"
+        assert status(elsewhere, "sniffer-recall", "14 / 40").startswith("There is no exercise")
+
+
+def test_the_offline_zip_carries_the_bank(tmp_path):
+    runpy.run_path(str(ROOT / "scripts/pack.py"))["write_zip"](tmp_path, tmp_path / "all.zip")
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        packed = {name for name in archive.namelist() if name.startswith("evallab/bank/")}
+    assert packed == {f"evallab/bank/{path.name}" for path in ROOT.glob("bank/*.py")} != set()
 
 
 def test_an_editable_install_has_no_copy_to_go_stale(source, tmp_path):

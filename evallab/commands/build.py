@@ -15,7 +15,12 @@ from nbformat import NotebookNode
 from evallab.commands.blanking import exercise_from
 from evallab.commands.kernel import own_kernel
 from evallab.commands.live import prepare_live_slides
-from evallab.commands.proofreading import check_bank, check_edited, check_model_answers
+from evallab.commands.proofreading import (
+    check_bank,
+    check_model_answers,
+    check_questions,
+    note_unread_files,
+)
 from evallab.commands.solutions import solutions_from
 from evallab.course.bank import Bank, bank_of
 from evallab.course.folder import course_here, notebooks_in
@@ -45,6 +50,7 @@ def run(args: argparse.Namespace) -> int:
     for prefix in prefixes:
         if not any(lesson.startswith(prefix) for lesson in lessons):
             raise ValueError(f"No lesson starts with {prefix!r}. Give its number, such as 03.")
+    note_unread_files(bank)
     failed = False
     for lesson in (lesson for lesson in lessons if lesson.startswith(prefixes)):
         try:
@@ -76,18 +82,15 @@ def _build_lesson(course: Path, bank: Bank, lesson: str) -> None:
 
 
 def _build_solutions(made: NotebookNode | None, path: Path, bank: Bank) -> NotebookNode | None:
-    if made and may_replace(path, is_as_built):
-        _run_and_store(_stamped(made), path, check_model_answers)
-        return made
-    if not path.exists():
-        check_edited(None, bank, path)
-        return None
-    edited = read(path)
-    if made:
-        print(f"left the cells of solutions/{path.name} as they are, because it has been edited")
-    check_edited(edited, bank, path)
-    _run_and_store(edited, path, check_model_answers)
-    return edited
+    notebook = _stamped(made) if made else None
+    if path.exists() and not (made and may_replace(path, is_as_built)):
+        notebook = read(path)
+        if made:
+            print(f"left the cells of solutions/{path.name}, because it was edited by hand")
+    check_questions(notebook, bank, path)
+    if notebook:
+        _run_and_store(notebook, path, check_model_answers)
+    return notebook
 
 
 def _sources_fingerprint(notebook: NotebookNode) -> str:
@@ -104,7 +107,7 @@ def _stamped(notebook: NotebookNode) -> NotebookNode:
 def is_as_built(content: bytes) -> bool:
     try:
         notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-    except (ValueError, nbformat.ValidationError):
+    except (ValueError, AttributeError, nbformat.ValidationError):  # the second, for other JSON
         return False
     return notebook.metadata.get("evallab", {}).get("built") == _sources_fingerprint(notebook)
 

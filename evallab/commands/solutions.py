@@ -1,6 +1,8 @@
 """Making a lesson's solutions notebook from its bank file."""
 
 import ast
+import builtins
+import keyword
 import re
 import textwrap
 from collections.abc import Iterator
@@ -15,6 +17,7 @@ from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import read
 
 _ADVICE = "A calculation such as `3 / 8` is as good as a decimal."
+_NAMES_IN_USE = {"np", "ev", "problem", *keyword.kwlist, *dir(builtins)}
 
 
 def solutions_from(bank: Bank, lesson: str, course: Path) -> NotebookNode | None:
@@ -27,7 +30,7 @@ def solutions_from(bank: Bank, lesson: str, course: Path) -> NotebookNode | None
     topics = settings.get("PRACTICE", [e.id for e in entries if e.kind == "drill topic"])
     cells = list(_opening(lesson, course, settings.get("ADVICE", _ADVICE), exercises[0].id))
     for number, entry in enumerate(exercises, start=1):
-        with naming_the_line(entry.file):
+        with naming_the_line(entry.file, entry.line):
             cells += _exercise(number, entry)
     cells += [_text("how-did-it-go", "## How did it go?"), _code("progress", "ev.progress()")]
     cells += _practice(topics) if topics else []
@@ -76,6 +79,8 @@ def _opening(lesson: str, course: Path, advice: str, first_id: str) -> Iterator[
 def _exercise(number: int, entry: Entry) -> Iterator[NotebookNode]:
     id, exercise = entry.id, entry.item
     variable, given = exercise.variable_name(id), textwrap.dedent(exercise.given_code).strip()
+    if variable in _NAMES_IN_USE and not exercise.variable:
+        variable = f"my_{variable}"
     yield _text(f"{id}-prompt", f"## {number}. {entry.title}\n\n{exercise.asked()}")
     if given and isinstance(ast.parse(given).body[-1], ast.Expr):  # it shows a result
         yield _code(f"{id}-given", given)

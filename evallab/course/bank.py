@@ -4,7 +4,9 @@ A file is run when it is first needed, and again after any change to the folder.
 """
 
 import os
+import re
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache
@@ -15,7 +17,8 @@ from types import ModuleType
 from typing import Any
 
 from evallab.course.entries import ENTERED, BankError, Entry, Kind, lesson_of, naming_the_line
-from evallab.course.folder import course_around, shipped_course
+from evallab.course.folder import FOLDERS, bank_files_in, course_around, shipped_course
+from evallab.course.notebooks import checks_mentioned_in
 
 _PACKAGE_PREFIX = "_evallab_bank_"
 _package_numbers = count()
@@ -25,7 +28,7 @@ _chosen_course: Path | None = None
 class Bank:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.files = {lesson_of(path.stem): path for path in sorted(folder.glob("lesson_*.py"))}
+        self.files = {lesson_of(path.stem): path for path in bank_files_in(folder)}
         # A package of its own lets the files import one another, and keeps two banks apart.
         self._package = ModuleType(f"{_PACKAGE_PREFIX}{next(_package_numbers)}")
         self._package.__path__ = [str(folder)]
@@ -47,8 +50,14 @@ class Bank:
     def entries_of(self, lesson: str) -> list[Entry]:
         """In the file's order. A fault in the file raises `BankError`."""
         entries = ENTERED[self.module(lesson).__name__] if lesson in self.files else []
-        refuse_repeats(entries, entries)
+        first = {(entry.kind, entry.id): entry for entry in reversed(entries)}
+        for entry in entries:
+            _refuse_unless_owner(entry, first[entry.kind, entry.id])
         return entries
+
+    def refuse_taken_ids(self, lesson: str) -> None:
+        for entry in self.entries_of(lesson):
+            _refuse_unless_owner(entry, self._by_id(entry.kind)[entry.id])
 
     def entries(self) -> list[Entry]:
         """In course order. A file with a fault is left out, and `errors` reports it."""
@@ -78,11 +87,21 @@ class Bank:
         return self._by_id("class question")
 
     def _by_id(self, kind: Kind) -> dict[str, Entry]:
-        found: dict[str, Entry] = {}
+        claims: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries():
             if entry.kind == kind:
-                found.setdefault(entry.id, entry)
-        return found
+                claims[entry.id].append(entry)
+        return {id: self._owner(entries) for id, entries in claims.items()}
+
+    def _owner(self, claims: list[Entry]) -> Entry:
+        """Where two lessons use one id, it stays with the one whose notebook already checks it."""
+        for entry in claims if len(claims) > 1 else ():
+            for folder in FOLDERS:
+                path = self.folder.parent / folder / f"{entry.lesson}.ipynb"
+                text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
+                if entry.id in checks_mentioned_in(text):
+                    return entry
+        return claims[0]
 
     def find(self, id: Any, kind: Kind = "exercise") -> Entry:
         """The entry with this id, or an error that suggests the nearest."""
@@ -90,15 +109,18 @@ class Bank:
             example = next(iter(self._by_id(kind)), "my-id")
             raise ValueError(f"The first argument names the {kind}, such as {example!r}.")
         # Running every file would make a student's first check slow.
-        likely = [x for x, path in self.files.items() if id.encode() in path.read_bytes()]
-        faults = []
-        for lesson in dict.fromkeys([*likely, *self.files]):
+        quoted = re.compile(f"[\"']{re.escape(id)}[\"']".encode())
+        likely = [x for x, path in self.files.items() if quoted.search(path.read_bytes())]
+        claims, faults = [], []
+        for lesson in likely:
             try:
-                for entry in self.entries_of(lesson):
-                    if (entry.kind, entry.id) == (kind, id):
-                        return entry
+                claims += [e for e in self.entries_of(lesson) if (e.kind, e.id) == (kind, id)]
             except BankError as error:
-                faults += [error] * (lesson in likely)
+                faults.append(error)
+        if claims:
+            return self._owner(claims)
+        if entry_with_computed_id := self._by_id(kind).get(id):
+            return entry_with_computed_id
         if entry_outside := _entered_outside_any_bank(id, kind):
             return entry_outside
         if faults:
@@ -108,14 +130,11 @@ class Bank:
         raise ValueError(f"There is no {kind} {id!r}. {advice}")
 
 
-def refuse_repeats(entries: list[Entry], among: list[Entry]) -> None:
-    first = {(entry.kind, entry.id): entry for entry in reversed(among)}
-    for entry in entries:
-        if (earlier := first.get((entry.kind, entry.id), entry)) is not entry:
-            raise BankError(
-                f"{entry.place}: {entry.id!r} is already used in {earlier.place}. "
-                "Choose another id."
-            )
+def _refuse_unless_owner(entry: Entry, owner: Entry) -> None:
+    if entry is not owner:
+        raise BankError(
+            f"{entry.place}: {entry.id!r} is already used in {owner.place}. Choose another id."
+        )
 
 
 def _entered_outside_any_bank(id: str, kind: Kind) -> Entry | None:
@@ -126,8 +145,9 @@ def _entered_outside_any_bank(id: str, kind: Kind) -> Entry | None:
 
 def bank_of(course: Path | None) -> Bank:
     """The course's own bank. Where it has none, as in the first release, the shipped one."""
-    has_own = course is not None and any((course / "bank").glob("lesson_*.py"))
-    folder = ((course if has_own and course else shipped_course()) / "bank").resolve()
+    if course is None or not bank_files_in(course / "bank"):
+        course = shipped_course()
+    folder = (course / "bank").resolve()
     files = ((path.name, path.stat()) for path in sorted(folder.glob("*.py")))
     return _bank_in(folder, tuple((name, s.st_mtime_ns, s.st_size) for name, s in files))
 

@@ -23,18 +23,18 @@ class BankError(ValueError):
 
 
 @contextmanager
-def naming_the_line(file: Path) -> Iterator[None]:
-    """Turn any error in an author's code into a `BankError`."""
+def naming_the_line(file: Path, fallback: int = 1) -> Iterator[None]:
+    """Turn any error into a `BankError`, at the last line of the author's code that ran."""
     try:
         yield
     except BankError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno))
+            places.append((error.filename or "", error.lineno or fallback))
         own = [(Path(name), line) for name, line in places if Path(name).parent == file.parent]
-        path, line = own[-1] if own else (file, 1)
+        path, line = own[-1] if own else (file, fallback)
         reason = error.msg if isinstance(error, SyntaxError) else error
         raise BankError(f"{path}, line {line}: {type(error).__name__}: {reason}") from None
 
@@ -60,8 +60,12 @@ class Entry:
         return Path(self.make.__code__.co_filename)
 
     @property
+    def line(self) -> int:
+        return self.make.__code__.co_firstlineno
+
+    @property
     def place(self) -> str:
-        return f"{self.file}, line {self.make.__code__.co_firstlineno}"
+        return f"{self.file}, line {self.line}"
 
     @property
     def lesson(self) -> str:
@@ -87,7 +91,7 @@ class Entry:
         return self._made(Random(f"{self.id} {seed}"))
 
     def _made(self, *generator: Random) -> Any:
-        with naming_the_line(self.file):
+        with naming_the_line(self.file, self.line):
             made = self.make(*generator)
         is_question = self.kind == "class question"
         if not isinstance(made, Question if is_question else Exercise):
@@ -132,6 +136,11 @@ def _entering(kind: Kind, id: str, **details: Any) -> Callable[[_Maker], _Maker]
         entry = Entry(kind, id, make, **details)
         if kind == "drill topic" and not entry.has_variants:
             raise ValueError(f"A drill needs a random generator: def {make.__name__}(rng).")
+        if entry.file.parent.name == "bank" and not entry.file.stem.startswith("lesson_"):
+            raise BankError(
+                f"{entry.place}: {id!r} belongs to no lesson. Write its function in a lesson's "
+                "file. That function may call this one."
+            )
         ENTERED[make.__module__].append(entry)
         return make
 

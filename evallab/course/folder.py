@@ -1,5 +1,6 @@
 """Where the course's notebooks are."""
 
+import re
 from pathlib import Path
 
 FOLDERS = ("notebooks", "exercises", "solutions")
@@ -15,12 +16,10 @@ def shipped_course() -> Path:
 def course_around(place: Path) -> Path | None:
     """The course that a folder lies in. It may have been given out without its solutions."""
     for folder in (place, *place.parents):
-        has_bank = any((folder / "bank").glob("lesson_*.py"))
-        parts = [part for part in FOLDERS if (folder / part).is_dir()]
+        parts = {part for part in FOLDERS if (folder / part).is_dir()}
         # An nbgrader assignment has its notebook and its bank side by side.
-        if (has_bank and (parts or notebooks_in(folder))) or {"notebooks", "solutions"} <= set(
-            parts
-        ):
+        has_bank = bank_files_in(folder / "bank") and (parts or notebooks_in(folder))
+        if has_bank or {"notebooks", "solutions"} <= parts:
             return folder
     return None
 
@@ -37,6 +36,12 @@ def course_root() -> Path:
 def notebooks_in(folder: Path) -> list[Path]:
     """The numbered notebooks, in course order. Scratch notebooks beside them are left out."""
     return sorted(path for path in folder.glob("[0-9][0-9]-*.ipynb") if "-Copy" not in path.stem)
+
+
+def bank_files_in(folder: Path) -> list[Path]:
+    """The lessons' files, in course order. A spare copy must not decide how answers are marked."""
+    named = (p for p in folder.glob("*.py") if re.fullmatch(r"lesson_\d\d_[\w-]+", p.stem))
+    return sorted(path for path in named if "-Copy" not in path.stem)
 
 
 def start_page(root: Path) -> str:

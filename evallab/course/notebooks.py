@@ -15,7 +15,7 @@ def read(path: Path) -> "NotebookNode":
 
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, nbformat.ValidationError) as error:
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a notebook ({error}). Restore or remove it.") from None
 
 

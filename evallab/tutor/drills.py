@@ -49,7 +49,7 @@ def drill(topic: Any, seed: int | None = None) -> Drill:
 
 def entry_with_variants(bank: Bank, topic: Any) -> Entry:
     name = getattr(topic, "__name__", topic)  # ev.precision is as good as "precision"
-    for entry in bank.entries():
+    for entry in (*bank.drills().values(), *bank.exercises().values()):
         if entry.has_variants and _plain(entry.id) == _plain(name):
             return entry
     try:

@@ -6,7 +6,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from evallab.commands.build import is_as_built
-from evallab.commands.proofreading import check_edited
+from evallab.commands.proofreading import check_questions
 from evallab.commands.solutions import solutions_from
 from evallab.course.bank import Bank, bank_of
 from evallab.course.folder import notebooks_in
@@ -32,5 +32,5 @@ def solution_notebooks(root: Path, bank: Bank) -> Iterator[tuple[Path, NotebookN
             yield path, made
         elif path.exists():
             edited = read(path)
-            check_edited(edited, bank, path)  # or its questions might not fit the bank's answers
+            check_questions(edited, bank, path)  # or its questions might not fit the bank's answers
             yield path, edited
