@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from evallab.checking.reading import Given, agrees, shortest_forms
 from evallab.display import number
 from evallab.metric_steps.general import writing_down
@@ -62,7 +64,8 @@ class Value:
     def wrong_routes(self) -> list[Route]:
         """With one mistake, with two, or with one slip."""
         calculation = self.calculation
-        slips = [calculation.follow(turn) for turn in slips_in(calculation, self.names)]
+        with np.errstate(all="ignore"):
+            slips = [calculation.follow(turn) for turn in slips_in(calculation, self.names)]
         routes = [*calculation.with_one_mistake, *calculation.with_two_mistakes, *slips]
         return [route for route in routes if math.isfinite(route.value)]
 

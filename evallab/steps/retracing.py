@@ -1,5 +1,6 @@
 """Writing a route out in the student's numbers, with its wrong steps marked."""
 
+from collections import Counter
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -16,9 +17,9 @@ _MOST_TERMS = 40
 
 def retraced(calculation: Calculation, route: Route) -> Term | None:
     """In as much detail as fits on a line or two. None if nothing useful can be shown."""
-    for briefly in (False, True):
+    for briefly, longest in ((False, _LONGEST / 2), (True, _LONGEST), (False, _LONGEST)):
         term = _trace(calculation, route, briefly)
-        if term.sign and len(term.written().replace("*", "")) <= _LONGEST:
+        if term.sign and len(term.written().replace("*", "")) <= longest:
             return term
     return None
 
@@ -38,6 +39,8 @@ def _trace(calculation: Calculation, route: Route, briefly: bool) -> Term:
         result = _in_terms(formula, known, plain)
         if turn:
             result = _mark_changes(result, right.get(step.name))
+        elif briefly and step.rounded and np.ndim(plain) == 0 and step.name in _reused(calculation):
+            result = _mark_changes(_terms(plain), right[step.name])
         elif not affected.isdisjoint(inputs_of(formula)):
             result = _each(_if_unmarked_plain, result) if np.ndim(plain) else result
         elif briefly or np.ndim(plain):
@@ -46,6 +49,12 @@ def _trace(calculation: Calculation, route: Route, briefly: bool) -> Term:
             affected |= {step.name, *step.parts}
         step.store(result, known)
     return replace(as_term(result), marked=False)  # to mark all of it would show nothing
+
+
+def _reused(calculation: Calculation) -> set[str]:
+    """The results that several steps use. Written out each time, they would be hard to read."""
+    uses = Counter(name for step in calculation.steps for name in inputs_of(step.right))
+    return {name for name, times in uses.items() if times > 1}
 
 
 def _in_terms(formula: Any, known: dict[str, Any], plain: Any) -> Any:

@@ -1,6 +1,6 @@
 """Slips: the method is right, but one item is dropped, doubled, miscounted or miscopied."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 from typing import Any
@@ -21,21 +21,20 @@ MISCOUNTED = Mistake(
 MISPLACED = Mistake(
     "miscounted", "The method is right, but one case that belongs to {item} was counted as {other}."
 )
-MISCOPIED = Mistake(
-    "miscopied", "The method is right, but {item} was copied wrongly: it is not {other}."
-)
+MISCOPIED = Mistake("miscopied", "The method is right, but {other} was written in place of {item}.")
 MISCALCULATED = Mistake(
     "miscalculated",
-    "The method is right, but there is a small slip in copying or arithmetic: {item} is not "
-    "{other}. Check each number up to there.",
+    "The method is right, but the {other}{item} is not. Look for a small slip in copying or "
+    "arithmetic.",
 )
+_LOOKS_LIKE = {"0": "69", "1": "7", "3": "58", "4": "9", "5": "36", "6": "05", "7": "1", "8": "3"}
 
 
 def slips_in(calculation: Calculation, names: Sequence[str]) -> Iterator[WrongTurn]:
     """`names` says what to call each item, such as "Tuesday"."""
     known = calculation.right.results
     for name in calculation.given:
-        yield from _miscopied(calculation, name, names)
+        yield from _miscopied(calculation, name)
     for place, step in enumerate(calculation.steps):
         result = known.get(step.name)
         if step.question and _is_done_by_hand(result):
@@ -58,28 +57,34 @@ def _at_step(
 ) -> Iterator[_Slip]:
     result = np.asarray(known[step.name], dtype=float)
     if result.ndim == 0:
-        if step.counted or not is_last:
-            noun = "this number" if is_last else f"the step *{step.name.replace('_', ' ')}*"
-            # Any slip in the items of a total shows in the total.
-            yield from _nearby(step, float(result), noun, lambda wrong: wrong, 0, times=2)
+        # Any slip in the items of a total shows in the total, so that is the likelier reading.
+        for wrong, weight in _look_alikes(float(result)) if step.counted or not is_last else ():
+            noun = "this number" if is_last else f"the {number(wrong)}"
+            mistake, factor = _in_one_number(step, float(result), wrong, noun, "")
+            yield mistake, wrong, 2 * factor * weight, (0, f"{wrong - result:+g}")
         return
     items = item_names(step, len(result), names)
+    once_only = [
+        (Mistake(f"{mistake.id}-once", mistake.once), wrongs)
+        for mistake, formula in step.wrong_operations()
+        if mistake.once and np.shape(wrongs := apply(formula, known)) == result.shape
+    ]
     for i, item in enumerate(items):
 
         def changed(wrong: float, i: int = i) -> np.ndarray:
             return np.concatenate([result[:i], [wrong], result[i + 1 :]])
 
-        noun = item if step.parts else f"the number for {item}"
-        yield from _nearby(step, result[i], noun, changed, i)
+        for wrong, weight in _look_alikes(result[i]):
+            noun = item if step.parts else f"the number for {item}"
+            mistake, factor = _in_one_number(step, result[i], wrong, noun, f" for {item}")
+            yield mistake, changed(wrong), factor * weight, (i, f"{wrong - result[i]:+g}")
         if step.summed:
             yield _about(DROPPED, item), changed(0), 0.06, (i, "left out")
             yield _about(DROPPED, item), np.delete(result, i), 0.06, (i, "not counted")
             yield _about(DOUBLED, item), changed(2 * result[i]), 0.03, (i, "added twice")
             yield _about(DOUBLED, item), np.insert(result, i, result[i]), 0.02, (i, "twice")
-        for mistake, formula in step.wrong_operations():
-            if mistake.once and np.shape(wrong := apply(formula, known)) == result.shape:
-                once = Mistake(f"{mistake.id}-once", mistake.once)
-                yield _about(once, item), changed(wrong[i]), 0.12, (i, once.id)
+        for once, wrongs in once_only:
+            yield _about(once, item), changed(wrongs[i]), 0.12, (i, once.id)
     if step.counted and step.parts:
         for source, target in permutations(range(len(result)), 2):
             moved = result + np.eye(len(result))[target] - np.eye(len(result))[source]
@@ -87,20 +92,18 @@ def _at_step(
                 yield _about(MISPLACED, items[source], items[target]), moved, 0.03, (source, target)
 
 
-def _nearby(
-    step: Step, value: float, noun: str, put: Callable[[float], Any], i: int, times: int = 1
-) -> Iterator[_Slip]:
-    for wrong, weight in _look_alikes(value):
-        detail = (i, f"{wrong - value:+g}")
-        if not step.counted:
-            yield _about(MISCALCULATED, noun, number(wrong)), put(wrong), times * weight, detail
-        elif abs(wrong - value) > 2:
-            yield _about(MISCOPIED, noun, number(wrong)), put(wrong), weight, detail
-        else:
-            yield _about(MISCOUNTED, noun), put(wrong), 4 * weight, detail
+def _in_one_number(
+    step: Step, right: float, wrong: float, noun: str, where: str
+) -> tuple[Mistake, float]:
+    """The slip, and how much likelier this step makes it."""
+    if step.counted and abs(wrong - right) <= 2:
+        return _about(MISCOUNTED, noun), 4
+    if step.counted and where:
+        return _about(MISCOPIED, noun, number(wrong)), 1
+    return _about(MISCALCULATED, where, number(wrong)), 1
 
 
-def _miscopied(calculation: Calculation, name: str, names: Sequence[str]) -> Iterator[WrongTurn]:
+def _miscopied(calculation: Calculation, name: str) -> Iterator[WrongTurn]:
     values = calculation.right.results[name]
     if not _is_done_by_hand(values) or set(np.ravel(values).tolist()) <= {0, 1}:
         return
@@ -108,7 +111,7 @@ def _miscopied(calculation: Calculation, name: str, names: Sequence[str]) -> Ite
         for wrong, weight in _look_alikes(float(value)):
             copy = np.array(values, dtype=float)
             copy.flat[i] = wrong
-            mistake = _about(MISCOPIED, f"the {number(value)} in the question", number(wrong))
+            mistake = _about(MISCOPIED, f"the question's {number(value)}", number(wrong))
             data = constant({**calculation.given, name: copy[()]})
             yield WrongTurn(GIVEN, mistake, data, weight / 2, (name, i, wrong))
 
@@ -119,12 +122,16 @@ def _look_alikes(value: float) -> Iterator[tuple[float, float]]:
     if decimals is None:
         return
     digits = round(abs(value) * 10**decimals)
-    others = {digits + 1: 0.02, digits - 1: 0.02, digits + 2: 0.004, digits - 2: 0.004}
+    text = str(digits)
+    others: dict[float, float] = {digits * 10: 0.004, digits / 10: 0.004} if decimals else {}
     if digits >= 10:
-        text = str(digits)
+        for i, digit in enumerate(text):
+            for look_alike in _LOOKS_LIKE.get(digit, "") + text[max(i - 1, 0) : i + 2]:
+                others[int(text[:i] + look_alike + text[i + 1 :])] = 0.003
         others |= {digits + 10: 0.008, digits - 10: 0.008}
-        for i in range(len(text) - 1):
-            others[int(text[:i] + text[i + 1] + text[i] + text[i + 2 :])] = 0.012
+    others |= {digits + 1: 0.02, digits - 1: 0.02, digits + 2: 0.004, digits - 2: 0.004}
+    for i in range(len(text) - 1):  # two digits change places
+        others[int(text[:i] + text[i + 1] + text[i] + text[i + 2 :])] = 0.02
     for other, weight in others.items():
         if other >= 0 and other != digits:
             yield (-other if value < 0 else other) / 10**decimals, weight

@@ -103,7 +103,7 @@ def _write(term: Term, in_bold: bool = False) -> tuple[str, int]:
     if not sign:
         return number(term.value).replace("-", "−"), 1 if term.value < 0 else _TIGHTEST
     if sign == "size":
-        return f"|{operand(0, 0)}|", _TIGHTEST
+        return f"|{operand(0, 0)}|", 3
     if sign == "negative":
         return f"−{operand(0, 2)}", 1
     if sign == "^" and term.operands[1].value == 0.5:
@@ -114,7 +114,7 @@ def _write(term: Term, in_bold: bool = False) -> tuple[str, int]:
     if sign == "√":
         return f"√{operand(0, _TIGHTEST)}", 3
     if sign not in _BINDING:
-        return f"{sign}({operand(0, 0)})", _TIGHTEST
+        return f"{sign}({operand(0, 0)})", 3
     binding = _BINDING[sign]
     left, right = operand(0, binding), operand(1, binding + (sign in "−/"))
     if sign == "+" and right.lstrip("*").startswith("−"):  # 6 − 2, and not 6 + −2
