@@ -127,6 +127,7 @@ def deal_the_scans() -> Construct:
         f"Choose **{allowed} scans** as the test set; the rest are for training. Nothing may leak, "
         "and the test set needs scans with and without a tumour. Give a list of scan numbers.",
         variable="test_scans",
+        any_order=True,
         hints=[
             "Write down each patient's scans. They have to stay together.",
             "Pick one patient with a tumour and one without, and count their scans.",

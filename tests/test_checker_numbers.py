@@ -18,7 +18,7 @@ def asking(value):
 @pytest.mark.parametrize(
     "answer",
     [2 / 3, 0.67, 0.66, 0.6666, 0.6667, Fraction(2, 3), Decimal("0.667"), 0.1 + 0.57]
-    + ["2/3", " 4 / 6 ", "0,67", "0,667", ".67", "66.7%", "67 %", "6.67e-1"]
+    + ["2/3", " 4 / 6 ", "0,67", "0,667", ".67", "66.7%", "67 %", "6.67e-1", "1 - 1/3", [2 / 3]]
     + [np.float32(2 / 3), np.float32(0.67), np.float64(0.67), np.array(2 / 3)],
     ids=repr,
 )
@@ -43,10 +43,10 @@ def test_ways_to_write_two_thirds(answer):
         (Fraction(67, 100), [], "cannot tell how"),
         ("1,234", [], "1234 or 1.234"),
         ((0, 67), [], "with a point"),
-        ([2 / 3], [], "one number"),
+        ([2 / 3, 1], [], "one number"),
         (None, [], "print"),
         (True, [], "bool"),
-        ("1 - 1/3", [], "cannot read"),
+        ("1 - 1/", [], "cannot read"),
         ("2/0", [], "divides by 0"),
         ("1e999999999", [], "cannot read"),
         (float("nan"), [], "does have a value"),

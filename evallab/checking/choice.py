@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any, NamedTuple
@@ -88,10 +89,12 @@ class Choice(Exercise):
 
     def _letters(self, answer: Any) -> list[str]:
         """The letters in "b", "(B)", "a, c", "a and c", "ac" or a list; none if it is unclear."""
-        parts = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]
+        several = isinstance(answer, Collection) and not isinstance(answer, str | Mapping)
+        parts = list(answer) if several else [answer]
         if not all(isinstance(part, str) for part in parts):
             return []
-        letters = re.sub(r"\band\b|[\s,;.()&+]", "", " ".join(parts).lower())
+        text = unicodedata.normalize("NFKC", " ".join(parts)).lower()
+        letters = re.sub(r"\b(and|options?|answers?)\b|[\s,;:.()\[\]'\"&+]", "", text)
         return sorted(set(letters)) if set(letters) <= set(self.options) else []
 
     def _reasons_for(self, letters: list[str]) -> str:

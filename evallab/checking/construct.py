@@ -1,7 +1,7 @@
 """Exercises that ask for data with some property, so that many answers pass."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +9,13 @@ from evallab.checking.exercise import Exercise
 from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
 from evallab.checking.numeric import entries_for
 from evallab.checking.reading import Unreadable, read_number
+from evallab.checking.units import unit_complaint
 from evallab.display import code
 from evallab.metrics.inputs import as_array
 from evallab.metrics.undefined import UndefinedMetricWarning, quietly
 from evallab.steps.mistake import Mistake
+
+_MOST_TYPED = 200  # text is slow to read, next to numbers
 
 
 @dataclass
@@ -22,13 +25,14 @@ class Construct(Exercise):
     `example` is a passing answer and fixes the form: a number, a list, or a dict of those, whose
     entries reach `verdict` as keywords. Lists arrive as arrays. An answer on which a metric is
     undefined fails, unless `allow_undefined`. `near_misses` are answers that must fail, one for
-    each mistake.
+    each mistake. With `any_order`, the order of a list does not matter, so a set will do.
     """
 
     verdict: Callable[..., Mistake | str]
     example: Any
     near_misses: Sequence[Any]
     allow_undefined: bool = False
+    any_order: bool = False
 
     def judge(self, answer: Any) -> Feedback:
         named = isinstance(self.example, dict)
@@ -40,7 +44,7 @@ class Construct(Exercise):
                 return unattempted()
             if blank:
                 return incorrect(f"Still to fill in: {', '.join(map(code, blank))}.")
-            data = {name: _shaped_like(models[name], entries[name], name) for name in models}
+            data = {name: self._shaped_like(models[name], entries[name], name) for name in models}
             with quietly() as caught:
                 outcome = self.verdict(**data) if named else self.verdict(*data.values())
         except Unreadable as error:
@@ -57,6 +61,20 @@ class Construct(Exercise):
             return incorrect(outcome.explanation, found=[outcome])
         return correct(outcome, self.takeaway)
 
+    def _shaped_like(self, model: Any, entry: Any, name: str) -> Any:
+        if not isinstance(model, list):
+            return _number(entry, name, count=isinstance(model, int))
+        if isinstance(entry, Set) and not self.any_order:
+            raise Unreadable(
+                f"Give {name} as a list, in square brackets. Curly brackets make a set, which "
+                "forgets the order of its values and drops any repeats. Here those matter."
+            )
+        if not any(isinstance(part, str) for part in model):
+            entry = _split(entry) if isinstance(entry, str) else entry
+            if isinstance(entry, Set | list | tuple):
+                entry = _typed_numbers(list(entry), name)
+        return as_array(list(entry) if isinstance(entry, Set) else entry, name).copy()
+
     def right_answer(self) -> Any:
         return self.example
 
@@ -69,13 +87,34 @@ class Construct(Exercise):
 
 
 def _is_blank(entry: Any) -> bool:
-    return entry is ... or (isinstance(entry, list | tuple) and any(part is ... for part in entry))
+    return entry is ... or (
+        isinstance(entry, list | tuple | set) and any(part is ... for part in entry)
+    )
 
 
-def _shaped_like(model: Any, entry: Any, name: str) -> Any:
-    if isinstance(model, list):
-        return as_array(entry, name).copy()
-    value = read_number(entry).value
-    if not abs(value) < 1e15:
+def _number(entry: Any, name: str, count: bool = False) -> float:
+    given = read_number(entry, count=count)
+    if not abs(given.value) < 1e15:
         raise Unreadable(f"Give an ordinary, finite number for {name}.")
-    return int(value) if value.is_integer() else value
+    if complaint := unit_complaint(given.unit, "", ""):
+        raise Unreadable(complaint)
+    return int(given.value) if given.value.is_integer() else given.value
+
+
+def _typed_numbers(entries: Sequence[Any], name: str) -> list[Any]:
+    texts = dict.fromkeys(entry for entry in entries if isinstance(entry, str))
+    if len(texts) > _MOST_TYPED:
+        raise Unreadable(f"Write the numbers in {name} without quotation marks.")
+    numbers = {text: _number(text, name) for text in texts}
+    return [numbers[entry] if isinstance(entry, str) else entry for entry in entries]
+
+
+def _split(text: str) -> list[str]:
+    """The entries of "[1, 2, 3]", "1; 2; 3" or "1 2 3"."""
+    inside = re.sub(r"^[\[(]|[\])]$", "", text.strip()).strip()
+    if ";" not in inside and re.search(r"\d,\d", inside) and " " in inside:
+        raise Unreadable(
+            f"In {code(text)}, I cannot tell which commas separate the numbers. "
+            "Write a list such as `[0.5, 2]`, without quotation marks."
+        )
+    return inside.split(next((mark for mark in ";," if mark in inside), None))

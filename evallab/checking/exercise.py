@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evallab.checking.feedback import Feedback, incorrect, unattempted
+from evallab.checking.size import size_complaint
 from evallab.display import GREEN, Panel, box, code, number
 from evallab.metrics.undefined import quietly
 
@@ -31,6 +32,8 @@ class Exercise(ABC):
         if answer is ...:
             return unattempted()
         try:
+            if complaint := size_complaint(answer):
+                return incorrect(complaint)
             with quietly():
                 return self.judge(answer)
         except Exception as error:
