@@ -63,6 +63,23 @@ def test_two_mistakes_with_one_result_are_both_offered():
     assert feedback.message.count("\n- ") == 2
 
 
+def test_typed_working_chooses_between_routes():
+    # The recall, 6/9, and the specificity, 22/33, are the same number.
+    exercise = Number(
+        measured(ev.precision, ev.ConfusionMatrix.from_counts(tp=6, fp=11, fn=3, tn=22))
+    )
+    assert exercise.check("6/(6+3)").mistakes[0] == "recall-for-precision"
+    assert exercise.check("22/(22+11)").mistakes[0] != "recall-for-precision"
+
+
+def test_a_unit_must_be_the_one_asked_for():
+    exercise = Number(measured(ev.mae, *SALES, unit="cm"))
+    assert exercise.check("26.75 cm")
+    assert exercise.check("107/4 centimetres")
+    assert not exercise.check("26.75 mm")
+    assert not ev.check("covid-precision", "0.67 kg")
+
+
 def test_a_carried_error_is_no_new_mistake():
     table = Table({"mse": measured(ev.mse, *SALES), "rmse": measured(ev.rmse, *SALES)})
     unexplained = table.check({"mse": 987.6, "rmse": 31.43})

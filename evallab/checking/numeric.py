@@ -10,13 +10,17 @@ from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
 from evallab.checking.follow_through import Cell, Keys, carried_from, in_the_light_of
 from evallab.checking.reading import Given, Unreadable, read_number
 from evallab.checking.replies import reply_to_wrong
+from evallab.checking.units import unit_complaint
 from evallab.checking.values import Value
 from evallab.display import code, number
 from evallab.steps.mistake import Mistake
 
 
 def _read(answer: Any, value: Value, prompt: str) -> Given:
-    return read_number(answer)
+    given = read_number(answer)
+    if complaint := unit_complaint(given.unit, value.unit, prompt):
+        raise Unreadable(complaint)
+    return given
 
 
 def _repeated(answer: Any, given: Given) -> str:
