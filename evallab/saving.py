@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable
+from itertools import count
 from pathlib import Path
 
 
@@ -25,6 +26,16 @@ def require_folders(paths: Iterable[Path], remedy: str) -> None:
     for folder in sorted({parent for path in paths for parent in path.parents}):
         if folder.exists() and not folder.is_dir():
             raise ValueError(f"{folder} is a file, where a folder is needed. {remedy}")
+
+
+def set_aside(names: Iterable[Path], folder: Path, within: Path) -> Path:
+    """Move these files of `folder` to the first free place among earlier-1/, earlier-2/, ..."""
+    places = (within / f"earlier-{number}" for number in count(1))
+    place = next(place for place in places if not os.path.lexists(place))
+    for name in names:
+        (place / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).rename(place / name)
+    return place
 
 
 def write_whole(path: Path, content: bytes) -> None:

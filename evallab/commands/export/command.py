@@ -52,7 +52,8 @@ def run(args: argparse.Namespace) -> None:
     files = import_module(f"evallab.commands.export.{args.format}").write(root, **options)
     if not files:
         raise ValueError(f"{root} has nothing to export. Run this in the course's folder.")
-    save(files, folder)
+    if earlier := save(files, folder):
+        print(f"The papers that were here are now in {earlier}, with their keys.")
     print(f"Wrote {len(files)} file{'s' * (len(files) > 1)} in {folder}, from the course in {root}")
     for name in sorted(files)[:_MOST_LISTED]:
         print(f"  {name}")

@@ -4,13 +4,17 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from evallab.saving import fingerprint, may_replace, require_folders, write_whole
+from evallab.saving import fingerprint, may_replace, require_folders, set_aside, write_whole
 
 _RECORD = ".evallab-export.json"  # a fingerprint of each file as it was written
+_EXAM = ("papers/*.html", "keys/paper-*.html", "keys/all-papers.html")
 
 
-def save(files: Mapping[str, str | bytes], folder: Path) -> None:
-    """Write every file or none. Only an export that nobody has edited is ever replaced."""
+def save(files: Mapping[str, str | bytes], folder: Path) -> Path | None:
+    """Write every file or none. Only an export that nobody has edited is ever replaced.
+
+    Exam papers may have been sat, so another set moves them aside. This returns their new place.
+    """
     contents = {
         name: data.encode() if isinstance(data, str) else data for name, data in files.items()
     }
@@ -23,6 +27,7 @@ def save(files: Mapping[str, str | bytes], folder: Path) -> None:
                 f"{folder / name} is not an export, or has been edited since. "
                 "Nothing was written. Move it away, or choose another --out."
             )
+    earlier = _set_exam_aside(contents, folder)
     try:
         for name, content in contents.items():
             write_whole(folder / name, content)
@@ -30,6 +35,15 @@ def save(files: Mapping[str, str | bytes], folder: Path) -> None:
     finally:
         if folder.is_dir():
             write_whole(folder / _RECORD, json.dumps(record, indent=1).encode("utf-8"))
+    return earlier
+
+
+def _set_exam_aside(contents: Mapping[str, bytes], folder: Path) -> Path | None:
+    old = {path.relative_to(folder): path.read_bytes() for x in _EXAM for path in folder.glob(x)}
+    has_papers = any(name.startswith("papers/") for name in contents)
+    if not has_papers or all(contents.get(name.as_posix()) == old[name] for name in old):
+        return None
+    return set_aside(old, folder, within=folder / "keys")  # the one folder that is never handed out
 
 
 def _read_record(folder: Path) -> dict[str, str]:
