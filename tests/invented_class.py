@@ -56,11 +56,9 @@ ANSWERS = {
         "too-few-easy-cases": "blind_model = dict(y_true=[1] + [0] * 9, y_pred=[0] * 10)",
     },
 }
-# Two answers fit a second mistake too. 2 / 2 is also the precision of the negative class, and
-# 3 false negatives are also all the real ships.
+# One answer fits a second mistake too: 2 / 2 is also the precision of the negative class.
 ALSO_FITS = {
     ("covid-precision", "recall-for-precision"): ("covid-precision", "wrong-positive-class"),
-    ("radar-outcomes", "fp-fn-exchanged"): ("radar-outcomes", "whole-group-for-cell"),
 }
 
 
@@ -165,15 +163,27 @@ class Student:
 
     def check_deleted(self):
         del self.cells[check_of(self.cells, "write-accuracy")]
-        self.counting["write-accuracy"] = UNTOUCHED
 
     def last_check_crashes(self):
         self.cells.append(code_cell('ev.check("write-accuracy", accuracy(1 / 0))'))
-        self.counting["write-accuracy"] = UNTOUCHED
 
     def last_check_wrong(self):
+        self.answer("mushroom-app", "mushroom_choice = 'c'", RIGHT)
         self.cells.append(code_cell('ev.check("mushroom-app", "a")'))
-        self.counting["mushroom-app"] = "safety-means-recall"
+        self.status = "several-versions"
+
+    def uses_last_output(self):
+        self.answer("radar-outcomes", "radar_counts = _", RIGHT)
+        above = check_of(self.cells, "radar-outcomes") - 1
+        self.cells.insert(above, code_cell("dict(tp=2, fp=3, fn=1, tn=5)"))
+
+    def runs_a_file(self):
+        self.answer("radar-outcomes", "radar_counts = ...", UNTOUCHED)
+        self.cells.insert(check_of(self.cells, "radar-outcomes"), code_cell("%run mine.py"))
+        self.others["mine.py"] = ANSWERS["radar-outcomes"][RIGHT].encode()
+        self.status = "incomplete"
+        # The file might set any answer, so no wrong one is held against the student.
+        self.counting = {id: made for id, made in self.counting.items() if made == RIGHT}
 
     def strict(self):
         checks = [cell["source"] for cell in self.cells if cell["source"].startswith("ev.check(")]
@@ -257,8 +267,8 @@ FAULTS = [
     "failing_cells exits last_check_crashes pastes_outputs redefines_check",
     "prints_for_ever wraps_check blank_copy_too",
     "ignores_the_interrupt",
-    "kills_the_kernel two_versions",
-    "needs_a_package loops",
+    "kills_the_kernel two_versions uses_last_output",
+    "needs_a_package loops runs_a_file",
     "corrupt",
     "only_a_pdf",
     "wrong_notebook",

@@ -1,5 +1,8 @@
 """`evallab export nbgrader`, judged by real nbgrader."""
 
+import re
+import shlex
+
 import nbformat
 import nbgrader_course
 import pytest
@@ -22,6 +25,19 @@ def test_each_exercise_is_one_locked_check_worth_one_point():
             assert cell.source.endswith(", strict=True)")
             assert cell.metadata.nbgrader.locked and cell.metadata.nbgrader.points == 1
         assert not any("](../" in cell.source for cell in notebook.cells)
+
+
+def test_the_guide_keeps_our_blanks_in_a_course_with_its_own_settings(tmp_path):
+    pytest.importorskip("nbgrader")
+    name = f"{LESSON}/{LESSON}.ipynb"
+    (tmp_path / "source" / LESSON).mkdir(parents=True)
+    (tmp_path / "source" / name).write_text(export.write(ROOT)[f"source/{name}"], encoding="utf-8")
+    guide = (ROOT / "docs" / "grading.md").read_text(encoding="utf-8")
+    nbgrader_course.nbgrader(
+        tmp_path, *shlex.split(re.search("^nbgrader (.+stub.+)", guide, re.M)[1])
+    )
+    released = (tmp_path / "release" / name).read_text(encoding="utf-8")
+    assert "covid_precision = ..." in released and "NotImplementedError" not in released
 
 
 def test_nbgrader_gives_full_marks_when_solved_and_none_when_blank_or_wrong(tmp_path):

@@ -44,12 +44,14 @@ def test_a_class_with_every_fault_gets_the_expected_marks(tmp_path):
     assert sorted(gradebook_rows(out / "gradebook.csv")) == sorted(s.row for s in students)
     assert invented_class.reported_mistakes(out) == invented_class.expected_mistakes(students)
     assert {p: data for p, data in snapshot(folder).items() if out not in p.parents} == before
+    assert done.stderr.startswith("Grading 12 students, read as a folder or a file for each")
     assert all(line.startswith("Grading") for line in done.stderr.splitlines() if line)
     pages = "".join(page.read_text(encoding="utf-8") for page in (out / "feedback").iterdir())
     assert pages.count("<h1>Feedback for") == len(students)
     for note in (
-        "No cell checks this exercise",
-        "The cell with its last check raised <code>ZeroDivisionError",
+        "A right answer is followed by a wrong one",
+        "raised <code>ZeroDivisionError",
+        "mine.py",
         "waited for someone to type",
         "ran for more than 5 s and was stopped",
         "No module named",

@@ -14,7 +14,8 @@ from evallab.cli import main
 from evallab.commands.grade import output, pages, submissions
 from evallab.commands.grade.lessons import Course
 from evallab.commands.grade.marks import Mark, gradebook, marks_for
-from evallab.commands.grade.students import files_by_student
+from evallab.commands.grade.students import Download, Student, read_download
+from evallab.commands.grade.verdicts import Doubt, Verdict
 
 WORK = BLANK.read_bytes()
 
@@ -47,16 +48,23 @@ def as_folder(tmp_path, files):
     return tmp_path / "handed"
 
 
-def found(source, course):
+def downloaded(source, course, layout=None):
+    return read_download(source, course.lessons, source.parent / "out", layout)
+
+
+def found(source, course, layout=None):
     """For each student, the lesson of each file or the status that it is refused with."""
-    students = files_by_student(source, course.lessons, ignoring=source.parent / "out")
     return {
-        name: [
+        student.name: [
             p.refused.status if p.refused else p.lessons[0]
-            for p in submissions.submissions_in(f, course)
+            for p in submissions.submissions_in(student.files, course)[0]
         ]
-        for name, f in students.items()
+        for student in downloaded(source, course, layout).students
     }
+
+
+def each(*names):
+    return dict.fromkeys(names, WORK)
 
 
 ONE = [LESSON]
@@ -110,6 +118,55 @@ LAYOUTS = {
         {f"ada/{name}/{FILE}": WORK for name in ("notebooks", "exercises", "solutions")},
         {"ada": ONE},
     ),
+    "numbers that are not Canvas's": (
+        each("student_2024_001_lesson3.ipynb", "student_2024_002_lesson3.ipynb"),
+        {"student_2024_001_lesson3": ONE, "student_2024_002_lesson3": ONE},
+    ),
+    "homework numbers": (
+        each("hw_3_1001_ada.ipynb", "hw_3_1002_bo.ipynb"),
+        {"hw_3_1001_ada": ONE, "hw_3_1002_bo": ONE},
+    ),
+    "one id under two names": (
+        each("wu_2024_11_a.ipynb", "wu_2024_12_b.ipynb", "li_2024_13_c.ipynb"),
+        {"wu_2024_11_a": ONE, "wu_2024_12_b": ONE, "li_2024_13_c": ONE},
+    ),
+    "a week's folder": (each("week3/ada.ipynb", "week3/bo.ipynb"), {"ada": ONE, "bo": ONE}),
+    "other kinds of file": (
+        each("ada.ipynb", "ada.pdf", "cy.py", "di.pdf", "marks.xlsx"),
+        {"ada": ONE, "cy": [], "di": []},
+    ),
+    "anonymous Canvas": (
+        each("anon_7_91_a.ipynb", "LATE_anon_7_92_a.ipynb", "anon_k3Zq8_93_a.ipynb"),
+        {"anon (7)": ONE * 2, "anon (k3Zq8)": ONE},
+    ),
+    "Canvas and one sent by email": (
+        each("wuzoe_101_91_a.ipynb", "lina_102_92_a.ipynb", "cy.ipynb"),
+        {"wuzoe": ONE, "lina": ONE, "cy": ONE},
+    ),
+    "nbgrader with one student": (
+        each("submitted/ada/gates/a.ipynb", "submitted/ada/radar/a.ipynb"),
+        {"ada": ONE * 2},
+    ),
+    "one student's assignments": (
+        each(f"ada/{LESSON}/a.ipynb", "ada/ps2/a.ipynb"),
+        {"ada": ONE * 2},
+    ),
+    "Moodle with groups in the names": (
+        each(
+            "Group A-Ada Obi_1_assignsubmission_file/a.ipynb",
+            "Lab-2-Anne-Marie Roy_2_assignsubmission_file/a.ipynb",
+            "Jean-Luc Ito_3_assignsubmission_file/a.ipynb",
+        ),
+        {"Ada Obi": ONE, "Anne-Marie Roy": ONE, "Jean-Luc Ito": ONE},
+    ),
+    "Moodle with named groups": (
+        each(*(f"Owls-{x}_assignsubmission_file/a.ipynb" for x in ("Ada_1", "Bo_2"))),
+        {"Ada": ONE, "Bo": ONE},
+    ),
+    "Moodle with a folder for each group": (
+        each(*(f"{x}_assignsubmission_file/a.ipynb" for x in ("A/Ada_1", "A/Bo_2", "B/Cy_3"))),
+        {"Ada": ONE, "Bo": ONE, "Cy": ONE},
+    ),
     "one's own exercises": ({FILE: WORK, f"{LESSON}-Copy1.ipynb": WORK}, {"handed": ONE * 2}),
 }
 
@@ -119,6 +176,70 @@ LAYOUTS = {
 def test_files_go_to_their_students(tmp_path, course, layout, packed):
     files, expected = LAYOUTS[layout]
     assert found(packed(tmp_path, files), course) == expected
+
+
+@pytest.mark.parametrize(
+    ("names", "other", "if_other"),
+    [
+        (["kim/ada.ipynb", "kim/bo.ipynb"], "folders", 1),
+        (["kim_24_101_ada.ipynb", "kim_24_102_bo.ipynb"], "canvas", 1),
+        (["mon/ada.ipynb", "mon/bo.ipynb", "tue/cy.ipynb", "tue/di.ipynb"], "folders", 2),
+        (["lab1/ada.ipynb", "lab1/bo.ipynb", "lab2/cy.ipynb"], "folders", 2),
+    ],
+)
+def test_where_two_readings_fit_it_asks(tmp_path, course, capsys, names, other, if_other):
+    source = as_zip(tmp_path, each(*names))
+    assert main(["grade", str(source), "--out", str(tmp_path / "out")]) == 1
+    said = capsys.readouterr().err
+    assert "--layout files" in said and f"--layout {other}" in said
+    assert not (tmp_path / "out").exists()
+    assert len(found(source, course, "files")) == len(names)
+    assert len(found(source, course, other)) == if_other
+
+
+def test_a_name_that_may_be_nobodys_or_anothers_is_doubted(tmp_path, course):
+    names = ["ada.ipynb", "Ada (1).ipynb", FILE, "bo.ipynb", "s1.ipynb", "s2.ipynb"]
+    students = downloaded(as_zip(tmp_path, each(*names)), course).students
+    assert {student.name for student in students if student.doubt} == {"ada", "Ada (1)", LESSON}
+
+
+def test_a_student_keeps_the_platforms_id(tmp_path, course):
+    for name in ("Ada_123_assignsubmission_file/a.ipynb", "obiada_LATE_123_456_a.ipynb"):
+        (student,) = downloaded(as_zip(tmp_path, each(name)), course).students
+        assert student.id == "123"
+
+
+def test_every_file_is_accounted_for(tmp_path):
+    files = dict.fromkeys(["ada.ipynb", "ada.pdf", "cy.py", "roster.csv"], b"")
+    assert main(["grade", str(as_zip(tmp_path, files)), "--out", str(tmp_path)]) == 0
+    rows = gradebook_rows(tmp_path / "gradebook.csv")
+    assert [(row[0], row[2]) for row in rows] == [("ada", "unreadable"), ("cy", "missing")]
+    report = (tmp_path / "class-report.html").read_text(encoding="utf-8")
+    assert all(f"<code>{name}</code>" in report for name in files)
+
+
+@pytest.mark.parametrize("second", [f"bo/{FILE}", "ada/07-log-loss.ipynb"])
+def test_another_batch_sets_the_first_aside_whole(tmp_path, capsys, second):
+    def written(folder):
+        paths = [*folder.glob("[gc]*.*"), *folder.glob("feedback/*")]
+        return {path.relative_to(folder): path.read_bytes() for path in paths}
+
+    out = tmp_path / "out"
+    assert main(["grade", str(as_zip(tmp_path, {f"ada/{FILE}": b""})), "--out", str(out)]) == 0
+    (out / "gradebook.csv").write_text("ada;7;spoke to her", encoding="utf-8")
+    first = written(out)
+    for _ in range(2):
+        assert main(["grade", str(as_zip(tmp_path, {second: b""})), "--out", str(out)]) == 0
+    assert written(out / "earlier-1") == first and len(first) == len(written(out)) == 3
+    assert capsys.readouterr().out.count("earlier-") == 1
+
+
+def test_other_work_under_the_same_names_is_another_batch(tmp_path):
+    folder, book = output.OutputFolder(tmp_path), gradebook({"s1": [Mark(LESSON, 9)]})
+    folder.begin_batch(book, {"a", "b"})
+    folder.write("gradebook.csv", book)
+    assert folder.begin_batch(book, {"a", "corrected b"}) is None
+    assert folder.begin_batch(book, {"c", "d"}) == tmp_path / "earlier-1"
 
 
 def test_names_in_a_zip_from_macos_keep_their_accents(tmp_path, course):
@@ -273,17 +394,17 @@ def test_a_change_to_the_library_makes_old_results_stale(tmp_path, monkeypatch):
 
 def test_the_gradebook_opens_in_excel_and_runs_no_formula():
     names = ["=1+1", " @a", "-2", "a;+3", "Anne-Marie, Zoë"]
-    text = gradebook({name: [Mark("=x.ipynb", "missing", None)] for name in names})
+    text = gradebook({name: [Mark("=x.ipynb", None, [Doubt("missing", "")])] for name in names})
     cells = ["'=1+1", "' @a", "'-2", "a;'+3", '"Anne-Marie, Zoë"']
     assert text == "\ufeffstudent,notebook,status,points,possible\r\n" + "".join(
         f"{cell},'=x.ipynb,missing,,\r\n" for cell in cells
     )
 
 
-def result_with(status, message="", mistakes=None):
-    verdict = {"status": status, "message": message, "mistakes": mistakes or {}}
-    verdicts = dict.fromkeys(ANSWERS, verdict)
-    return {"verdicts": verdicts, "notes": [], "right_later": [], "absent": []}
+def marked(status, *details, path="a"):
+    return submissions.Submission(
+        path, ONE, verdicts=dict.fromkeys(ANSWERS, Verdict(status, *details))
+    )
 
 
 @pytest.mark.parametrize(
@@ -298,19 +419,49 @@ def result_with(status, message="", mistakes=None):
 )
 def test_two_versions_are_trusted_only_when_they_agree(course, statuses, expected):
     damaged = submissions.Submission("b", ONE, refused=submissions.Refused("unreadable", ""))
-    handed = [
-        submissions.Submission("a", ONE, result=result_with(s)) if s else damaged for s in statuses
-    ]
-    (mark,) = marks_for({"ada": handed}, course)["ada"]
+    handed = [marked(status) if status else damaged for status in statuses]
+    (mark,) = marks_for([Student("ada", submissions=handed)], course)["ada"]
     assert (mark.status, mark.points) == expected
+
+
+def test_versions_with_one_score_may_still_differ(course):
+    def status(*handed, id=""):
+        return marks_for([Student("ada", id, submissions=handed)], course)["ada"][0].status
+
+    first, second, third = (
+        marked("incorrect", path=f"{name}.ipynb") for name in ("bo", "cy", "bo")
+    )
+    assert (status(first, second), status(first, second, id="7")) == ("unsure-whose", "graded")
+    third.verdicts["write-recall"] = Verdict("failed", doubt=Doubt("incomplete", ""))
+    assert status(first, third) == "incomplete"
+    first.verdicts["covid-precision"] = second.verdicts["mushroom-app"] = Verdict("correct")
+    assert status(first, second, id="7") == "several-versions"
+
+
+def report_on(students, course):
+    links = {student.name: Path(pages.file_name(student.name)) for student in students}
+    download = Download("folders", students, [])
+    return pages.class_report(marks_for(students, course), links, course, download)
+
+
+def test_the_class_report_shows_the_question_and_counts_sure_diagnoses_apart(course):
+    given = [("3.6", True), ("3.6", False), ("4.2", False)]
+    handed = [marked("incorrect", "", {"a-slip": f"You got {x}."}, sure, x) for x, sure in given]
+    students = [Student(str(n), submissions=[x]) for n, x in enumerate([*handed, marked("failed")])]
+    report = " ".join(report_on(students, course).split())
+    assert "3 of 4 students</strong> (1 certain, 2 possible): a slip." in report
+    assert "A typical answer: <code>3.6</code>" in report and "You got 4.2" not in report
+    assert "What share of the malignant tumours" in report
+    assert "<td>3</td><td>1</td><td>0</td><td>0</td>" in report, "an error is not a blank"
+    assert "<details" not in report, "what is folded is not printed"
 
 
 def test_pages_draw_maths_and_keep_names_as_text(course):
     name = "<script>$x$</script>"
     mistake = Mistake("upside-down", r"That is $\frac{FP}{TP}$.")
-    result = result_with("incorrect", mistake.explanation, {mistake.id: mistake.explanation})
-    marks = marks_for({name: [submissions.Submission("a", ONE, result=result)]}, course)
-    report = pages.class_report(marks, {name: Path(pages.file_name(name))}, course)
+    handed = marked("incorrect", mistake.explanation, {mistake.id: mistake.explanation}, True, name)
+    students = [Student(name, submissions=[handed], other_files=[name])]
+    marks, report = marks_for(students, course), report_on(students, course)
     for page in (report, pages.feedback(name, marks[name], course)):
         assert "<script>" not in page
         assert page.count('<svg class="tex"') == len(ANSWERS)

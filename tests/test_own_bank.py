@@ -12,7 +12,7 @@ from test_export_worksheets import text_of
 from test_grade import hand_in
 
 from evallab.cli import main
-from evallab.commands.export import quiz, worksheets
+from evallab.commands.export import nbgrader, quiz, worksheets
 from evallab.course.notebooks import read
 
 BANK = """
@@ -161,6 +161,17 @@ def test_the_instructors_bank_marks_and_a_change_to_it_marks_again(
     assert "Kept from an earlier run: 2 of 2" in capsys.readouterr().err
     correct_a_number(course)
     assert points(handed, out=out) == ["0", "1"]
+
+
+def test_the_courses_data_is_there_and_a_change_to_it_marks_again(course, tmp_path):
+    (course / "data").mkdir()
+    read_twice = "sum(int(open(f'{up}data/found.csv').read()) for up in ('', '../')) / 80"
+    answer_in(tmp_path / "ada", f"{read_twice}); open('../data/found.csv', 'w').write('0'")
+    for found, expected in (("14", "1"), ("15", "0")):
+        (course / "data" / "found.csv").write_text(found, encoding="utf-8")
+        assert points(tmp_path / "ada", "--course", course, out=tmp_path / "out") == [expected]
+        assert (course / "data" / "found.csv").read_text(encoding="utf-8") == found
+    assert nbgrader.write(course)["source/01-gates/data/found.csv"] == b"15"
 
 
 @pytest.mark.parametrize("submissions", ["..", ".", "exercises"])

@@ -12,6 +12,9 @@ from invented_class import FILE, gradebook_rows
 from test_export_slides import cell, course
 
 from evallab.cli import main
+from evallab.commands.export.folder import save
+from evallab.commands.export.papers import drill_papers
+from evallab.course.bank import bank_of
 
 
 @pytest.fixture(autouse=True)
@@ -65,6 +68,30 @@ def test_released_marks_that_were_edited_are_kept():
     assert grade_again() == 0
     assert {path: path.read_bytes() for path in edited} == edited
     assert gradebook_rows(Path("marks/gradebook-2.csv"))[0][2] == "unreadable"
+
+
+def test_released_marks_of_another_batch_are_set_aside():
+    before = {path.relative_to("marks"): path.read_bytes() for path in visible_files("marks")}
+    Path("handed/bo").mkdir(parents=True)
+    Path("handed/bo", FILE).write_bytes(b"damaged")
+    assert main(["grade", "handed", "--out", "marks"]) == 0
+    assert {name: Path("marks/earlier-1", name).read_bytes() for name in before} == before
+    assert [path.name[:3] for path in Path("marks/feedback").iterdir()] == ["bo-"]
+
+
+def test_a_new_seed_keeps_the_old_papers_with_their_keys():
+    def exam(count, seed):
+        return drill_papers(bank_of(None), count, seed, ["recall"])
+
+    def pages_in(folder):
+        paths = [*folder.glob("papers/*.html"), *folder.glob("keys/*.html")]
+        return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+
+    out, first, second = Path("sheets"), exam(3, seed=1), exam(2, seed=2)
+    assert [save(files, out) for files in (first, first, {"01.html": "no papers"})] == [None] * 3
+    assert save(second, out) == out / "keys" / "earlier-1"
+    assert (pages_in(out / "keys" / "earlier-1"), pages_in(out)) == (first, second)
+    assert save(first, out) == out / "keys" / "earlier-2"
 
 
 def test_a_folder_that_cannot_be_written_in_is_an_error(monkeypatch, capsys):

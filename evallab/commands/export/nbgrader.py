@@ -19,6 +19,7 @@ _CONFIG = """c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "evallab"
 # Each answer cell has its own blanks, so it needs no `raise NotImplementedError()`.
+# An assignment that you copy to another course needs this setting there too.
 c.ClearSolutions.code_stub = {"python": "# Put your answer in place of each ... above."}
 """
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -31,16 +32,19 @@ def write(root: Path) -> dict[str, str | bytes]:
     files: dict[str, str | bytes] = {"nbgrader_config.py": _CONFIG}
     bank = whole_bank(root)
     bank_files = contents_of(bank.folder)
+    data_files = contents_of(root / "data")
     is_shipped = bank_files == contents_of(bank_of(None).folder)
     for path, solution in solution_notebooks(root, bank):
         if not is_shipped:  # the installed bank would mark by other numbers
             files |= {f"source/{path.stem}/bank/{name}": data for name, data in bank_files.items()}
+        files |= {f"source/{path.stem}/data/{name}": data for name, data in data_files.items()}
         kernel = solution.metadata.get("kernelspec", _KERNEL)
         assignment = new_notebook(metadata={"kernelspec": kernel})
         assignment.cells = [cell for old in solution.cells for cell in _converted(old, path)]
         seen: set[str] = set()
         for number, cell in reversed(list(enumerate(assignment.cells))):
             cell.id = f"cell-{number}"
+            cell.source = cell.source.replace("../data/", "data/")
             grading = cell.metadata.get("nbgrader", {})
             if grading.get("grade_id") in seen:  # only an exercise's last check counts
                 del cell.metadata["nbgrader"]

@@ -6,12 +6,15 @@ from collections import defaultdict
 
 from tqdm import tqdm
 
+from evallab.commands.grade.cells import Cell, variables_checked
+from evallab.commands.grade.editions import edition_of
 from evallab.commands.grade.files import Refused
 from evallab.commands.grade.kernel import KernelSetup
 from evallab.commands.grade.lessons import Course
 from evallab.commands.grade.output import OutputFolder, cache_key
-from evallab.commands.grade.running import NotebookRun
+from evallab.commands.grade.running import UNDEFINED, NotebookRun, Trace
 from evallab.commands.grade.submissions import Submission
+from evallab.commands.grade.verdicts import Evidence, describe, would_recur
 from evallab.course.contents import contents_of
 from evallab.display import code
 from evallab.saving import fingerprint
@@ -24,16 +27,19 @@ class Batch:
         self.course, self.output, self.seconds = course, output, seconds
 
     def run(self, submissions: list[Submission], jobs: int) -> None:
-        """Give each submission its result, or else a reason why it is refused."""
+        """Give each submission its verdicts, or else a reason why it is refused."""
         readable = [submission for submission in submissions if not submission.refused]
-        bank = {
-            name: fingerprint(data) for name, data in contents_of(self.course.bank.folder).items()
-        }
+        course_files = [
+            {name: fingerprint(data) for name, data in contents_of(folder).items()}
+            for folder in (self.course.bank.folder, self.course.root / "data")
+        ]
         waiting = defaultdict(list)
         for submission in readable:
-            key = cache_key(bank, submission.cells, self._given(submission), self.seconds)
-            submission.result = self.output.recall(key)
-            if not submission.result:
+            cells, *given = self._plan(submission)
+            key = cache_key(course_files, [cell.source for cell in cells], given, self.seconds)
+            if trace := self.output.recall(key):
+                self._judge(submission, trace)
+            else:
                 waiting[key].append(submission)
         total = len(readable)
         if kept := total - sum(map(len, waiting.values())):
@@ -45,11 +51,16 @@ class Batch:
             with bar, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
                 runner.run(self._run_all(waiting, jobs, bar))
 
-    def _given(self, submission: Submission) -> tuple[list[str], list[str]]:
-        """The imports and the names that the blank notebook gave to the student."""
+    def _plan(self, submission: Submission) -> tuple[list[Cell], dict[str, str], list[str]]:
+        """The cells to run, the variables that hold answers, and the lessons' own imports."""
         lessons = [self.course.lessons[name] for name in submission.lessons]
-        imports = [statement for lesson in lessons for statement in lesson.imports]
-        return imports, sorted(name for lesson in lessons for name in lesson.given_names)
+        closing = {source for lesson in lessons for source in lesson.closing}
+        cells = list(submission.cells)
+        while cells and cells[-1].source in closing:  # no mark depends on these
+            cells.pop()
+        checks = [source for lesson in lessons for source in lesson.checks]
+        variables = variables_checked(cell.source for cell in cells) | variables_checked(checks)
+        return cells, variables, [statement for x in lessons for statement in x.imports]
 
     async def _run_all(self, waiting: dict[str, list[Submission]], jobs: int, bar: tqdm) -> None:
         queue = iter(waiting.items())
@@ -64,16 +75,29 @@ class Batch:
                 group.create_task(work())
 
     async def _run_one(self, key: str, submissions: list[Submission]) -> None:
-        imports, given_names = self._given(submissions[0])
+        cells, variables, imports = self._plan(submissions[0])
         setup = KernelSetup(str(self.course.root), list(self.course.entries), imports)
         try:
-            result = await NotebookRun(submissions[0].cells, setup, self.seconds).result(
-                given_names
-            )
-            if not result["absent"]:  # which the instructor may install before the next run
-                self.output.keep(key, result)
+            trace = await NotebookRun(cells, variables, setup, self.seconds).trace()
+            if would_recur(trace):
+                self.output.keep(key, trace)
             for submission in submissions:
-                submission.result = result
+                self._judge(submission, trace)
         except Exception as error:  # one notebook must never stop the batch
             for submission in submissions:
                 submission.refused = Refused("crashed", f"The run failed: {code(error)}.")
+
+    def _judge(self, submission: Submission, trace: Trace) -> None:
+        cells, variables, _ = self._plan(submission)
+        their_code = "\n".join(cell.source for cell in cells)
+        for lesson in submission.lessons:
+            for id in self.course.lessons[lesson].exercises:
+                given = self.course.entries[id].item.given_code
+                edition = edition_of(self.course.question(id), given, submission.texts, their_code)
+                submission.verdicts[id] = Evidence(id, cells, variables, trace, edition).verdict()
+        submission.notes = [
+            describe(cells, index, error)
+            for index, error in enumerate(trace["errors"])
+            if error
+            and not (cells[index].checks and UNDEFINED.match(error))  # its verdict says why
+        ]

@@ -9,12 +9,14 @@ from pathlib import Path
 
 from evallab.commands.grade import pages
 from evallab.commands.grade.batch import Batch
+from evallab.commands.grade.layouts import LAYOUTS
 from evallab.commands.grade.lessons import Course, instructors_course
 from evallab.commands.grade.marks import Mark, gradebook, marks_for
 from evallab.commands.grade.output import OutputFolder
-from evallab.commands.grade.students import files_by_student
+from evallab.commands.grade.students import Student, read_download
 from evallab.commands.grade.submissions import submissions_in
 from evallab.display import table
+from evallab.saving import fingerprint
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "being marked, or else the installed one)",
     )
     add(
+        "--layout",
+        choices=LAYOUTS,
+        help="how the files name their students (default: worked out from the names). "
+        + "; ".join(f"{name}: {meaning}" for name, meaning in LAYOUTS.items()),
+    )
+    add(
         "--timeout",
         type=float,
         default=30.0,
@@ -68,36 +76,57 @@ def _cores() -> int:
 def run(args: argparse.Namespace) -> None:
     _refuse_bad_options(args)
     course = Course(args.course or instructors_course(args.submissions))
-    files = files_by_student(args.submissions, course.lessons, ignoring=args.out)
-    submissions = {student: submissions_in(theirs, course) for student, theirs in files.items()}
-    every = [submission for theirs in submissions.values() for submission in theirs]
+    download = read_download(args.submissions, course.lessons, args.out, args.layout)
+    students = download.students
+    for student in students:
+        student.submissions, student.other_files = submissions_in(student.files, course)
+    every = [submission for student in students for submission in student.submissions]
     if not every:
         raise ValueError(
             f"There are no notebooks in {str(args.submissions)!r}. "
             "Give the folder or zip that holds the students' .ipynb files."
         )
     course.require_no_fault(lesson for submission in every for lesson in submission.lessons)
+    print(
+        f"Grading {len(students)} student{'s' * (len(students) > 1)}, read as "
+        f"{LAYOUTS[download.layout]} (--layout {download.layout}).",
+        file=sys.stderr,
+    )
     output = OutputFolder(args.out)
     try:
         Batch(course, output, args.timeout).run(every, args.jobs)
     except KeyboardInterrupt:
         print("What was finished is kept. Run the same command to go on.", file=sys.stderr)
         raise
-    marks = marks_for(submissions, course)
+    marks = marks_for(students, course)
+    earlier = output.begin_batch(gradebook(marks), _work(students))
     book = output.write("gradebook.csv", gradebook(marks))
     feedback = {
         student: output.write(pages.file_name(student), pages.feedback(student, rows, course))
         for student, rows in marks.items()
     }
     links = {student: path.relative_to(args.out) for student, path in feedback.items()}
-    report = output.write("class-report.html", pages.class_report(marks, links, course))
+    report = output.write("class-report.html", pages.class_report(marks, links, course, download))
     if len(marks) == 1:
         print(f"{_progress(*marks.values())}\n\nFeedback: {next(iter(feedback.values()))}")
     else:
         print(f"{_tally(marks)}\nClass report: {report}\nFeedback: {args.out / 'feedback'}")
     print(f"Gradebook: {book}\nMarked by: {course.bank.folder}")
+    if download.unowned:
+        print(f"Taken for nobody's: {', '.join(download.unowned)}")
+    if earlier:
+        print(f"This folder held another batch. Its gradebook and pages are now in {earlier}.")
     for kept, written in output.left_alone:
         print(f"{kept} is open or was edited, so it was left alone. The new one is {written.name}.")
+
+
+def _work(students: list[Student]) -> set[str]:
+    """A fingerprint of each notebook, with its student."""
+    return {
+        fingerprint(ascii([student.name, [cell.source for cell in submission.cells]]).encode())
+        for student in students
+        for submission in student.submissions
+    }
 
 
 def _refuse_bad_options(args: argparse.Namespace) -> None:

@@ -40,7 +40,7 @@ class File:
 
     @property
     def stem(self) -> str:
-        return re.sub(r"\.zip$", "", _NOTEBOOK.sub("", self.name), flags=re.I)
+        return re.sub(r"(\.ipynb|\.tar)?\.[^.]+$", "", self.name, flags=re.I)
 
     @property
     def is_notebook(self) -> bool:
@@ -49,6 +49,10 @@ class File:
     @property
     def is_archive(self) -> bool:
         return bool(self.open and re.search(r"\.(zip|7z|rar|tar|tgz|tar\.gz)$", self.name, re.I))
+
+    @property
+    def is_work(self) -> bool:
+        return self.is_notebook or self.is_archive
 
     def read(self, limit: int) -> bytes:
         assert self.open is not None

@@ -5,23 +5,43 @@ It copes with accidents and shortcuts. It is no defence against a determined stu
 
 import ast
 import builtins
+import inspect
 import io
 import json
+import re
+import reprlib
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from time import monotonic
+from typing import Any, TypedDict
 
 import evallab
 from evallab.checking import Feedback
-from evallab.course.bank import use_course
+from evallab.checking.running import SECONDS_A_CALL
+from evallab.course.bank import current_bank, use_course
 from evallab.course.notebooks import checks_in
+from evallab.display import number
 from evallab.tutor import practice
 
-_REAL_CHECK = "_evallab_check"
+REAL_CHECK = "_evallab_check"
 _LONGEST_MESSAGE = 10_000
+_LONGEST_ANSWER = 600
 _SKIPPED_LINE_MAGICS = "pip uv conda mamba micromamba matplotlib sx system sc load_ext autoreload"
 _SKIPPED_CELL_MAGICS = "bash sh cmd script sx system !"
+
+
+class Reply(TypedDict):
+    """What came of one check."""
+
+    id: str
+    status: str  # the checker's, or "unknown" where the course has no such exercise
+    message: str
+    mistakes: dict[str, str]
+    certain: bool
+    answer: str
+    error: str  # that the student's function met
 
 
 class _ToRealCheck(ast.NodeTransformer):
@@ -35,7 +55,7 @@ class _ToRealCheck(ast.NodeTransformer):
         name = ast.unparse(call.func) if isinstance(call.func, ast.Name | ast.Attribute) else ""
         called_check = name.rpartition(".")[2] == "check"
         if name == "ev.check" or (called_check and self.ids & set(checks_in(ast.unparse(call)))):
-            call.func = ast.copy_location(ast.Name(_REAL_CHECK, ast.Load()), call.func)
+            call.func = ast.copy_location(ast.Name(REAL_CHECK, ast.Load()), call.func)
         return call
 
 
@@ -66,32 +86,56 @@ def prepare(
             exec(statement, shell.user_ns)
 
 
+def judge(id: str, answer: Any) -> tuple[Feedback, Reply]:
+    try:
+        exercise = current_bank().find(id).item
+    except ValueError:
+        exercise = None
+    began = monotonic()
+    feedback = exercise.check(answer) if exercise else Feedback("unattempted", "")
+    error = ""
+    if callable(answer) and not feedback:
+        raised = re.search(r"\b\w+Error: [^`\n]*", feedback.message)
+        if monotonic() - began >= SECONDS_A_CALL:  # which may be the fault of a busy machine
+            error = "has a function that ran into the checker's time limit"
+        elif raised:
+            error = raised[0]
+    return feedback, Reply(
+        id=str(id)[:100],
+        status=feedback.status if exercise else "unknown",
+        message=feedback.message[:_LONGEST_MESSAGE],
+        mistakes={mistake.id: mistake.explanation for mistake in feedback._found},
+        certain=feedback.certain,
+        answer=_shown(answer)[:_LONGEST_ANSWER] if feedback.mistakes else "",
+        error=error,
+    )
+
+
+def _shown(answer: Any) -> str:
+    if isinstance(answer, Mapping):
+        return f"{{{', '.join(f'{key}: {_shown(entry)}' for key, entry in answer.items())}}}"
+    with suppress(OSError, TypeError):  # only a function has a source
+        return inspect.getsource(answer)
+    answer = answer.tolist() if hasattr(answer, "tolist") else answer
+    return number(answer) if isinstance(answer, float) else reprlib.repr(answer)
+
+
 def _record_checks(results: Path) -> None:
-    """Each verdict goes to a file at once, so that it outlives the kernel."""
-    real_check = practice.check
+    """Each reply goes to a file at once, so that it outlives the kernel."""
 
     def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
-        feedback = real_check(id, answer)
-        assert feedback is not None
-        path, draft = results / f"{id}.json", results / "draft"
-        earlier = json.loads(path.read_bytes())["times"] if path.exists() else 0
-        verdict = {
-            "times": earlier + 1,
-            "status": feedback.status,
-            "message": feedback.message[:_LONGEST_MESSAGE],
-            "mistakes": {mistake.id: mistake.explanation for mistake in feedback._found},
-        }
-        draft.write_text(json.dumps(verdict), encoding="utf-8")
-        draft.replace(path)
+        feedback, reply = judge(id, answer)
+        with results.open("a", encoding="utf-8") as file:
+            file.write(json.dumps(reply) + "\n")
         return None if strict else feedback  # raising would skip the cell's other checks
 
-    for module, name in ((evallab, "check"), (practice, "check"), (builtins, _REAL_CHECK)):
+    for module, name in ((evallab, "check"), (practice, "check"), (builtins, REAL_CHECK)):
         setattr(module, name, check)
 
 
 def _drop_output(shell: Any) -> None:
     sys.stdout = sys.stderr = _Nowhere()
-    shell.ast_node_interactivity = "none"
+    shell.displayhook.compute_format_data = lambda _: ({}, {})  # `_` still gets the value
     shell.display_pub.publish = shell.display_pub.clear_output = _nothing
     shell.InteractiveTB.set_mode("Minimal")
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import shutil
 import subprocess
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -18,6 +19,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
+from evallab.commands.grade.in_kernel import Reply
 from evallab.commands.kernel import own_kernel
 
 _SECONDS_TO_START = 180
@@ -40,7 +42,7 @@ class CellOutcome:
 
     error: str = ""
     stopped: str = ""
-    checks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    replies: list[Reply] = field(default_factory=list)
 
 
 class _Client(NotebookClient):
@@ -80,7 +82,7 @@ class Kernel:
             running.cancel()
         if not self.alive:
             stopped = stopped or "ended the kernel"
-        return CellOutcome("" if stopped else error, stopped, self._collect_checks())
+        return CellOutcome("" if stopped else error, stopped, self._collect_replies())
 
     async def _execute(self, cell: Any) -> str:
         try:
@@ -104,20 +106,22 @@ class Kernel:
                     return "used more than 2 GB of memory and was stopped"
         return ""
 
-    def _collect_checks(self) -> dict[str, dict[str, Any]]:
-        checks = {}
-        for path in self.results.glob("*.json"):
-            checks[path.stem] = json.loads(path.read_bytes())
-            path.unlink()
-        return checks
+    def _collect_replies(self) -> list[Reply]:
+        *whole_lines, _ = self.results.read_bytes().split(b"\n")
+        self.results.write_bytes(b"")
+        return [json.loads(line) for line in whole_lines]
 
 
 @asynccontextmanager
 async def fresh_kernel(setup: KernelSetup) -> AsyncIterator[Kernel]:
     with TemporaryDirectory(prefix="evallab-", ignore_cleanup_errors=True) as scratch:
-        work, results, profile = (Path(scratch, name) for name in ("work", "results", "ipython"))
-        for folder in (work, results, profile):
-            folder.mkdir()
+        work, results, profile = (Path(scratch, x) for x in ("exercises", "results", "ipython"))
+        work.mkdir()
+        profile.mkdir()
+        results.touch()
+        if (data := Path(setup.course, "data")).is_dir():
+            for folder in (scratch, work):  # a notebook may lie in exercises/, or beside data/
+                shutil.copytree(data, Path(folder, "data"))
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         env = os.environ | one_thread | {"IPYTHONDIR": str(profile), "MPLBACKEND": "agg"}
         kernel = Kernel(results)

@@ -4,7 +4,6 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,8 +19,10 @@ _FEWEST_SHARED_LINES = 3
 class Lesson:
     exercises: list[str]
     titles: dict[str, str] = field(default_factory=dict)  # the heading above each exercise
+    prompts: dict[str, str] = field(default_factory=dict)
     imports: list[str] = field(default_factory=list)
-    given_names: set[str] = field(default_factory=set)  # defined for the student, not by them
+    checks: list[str] = field(default_factory=list)  # the cells that hold them
+    closing: set[str] = field(default_factory=set)  # cells after the last check, such as the drill
     lines: set[str] = field(default_factory=set)  # found in no other notebook of the course
 
 
@@ -74,20 +75,30 @@ class Course:
                     _ = entry.item
 
     def answered_by(self, text: str) -> list[str]:
-        """By its checks or, with none left, by its wording. Two pasted together count as two."""
+        """By its checks or, with none left, by its wording. One stray check adds no lesson."""
         ids = set(checks_mentioned_in(text))
         checked = {name: len(ids.intersection(x.exercises)) for name, x in self.lessons.items()}
         if any(checked.values()):
             best = max(checked, key=checked.__getitem__)
-            return [
-                name
-                for name, lesson in self.lessons.items()
-                if name == best or checked[name] > len(lesson.exercises) / 2
-            ]
+            headed = {
+                self.entries[id].lesson
+                for id in ids & self.entries.keys()
+                if self._has_heading(text, id)
+            }
+            return [name for name in checked if name == best or checked[name] > 1 or name in headed]
         lines = _lines(text)
         shared = {name: len(lines & lesson.lines) for name, lesson in self.lessons.items()}
         best = max(shared, key=shared.__getitem__)
         return [best] if shared[best] >= _FEWEST_SHARED_LINES else []
+
+    def _has_heading(self, text: str, id: str) -> bool:
+        return any(id in x.titles and f"## {x.titles[id]}" in text for x in self.lessons.values())
+
+    def question(self, id: str) -> str:
+        """As the bank asks it, since the bank marks it. The first release kept it in notebooks."""
+        entry = self.entries[id]
+        written = self.lessons[entry.lesson].prompts.get(id, "")
+        return f"## {entry.title}\n\n{entry.item.asked()}" if entry.item.prompt else written
 
     def title(self, id: str) -> str:
         heading = self.lessons[self.entries[id].lesson].titles.get(id)
@@ -102,28 +113,29 @@ def _lines(text: str) -> set[str]:
 
 
 def _lesson(solution: Path, ids: list[str]) -> Lesson:
-    lesson, heading = Lesson(ids), ""
+    lesson, heading, prompt = Lesson(ids), "", ""
     for cell in read(solution).cells:
         if "solution" in cell.metadata.get("tags", []):
             continue
         lesson.lines |= _lines(cell.source)
         if cell.cell_type != "code":
-            heading = [heading, *re.findall(r"^## +(.+)", cell.source, re.M)][-1]
-        elif not lesson.titles.keys() >= set(ids):  # no mark depends on what follows the last check
-            _learn_what_is_given(lesson, cell.source)
-            lesson.titles |= dict.fromkeys(checks_in(cell.source), heading)
+            heading, prompt = (
+                [heading, *re.findall(r"^## +(.+)", cell.source, re.M)][-1],
+                cell.source,
+            )
+        elif lesson.titles.keys() >= set(ids):
+            lesson.closing.add(cell.source)
+        else:
+            lesson.imports += _imports_in(cell.source)
+            for id in checks_in(cell.source):
+                lesson.titles[id], lesson.prompts[id] = heading, prompt
+                lesson.checks.append(cell.source)
     return lesson
 
 
-def _learn_what_is_given(lesson: Lesson, code: str) -> None:
-    with suppress(SyntaxError):  # a cell with a magic
-        for statement in ast.parse(code).body:
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                lesson.imports.append(ast.unparse(statement))
-            elif "SOLUTION" in code:
-                continue
-            elif isinstance(statement, ast.FunctionDef):
-                lesson.given_names.add(statement.name)
-            elif isinstance(statement, ast.Assign):
-                names = (node for target in statement.targets for node in ast.walk(target))
-                lesson.given_names |= {node.id for node in names if isinstance(node, ast.Name)}
+def _imports_in(code: str) -> list[str]:
+    try:
+        statements = ast.parse(code).body
+    except SyntaxError:  # a cell with a magic
+        return []
+    return [ast.unparse(s) for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]

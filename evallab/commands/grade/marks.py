@@ -6,36 +6,40 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from evallab.commands.grade.layouts import person_in
 from evallab.commands.grade.lessons import Course
-from evallab.commands.grade.running import Verdict
+from evallab.commands.grade.students import Student
 from evallab.commands.grade.submissions import Submission
+from evallab.commands.grade.verdicts import Doubt, Verdict
 from evallab.display import code
 
-_NO_CHECK = Verdict(
-    status="unchecked",
-    message="No cell checks this exercise, so it scores 0. Put its `ev.check` line back.",
-    mistakes={},
-)
 # Excel splits on semicolons in much of Europe, so a formula may also start after one.
 _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
 @dataclass
 class Mark:
-    """`verdicts` is empty where nothing could be graded. `reason` and `notes` are Markdown."""
+    """`verdicts` is empty where nothing could be graded. Reasons and `notes` are Markdown."""
 
     notebook: str
-    status: str
     possible: int | None
-    reason: str = ""
+    doubts: list[Doubt] = field(default_factory=list)
     path: str = ""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     @property
+    def status(self) -> str:
+        return self.doubts[0].status if self.doubts else "graded"
+
+    @property
+    def passed(self) -> frozenset[str] | None:
+        right = (id for id, verdict in self.verdicts.items() if verdict.status == "correct")
+        return frozenset(right) if self.verdicts else None
+
+    @property
     def points(self) -> int | None:
-        statuses = [verdict["status"] for verdict in self.verdicts.values()]
-        return statuses.count("correct") if statuses else None
+        return None if self.passed is None else len(self.passed)
 
     @property
     def score(self) -> str:
@@ -43,41 +47,49 @@ class Mark:
 
     @property
     def untouched(self) -> bool:
-        return {verdict["status"] for verdict in self.verdicts.values()} == {"unattempted"}
+        statuses = {verdict.status for verdict in self.verdicts.values()}
+        return statuses == {"unattempted"} and not self.doubts
 
 
-def marks_for(students: dict[str, list[Submission]], course: Course) -> dict[str, list[Mark]]:
+def marks_for(students: list[Student], course: Course) -> dict[str, list[Mark]]:
     """A lesson counts as set when at least half of those who handed in work handed it in."""
     answered = [
-        {lesson for submission in theirs if submission.result for lesson in submission.lessons}
-        for theirs in students.values()
+        {lesson for s in student.submissions if s.verdicts for lesson in s.lessons}
+        for student in students
     ]
     counts = Counter(lesson for lessons in answered for lesson in lessons)
     were_set = {lesson for lesson, n in counts.items() if 2 * n >= sum(map(bool, answered))}
-    return {name: _marks(theirs, were_set, course) for name, theirs in students.items()}
+    return {student.name: _marks(student, were_set, course) for student in students}
 
 
-def _marks(theirs: list[Submission], were_set: set[str], course: Course) -> list[Mark]:
-    owed = sorted(were_set.difference(*(submission.lessons for submission in theirs)))
+def _marks(student: Student, were_set: set[str], course: Course) -> list[Mark]:
+    owed = sorted(were_set.difference(*(s.lessons for s in student.submissions)))
     versions: dict[str, list[Mark]] = defaultdict(list)
-    for submission in theirs:
+    for submission in student.submissions:
         # A file that we cannot place may be any notebook that the student still owes.
         places = submission.lessons or owed
-        if (
-            not places
-            and submission.refused
-            and submission.refused.status == "unrecognised"
-            and were_set
-        ):
-            continue  # a scratch notebook beside the real ones
+        is_scratch = submission.refused and submission.refused.status == "unrecognised"
+        if is_scratch and were_set and not places:
+            student.other_files.append(submission.path)
+            continue
         for notebook in places or [submission.path]:
             versions[notebook].append(_mark(notebook, submission, course))
-    marks = [_best_of(marks) for marks in versions.values()]
+    marks = [_best_of(marks, student, course) for marks in versions.values()]
     for lesson in owed or ([] if marks else [""]):
         if lesson not in versions:
-            reason = "No notebook was handed in."
-            marks.append(Mark(lesson, "missing", _possible(lesson, course), reason))
+            others = student.other_files
+            only = f", only {listed(others)}" if others and not versions else ""
+            doubt = Doubt("missing", f"No notebook was handed in{only}.")
+            marks.append(Mark(lesson, _possible(lesson, course), [doubt]))
+    for mark in marks:
+        if student.doubt:
+            mark.doubts.insert(0 if mark.verdicts else 1, Doubt("unsure-whose", student.doubt))
     return sorted(marks, key=lambda mark: mark.notebook)
+
+
+def listed(names: list[str], most: int = 10) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(code, names[:most])) + more
 
 
 def _possible(notebook: str, course: Course) -> int | None:
@@ -85,44 +97,39 @@ def _possible(notebook: str, course: Course) -> int | None:
 
 
 def _mark(notebook: str, submission: Submission, course: Course) -> Mark:
-    mark = Mark(notebook, "graded", _possible(notebook, course), path=submission.path)
-    result = submission.result
-    if result is None:
-        assert submission.refused is not None
-        mark.status = submission.refused.status
-        mark.reason = f"{code(submission.path)} could not be graded. {submission.refused}"
+    mark = Mark(notebook, _possible(notebook, course), path=submission.path)
+    if refused := submission.refused:
+        reason = f"{code(submission.path)} could not be graded. {refused}"
+        mark.doubts.append(Doubt(refused.status, reason))
         return mark
-    ids = course.lessons[notebook].exercises
-    mark.verdicts = {id: result["verdicts"].get(id, _NO_CHECK) for id in ids}
-    mark.notes = list(result["notes"])
-    if result["absent"] and mark.points != mark.possible:
-        mark.status = "incomplete"
-        mark.reason = "The notebook needs something that is not here, which may have cost points: "
-        mark.reason += ", ".join(map(code, result["absent"])) + "."
-    elif later := [id for id in result["right_later"] if id in ids]:
-        mark.status = "out-of-order"
-        mark.reason = (
-            f"No point was given for {', '.join(map(code, later))}: the answer is wrong where it "
-            "is checked, but a cell further down puts it right."
-        )
+    mark.verdicts = {id: submission.verdicts[id] for id in course.lessons[notebook].exercises}
+    mark.notes = list(submission.notes)
+    doubted = defaultdict(list)
+    for id, verdict in mark.verdicts.items():
+        if verdict.doubt:
+            doubted[verdict.doubt].append(id)
+    mark.doubts = [Doubt(d.status, f"{listed(ids)}: {d.reason}") for d, ids in doubted.items()]
     return mark
 
 
-def _best_of(versions: list[Mark]) -> Mark:
-    """The best version. It is trusted only if the others, blank copies aside, score the same."""
+def _best_of(versions: list[Mark], student: Student, course: Course) -> Mark:
+    """The best version. It is trusted only if the others, blank copies aside, bear it out."""
     real = [mark for mark in versions if mark.status != "unrecognised"] or versions
     real = [mark for mark in real if not mark.untouched] or real
-    best = max(
-        real, key=lambda mark: (mark.points or 0, mark.status == "graded", bool(mark.verdicts))
-    )
+    # Of two that score the same, a doubted one might be worth more.
+    best = max(real, key=lambda mark: (mark.points or 0, bool(mark.verdicts), bool(mark.doubts)))
     if len(versions) > 1 and best.verdicts:
         scores = ", ".join(
             f"{code(mark.path)} ({mark.status if mark.points is None else mark.points})"
             for mark in versions
         )
         said = f"There are several versions: {scores}. The best is shown."
-        if len({mark.points for mark in real}) > 1:
-            best.status, best.reason = "several-versions", f"{said} {best.reason}".strip()
+        paths = [mark.path.rpartition(".")[0] for mark in versions if mark.verdicts]
+        people = {person_in(path, course.lessons) for path in paths} - {""}
+        if len({mark.passed for mark in real}) > 1:
+            best.doubts.insert(0, Doubt("several-versions", said))
+        elif len(people) > 1 and not student.id:
+            best.doubts.insert(0, Doubt("unsure-whose", f"{said} Are they all one student's?"))
         else:
             best.notes.append(said)
     return best

@@ -1,6 +1,8 @@
 """The output folder: results kept for the next run, and files that never replace a person's."""
 
+import csv
 import json
+from contextlib import suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -8,8 +10,10 @@ from typing import Any
 
 import evallab
 from evallab.commands.grade.files import STATE_FOLDER
-from evallab.commands.grade.running import Result
-from evallab.saving import fingerprint, may_replace, write_whole
+from evallab.commands.grade.running import Trace
+from evallab.saving import fingerprint, may_replace, set_aside, write_whole
+
+_WRITTEN = ("gradebook*.csv", "class-report*.html", "feedback/*.html")
 
 
 def cache_key(*things: Any) -> str:
@@ -24,20 +28,51 @@ def _package_fingerprint() -> str:
     return fingerprint(b"\0".join(path.read_bytes() for path in files))
 
 
+def _rows(gradebook: str) -> set[str]:
+    """Each row's student and notebook."""
+    return {"/".join(row[:2]) for row in list(csv.reader(gradebook.splitlines()))[1:] if row[4:]}
+
+
 class OutputFolder:
     def __init__(self, folder: Path) -> None:
         self.folder, self._state = folder, folder / STATE_FOLDER
         self._state.mkdir(parents=True, exist_ok=True)
         self.left_alone: list[tuple[Path, Path]] = []
 
-    def recall(self, key: str) -> Result | None:
+    def recall(self, key: str) -> Trace | None:
         try:
             return json.loads((self._state / f"{key}.json").read_bytes())
         except (OSError, ValueError):
             return None
 
-    def keep(self, key: str, result: Result) -> None:
-        write_whole(self._state / f"{key}.json", json.dumps(result).encode())
+    def keep(self, key: str, trace: Trace) -> None:
+        write_whole(self._state / f"{key}.json", json.dumps(trace).encode())
+
+    def begin_batch(self, gradebook: str, work: set[str]) -> Path | None:
+        """Set aside the last batch's pages, and say where, unless this batch carries it on.
+
+        It does if it has all the same rows, and at least half of the same `work`.
+        """
+        rows, record, place = _rows(gradebook), self._state / "batch.json", None
+        earlier_rows, earlier_work = self._last_batch(record)
+        if not (earlier_rows <= rows and 2 * len(earlier_work & work) >= len(earlier_work)):
+            paths = [path for pattern in _WRITTEN for path in self.folder.glob(pattern)]
+            names = [path.relative_to(self.folder) for path in paths]
+            place = set_aside(names, self.folder, within=self.folder) if names else None
+        batch = {"format": 1, "rows": sorted(rows), "work": sorted(work)}
+        write_whole(record, json.dumps(batch).encode())
+        return place
+
+    def _last_batch(self, record: Path) -> tuple[set[str], set[str]]:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            batch = json.loads(record.read_bytes())
+            return set(batch["rows"]), set(batch["work"])
+        book = self.folder / "gradebook.csv"
+        if book.is_file() and any(
+            self._state.glob("*.written")
+        ):  # the first release kept no record
+            return _rows(book.read_text("utf-8", "replace")) or {"unknown"}, set()
+        return set(), set()
 
     def write(self, name: str, text: str) -> Path:
         """Use the next free name where the file was edited, is not ours, or is open in Excel."""

@@ -1,47 +1,105 @@
 """Whose files are whose."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from evallab.commands.grade.files import MEGABYTE, File, Refused, in_folder, in_zip, readable
-from evallab.course.folder import FOLDERS
+from evallab.commands.grade.files import File, Refused, in_folder, in_zip, readable
+from evallab.commands.grade.layouts import CANVAS, moodle_part, person_in, read_layout
+from evallab.commands.grade.submissions import Submission
+from evallab.display import code
 
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_CANVAS = re.compile(
-    r"(?P<name>.+?)_(?:LATE_|late_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html))(?P<file>.+)"
-)
-_COPY_MARK = re.compile(r"(-Copy\d*| ?\(\d+\)|-\d+| - Copy| copy)+$")
-_LARGEST_DOWNLOAD = 1000 * MEGABYTE
+_CLASS_LIST = re.compile(r".+\.(csv|tsv|xlsx?|ods|db|ini)|readme.*|index\.html", re.I)
+_NUMBERED_GROUP = re.compile(r"(.*\d|.*?\b(group|team)\b.*?) *- *", re.I)
 
 
-def files_by_student(
-    source: Path, lessons: Collection[str], ignoring: Path
-) -> dict[str, list[File]]:
-    """Each student's files, with paths that start inside their own folder."""
-    files = _files_in(source)
-    if ignoring.resolve().is_relative_to(source.resolve()):
-        files = _without(files, ignoring.resolve().relative_to(source.resolve()))
-    if _is_one_person(files, source.resolve().name, lessons):
-        return {readable(source.resolve().stem): files}
-    found: dict[tuple[str, str], list[File]] = defaultdict(list)
-    for file in _unwrapped(files):
-        top, *rest = file.parts
-        if match := _named_by_platform(file):
-            owner, rest = (match["name"], match["id"]), rest or [match["file"]]
-        elif rest or not file.open:
-            owner = (top, "")
-        elif file.is_notebook or file.is_archive:
-            owner, rest = (file.stem, ""), [top]
-        else:
-            continue
-        found[owner] += [File(tuple(rest), file.open)] if file.open else []
-    namesakes = Counter(name for name, _ in found)
-    return {
-        f"{name} ({id})" if id and namesakes[name] > 1 else name: found[name, id]
-        for name, id in sorted(found, key=lambda owner: (owner[0].casefold(), owner))
-    }
+@dataclass
+class Student:
+    """`id` is the number that Moodle or Canvas gave. Paths start inside the student's folder."""
+
+    name: str
+    id: str = ""
+    files: list[File] = field(default_factory=list)
+    submissions: list[Submission] = field(default_factory=list)
+    other_files: list[str] = field(default_factory=list)
+    doubt: str = ""  # why this may be no student, or not a student of their own
+
+
+@dataclass
+class Download:
+    layout: str
+    students: list[Student]
+    unowned: list[str]
+
+
+def read_download(
+    source: Path, lessons: Collection[str], ignoring: Path, layout: str | None = None
+) -> Download:
+    source, files = source.resolve(), _files_in(source)
+    if ignoring.resolve().is_relative_to(source):
+        files = _without(files, ignoring.resolve().relative_to(source))
+    layout, files = read_layout(files, source.stem, lessons, layout)
+    if layout == "single":
+        return Download(layout, [Student(readable(source.stem), "", files)], [])
+    found: dict[str, Student] = {}
+    unowned = []
+    for file in files:
+        if owner := _owner(file, layout):
+            name, id, path = owner
+            student = found.setdefault(f"/{id}" if id else name, Student(name, id))
+            student.files += [File(path, file.open)] if file.open else []
+        elif file.open:
+            unowned.append("/".join(file.parts))
+    students = list(found.values())
+    if layout == "moodle":
+        _drop_groups([student for student in students if student.id])
+    _tell_apart(students, lessons)
+    return Download(layout, sorted(students, key=lambda s: (s.name.casefold(), s.name)), unowned)
+
+
+def _owner(file: File, layout: str) -> tuple[str, str, tuple[str, ...]] | None:
+    """The student's name, their id, and the file's path among their own."""
+    top, inner = file.parts[0], file.parts[1:]
+    if layout == "moodle" and (part := moodle_part(file)):
+        depth, named = part
+        return named["name"], named["id"], file.parts[depth + 1 :] or (named["file"],)
+    if layout == "canvas" and file.open and not inner and (match := CANVAS.fullmatch(top)):
+        return match["name"], match["id"], (match["file"],)
+    if layout != "files" and inner and file.open:
+        return top, "", inner
+    if not file.open:
+        return (top, "", ()) if layout == "folders" else None
+    return None if _CLASS_LIST.fullmatch(file.name) else (file.stem, "", file.parts)
+
+
+def _drop_groups(students: list[Student]) -> None:
+    """Moodle writes "Group A-Ada Obi". The hyphen in "Anne-Marie" is no such thing."""
+    starts = Counter(student.name.partition("-")[0] for student in students)
+    all_in_groups = all("-" in s.name for s in students) and len(starts) < len(students)
+    for student in students:
+        if group := _NUMBERED_GROUP.match(student.name):
+            student.name = student.name[group.end() :] or student.name
+        elif all_in_groups:
+            student.name = student.name.partition("-")[2].strip()
+
+
+def _tell_apart(students: list[Student], lessons: Collection[str]) -> None:
+    """An id settles who is who. With none, the name must be a person's, and nobody else's."""
+    namesakes = Counter(student.name for student in students)
+    people = {student.name: person_in(student.name, lessons) for student in students}
+    for student in students:
+        person = people[student.name]
+        alike = [s for s in students if person and people[s.name] == person and s is not student]
+        is_loose_file = any(file.stem == student.name for file in student.files)
+        if alike and not student.id:
+            student.doubt = f"This may be the same person as {code(alike[0].name)}."
+        elif not (person or student.id) and is_loose_file and len(students) > 1:
+            student.doubt = "The file's name does not say whose it is."
+    for student in students:
+        if student.id and namesakes[student.name] > 1:
+            student.name += f" ({student.id})"
 
 
 def _files_in(source: Path) -> list[File]:
@@ -64,44 +122,3 @@ def _without(files: list[File], out: Path) -> list[File]:
     if any(file.is_notebook and file.parts[: len(parts)] == parts for file in files):
         raise ValueError("--out names a folder of submissions. Give a new folder.")
     return [f for f in files if f.parts[: len(parts)] != parts and f.parts != parts[: len(f.parts)]]
-
-
-def _named_by_platform(file: File) -> re.Match[str] | None:
-    is_loose = len(file.parts) == 1 and file.open
-    return _MOODLE.fullmatch(file.parts[0]) or (_CANVAS.fullmatch(file.name) if is_loose else None)
-
-
-def _is_one_person(files: list[File], folder: str, lessons: Collection[str]) -> bool:
-    """A copy of the course, or its exercises/ folder under any name."""
-    if any(map(_named_by_platform, files)):
-        return False
-    tops = {file.parts[0] for file in files}
-    if "exercises" in tops and tops & {"notebooks", "bank"}:
-        return True
-    work = [file for file in files if file.is_notebook or file.is_archive]
-    stems = [_COPY_MARK.sub("", file.stem) for file in work if len(file.parts) == 1]
-    if folder == "exercises" and any(stem in lessons for stem in stems):
-        return True
-    as_given = all(stem in lessons or stem.startswith("Untitled") for stem in stems)
-    return as_given and 0 < len(stems) == len(work)
-
-
-def _unwrapped(files: list[File]) -> list[File]:
-    """Step inside a single folder or zip that holds the whole class."""
-    work = [file for file in files if file.is_notebook or file.is_archive]
-    tops = {file.parts[0] for file in files if not _is_loose_extra(file)}
-    if len(tops) != 1 or any(map(_named_by_platform, files)):
-        return files
-    inside = [File(file.parts[1:], file.open) for file in files if file.parts[1:]]
-    if not inside and work and work[0].is_archive:
-        try:
-            inside = in_zip(work[0].read(_LARGEST_DOWNLOAD))
-        except Refused:
-            return files
-    owners = {f.parts[0] for f in inside if f.is_archive or (f.is_notebook and f.parts[1:])}
-    is_class = len(owners) > 1 and owners.isdisjoint(FOLDERS)
-    return inside if is_class or any(map(_named_by_platform, inside)) else files
-
-
-def _is_loose_extra(file: File) -> bool:
-    return bool(file.open) and not (file.parts[1:] or file.is_notebook or file.is_archive)

@@ -1,17 +1,19 @@
-"""The notebooks that one student handed in, reduced to their code. Outputs are never read."""
+"""The notebooks that one student handed in, reduced to their code and their text."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from evallab.commands.grade.cells import Cell
 from evallab.commands.grade.files import MEGABYTE, File, Refused, in_zip
 from evallab.commands.grade.lessons import Course
-from evallab.commands.grade.running import Result
+from evallab.commands.grade.verdicts import Verdict
 
 _LARGEST_NOTEBOOK = 50 * MEGABYTE
 _MOST_CODE = 1 * MEGABYTE
 _MOST_CELLS = 1000
+_LONGEST_TEXT = 10_000
 _MOST_BYTES_A_STUDENT = 200 * MEGABYTE
 _MOST_FILES_A_STUDENT = 100
 _DEEPEST_ZIP = 3
@@ -19,25 +21,31 @@ _DEEPEST_ZIP = 3
 
 @dataclass
 class Submission:
-    """One file that was handed in. Once the batch has run, it has a result or is refused."""
+    """One file that was handed in. Once the batch has run, it has verdicts or is refused."""
 
     path: str
     lessons: list[str]
-    cells: list[str] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # its Markdown cells
     refused: Refused | None = None
-    result: Result | None = None
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
 
-def submissions_in(files: list[File], course: Course) -> list[Submission]:
-    return list(_Reader(course).submissions(files, depth=0))
+def submissions_in(files: list[File], course: Course) -> tuple[list[Submission], list[str]]:
+    """The notebooks, and the paths of the other files."""
+    reader = _Reader(course)
+    return list(reader.submissions(files, depth=0)), reader.others
 
 
 class _Reader:
     def __init__(self, course: Course) -> None:
         self.course = course
+        self.others: list[str] = []
         self.bytes_left, self.files_left = _MOST_BYTES_A_STUDENT, _MOST_FILES_A_STUDENT
 
     def submissions(self, files: list[File], depth: int) -> Iterator[Submission]:
+        self.others += ["/".join(file.parts) for file in files if file.open and not file.is_work]
         for file in _own_work(files):
             path = "/".join(file.parts)
             if self.files_left < 0:
@@ -69,23 +77,32 @@ class _Reader:
             text = data.decode("cp1252", "replace")  # saved again by an old Windows editor
         named = self.course.named_by(path)
         try:
-            cells = [_kind_and_source(cell) for cell in json.loads(text)["cells"]]
+            cells = [_cell(cell) for cell in json.loads(text)["cells"]]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             reason = Refused("unreadable", "It is damaged, or is not a notebook. Save it again.")
             return Submission(path, self.course.answered_by(text) or named, refused=reason)
-        code = [source for kind, source in cells if kind == "code"]
-        if len(code) > _MOST_CELLS or sum(map(len, code)) > _MOST_CODE:
+        code = [(source, saved) for kind, source, saved in cells if kind == "code"]
+        texts = [source[:_LONGEST_TEXT] for kind, source, _ in cells if kind != "code"]
+        if len(code) > _MOST_CELLS or sum(len(source) for source, _ in code) > _MOST_CODE:
             raise Refused("too-large", "It holds too much code.")
-        if lessons := self.course.answered_by("\n".join(source for _, source in cells)):
-            return Submission(path, lessons, code)
+        if lessons := self.course.answered_by("\n".join(source for _, source, _ in cells)):
+            return Submission(path, lessons, [Cell(*cell) for cell in code], texts[:_MOST_CELLS])
         reason = Refused("unrecognised", "It is not one of the notebooks in exercises/.")
         return Submission(path, named, refused=reason)
 
 
-def _kind_and_source(cell: dict[str, Any]) -> tuple[str, str]:
+def _cell(cell: dict[str, Any]) -> tuple[str, str, str]:
+    """Its kind, its source, and the opening of each reply or error that was saved with it."""
     if cell["cell_type"] not in ("code", "markdown", "raw"):
         raise ValueError
-    return cell["cell_type"], "".join(cell.get("source") or "").encode("utf-8", "replace").decode()
+    saved = [
+        f"{output['ename']}: {output.get('evalue')}"
+        if "ename" in output
+        else "".join(output.get("data", {}).get("text/plain", ""))
+        for output in cell.get("outputs") or []
+    ]
+    source = "".join(cell.get("source") or "").encode("utf-8", "replace").decode()
+    return cell["cell_type"], source, "\n".join(text[:500] for text in saved)
 
 
 def _own_work(files: list[File]) -> Iterator[File]:
@@ -93,5 +110,5 @@ def _own_work(files: list[File]) -> Iterator[File]:
     copies = {f.parts[:-2] for f in files if f.is_notebook and f.parts[-2:-1] == ("exercises",)}
     for file in files:
         ours = file.parts[-2:-1] in (("solutions",), ("notebooks",)) and file.parts[:-2] in copies
-        if (file.is_notebook or file.is_archive) and not ours:
+        if file.is_work and not ours:
             yield file
