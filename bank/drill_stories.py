@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evallab import ConfusionMatrix, f1, precision, recall
+from evallab import ConfusionMatrix, f1, log_loss, precision, recall
 from evallab.authoring import Number, grid, measured
 
 from .drill_numbers import is_telling, of_classes, of_counts, of_errors, of_scores
@@ -156,8 +156,10 @@ def scores_drill(
         if is_telling(of_scores(metric.__name__, actual, scores)):
             break
     table = _by_case(noun, {"Probability": scores, "Happened (1 = yes)": actual})
+    # Log loss has one item for each case, and a ranking has one for each positive.
+    names = [f"{noun} {n}" for n in range(1, count + 1) if metric is log_loss or actual[n - 1]]
     return Number(
-        measured(metric, actual, scores),
+        measured(metric, actual, scores, names=names),
         prompt=f"A model gives the probability that {event}.\n\n{table}\n\nWhat is its **{name}**?",
         hints=hints,
     )

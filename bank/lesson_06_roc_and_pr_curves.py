@@ -22,8 +22,9 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
     Table,
-    Value,
+    by_steps,
     cases,
     drill,
     exercise,
@@ -48,10 +49,10 @@ from .story_mistakes import (
 
 PRACTICE = ["roc_auc", "average_precision", "specificity"]
 
-_CASES_FOR_PAIRS = Mistake(
-    "cases-for-pairs",
-    "You divided by the number of *cases*. The credit was earned by pairs. How many are there?",
-    lambda y, scores: roc_auc(y, scores) * np.sum(y) * (len(y) - np.sum(y)) / len(y),
+_LOW_SCORES_FLAGGED = Mistake(
+    "low-scores-flagged",
+    "You flagged the scores *below* the threshold. A high score means more likely positive.",
+    generic=True,
 )
 
 
@@ -61,7 +62,6 @@ def baggage_scanner() -> Table:
     knife = [1] * len(with_knife) + [0] * len(harmless)
     scores = np.array(with_knife + harmless)
     cm = confusion_matrix(knife, (scores >= threshold) * 1)
-    strict = confusion_matrix(knife, (scores > threshold) * 1)
     table = grid(
         ["The bag", "Scores"],
         {
@@ -69,12 +69,16 @@ def baggage_scanner() -> Table:
             "Is harmless": [", ".join(map(str, harmless))],
         },
     )
-    rates = {"tpr": recall, "fpr": false_positive_rate, "specificity": specificity}
-    also = {name: [STRICT_THRESHOLD.giving(rate(strict))] for name, rate in rates.items()}
-    # This is where 1 − FPR leads, if the FPR was taken as the share of alarms that are false.
-    also["specificity"] += [known_mistake("precision-for-specificity").giving(precision(cm))]
+    also = [
+        STRICT_THRESHOLD.using(knife, (scores > threshold) * 1),
+        _LOW_SCORES_FLAGGED.using(knife, (scores <= threshold) * 1),
+    ]
     return Table(
-        {name: measured(rate, cm, also=also[name]) for name, rate in rates.items()},
+        {
+            "tpr": measured(recall, cm, also=also),
+            "fpr": measured(false_positive_rate, cm, also=also),
+            "specificity": measured(specificity, cm, also=also, follows=lambda fpr: 1 - fpr),
+        },
         prompt=f"An airport scanner gives each bag a score from {scores.min()} to {scores.max()}. "
         f"A bag is opened if it scores **{threshold} or more**. Here are {in_words(len(scores))} "
         'invented bags. With "knife" as the positive class, find the true positive rate, the '
@@ -116,13 +120,9 @@ def seed_pairs() -> Number:
         ["Seed", *seeds],
         {"Score": scores, "Sprouted?": ["yes" if grew else "no" for grew in sprouted]},
     )
-    ties_left_out = Mistake(
-        "ties-left-out",
-        "You left the tied pair out. It is still a pair, and it earns something. How much is fair?",
-    ).giving(np.mean(gaps[gaps != 0] > 0))
-    also = [ties_left_out, _CASES_FOR_PAIRS.on(sprouted, scores)]
+    names = [f"seed {seed}" for seed, grew in zip(seeds, sprouted, strict=True) if grew]
     return Number(
-        measured(roc_auc, sprouted, scores, also=also),
+        measured(roc_auc, sprouted, scores, names=names),
         prompt=f"A model scores {in_words(len(seeds))} invented seeds for how likely they are to "
         "sprout. Sprouting is the positive class. Find its **ROC AUC** by hand, as one number.\n\n"
         f"{table}",
@@ -152,35 +152,58 @@ def library_search() -> Table:
     places = np.flatnonzero(useful) + 1
     precisions = [f"{so_far} / {place}" for so_far, place in enumerate(places, start=1)]
     table = grid(["Place", *range(1, books + 1)], {"Useful?": np.where(useful, "yes", "no")})
-    also = [
-        Mistake(
-            "precision-of-whole-list",
-            "That is the precision of the whole shelf, which is the same in any order. "
-            "Stop at each useful book, and look only at the books so far.",
-        ).giving(useful.mean()),
-        Mistake(
-            "earlier-positives-forgotten",
-            "You took 1 divided by the place of each useful book. The precision there counts "
-            "*all* the useful books so far.",
-        ).giving(float(np.mean(1 / places))),
-        Mistake(
-            "precisions-over-all-cases",
-            "You added one precision for each useful book, but divided by *all* the books.",
-        ).giving(average_precision(useful, scores) * useful.mean()),
+    names = [f"the book in place {place}" for place in places]
+    chance_is_zero = Mistake(
+        "pr-chance-is-zero",
+        "Guessing does better than 0. Some books picked at random will be useful. What share?",
+        generic=True,
+    )
+    one_book = Mistake(
+        "one-positive-for-all",
+        "You counted one useful book. A guess is right if it picks *any* of them.",
+        generic=True,
+    )
+    search_for_guess = Mistake(
+        "model-for-guessing",
+        "That is the search's own score. Guessing does not use the order of the list.",
+        generic=True,
+    )
+    guessing = [
+        Step(
+            "found",
+            "How many of the books are useful?",
+            lambda useful: useful.sum(),
+            [one_book.giving(1)],
+            counted=True,
+        ),
+        Step(
+            "books",
+            "How many books could a guess pick from?",
+            lambda useful: len(useful),
+            [
+                known_mistake("part-over-rest").computing(lambda useful: (1 - useful).sum()),
+                known_mistake("count-for-rate").giving(1),
+            ],
+            counted=True,
+        ),
+        Step(
+            "guessing",
+            "What precision does guessing have?",
+            lambda found, books: found / books,
+            [
+                PR_CHANCE_IS_HALF.giving(0.5),
+                chance_is_zero.giving(0),
+                search_for_guess.giving(average_precision(useful, scores)),
+            ],
+        ),
     ]
+    no_scores = ["hard-labels-for-scores", "not-sorted"]
     return Table(
         {
             "average precision": measured(
-                average_precision, useful, scores, also=also, impossible=["hard-labels-for-scores"]
+                average_precision, useful, scores, names=names, impossible=no_scores
             ),
-            "guessing": Value(
-                float(useful.mean()),
-                [
-                    PR_CHANCE_IS_HALF.giving(0.5),
-                    known_mistake("part-over-rest").giving(found / (books - found)),
-                ],
-                share=True,
-            ),
+            "guessing": by_steps(guessing, {"useful": useful}, share=True),
         },
         prompt=f"A search puts the {in_words(books)} books on an invented shelf in order, best "
         f"match first. {in_words(found).capitalize()} of them are useful to you.\n\n{table}\n\n"
@@ -209,6 +232,125 @@ def library_search() -> Table:
     )
 
 
+def _letter_steps() -> list[Step]:
+    """From two rates and a prevalence to the precision."""
+    misread = Mistake(
+        "prevalence-misread",
+        "The number of ill people is wrong. *1 in N* means that you divide the people by N.",
+        generic=True,
+    )
+    misses_as_found = Mistake(
+        "misses-counted-as-found",
+        "You counted *all* the ill people as found. The test misses some of them, "
+        "and those get no letter.",
+    )
+    rate_of_everyone = Mistake(
+        "tpr-of-everyone",
+        "You applied the TPR to all the people. It is a share of the ill.",
+        lambda tpr, people: tpr * people,
+        generic=True,
+    )
+    fpr_of_everyone = Mistake(
+        "fpr-of-everyone",
+        "You applied the FPR to all the people. Only the healthy can raise a false alarm.",
+        lambda people: people,
+        generic=True,
+    )
+    other_share = Mistake(
+        "wrong-rate-applied",
+        "You used the wrong rate for one group. The TPR is the share of the ill who get a letter, "
+        "and the FPR is the share of the healthy who do.",
+        generic=True,
+    )
+    other_group = Mistake(
+        "letters-miscounted",
+        "You divided by the wrong group. You are one of the people who got a letter. "
+        "Who else is in that group?",
+        generic=True,
+    )
+    wrong_answers = [
+        BASE_RATE_IGNORED.computing(lambda tpr: tpr),
+        CLASSES_TAKEN_AS_EQUAL.computing(lambda tpr, fpr: tpr / (tpr + fpr)),
+        Mistake(
+            "prevalence-for-precision",
+            "That was your chance *before* the test. Now you belong to a smaller group: those who "
+            "got a letter. How many of them are ill?",
+            lambda one_in: 1 / one_in,
+        ),
+        Mistake(
+            "share-flagged-for-precision",
+            "You found the share of all people who get a letter. Of those, what share is ill?",
+            lambda letters, people: letters / people,
+        ),
+        Mistake(
+            "rates-combined-directly",
+            "You subtracted one rate from the other, but they are shares of different groups. "
+            "Turn each into a number of people first.",
+            lambda tpr, fpr: tpr - fpr,
+            generic=True,
+        ),
+        misses_as_found.computing(lambda ill, letters: ill / letters),
+        known_mistake("specificity-for-precision").computing(lambda fpr: 1 - fpr),
+        known_mistake("f1-for-precision").computing(lambda tp, fp, ill: 2 * tp / (tp + fp + ill)),
+        known_mistake("wrong-positive-class").computing(
+            lambda tp, fp, ill, healthy: (healthy - fp) / (healthy - fp + ill - tp)
+        ),
+        known_mistake("missing-brackets").computing(lambda tp, fp: tp / tp + fp),
+    ]
+    return [
+        Step(
+            "ill",
+            "How many of the people are ill?",
+            lambda people, one_in: people / one_in,
+            [
+                misread.computing(lambda one_in: one_in),
+                misread.computing(lambda people, one_in: 10 * people / one_in),
+                misread.computing(lambda people, one_in: people / one_in / 10),
+            ],
+        ),
+        Step(
+            "healthy", "How many are healthy?", lambda people, ill: people - ill, [fpr_of_everyone]
+        ),
+        Step(
+            "tp",
+            "How many ill people get a letter?",
+            lambda tpr, ill: tpr * ill,
+            [
+                misses_as_found.computing(lambda ill: ill),
+                rate_of_everyone,
+                other_share.computing(lambda tpr, ill: (1 - tpr) * ill),
+            ],
+        ),
+        Step(
+            "fp",
+            "How many healthy people get a letter?",
+            lambda fpr, healthy: fpr * healthy,
+            [
+                other_share.computing(lambda fpr, healthy: (1 - fpr) * healthy),
+                other_share.computing(lambda tpr, healthy: (1 - tpr) * healthy),
+            ],
+        ),
+        Step(
+            "letters",
+            "By how many people do you divide?",
+            lambda tp, fp: tp + fp,
+            [
+                known_mistake("rate-over-all-cases").computing(lambda people: people),
+                known_mistake("part-over-rest").computing(lambda fp: fp),
+                known_mistake("count-for-rate").giving(1),
+                other_group.computing(lambda ill, fp: ill + fp),
+                other_group.computing(lambda healthy: healthy),
+            ],
+        ),
+        Step(
+            "precision",
+            "What is the probability that you are ill?",
+            lambda tp, letters: tp / letters,
+            wrong_answers,
+        ),
+    ]
+
+
 @exercise(
     "screening-letter",
     title="A letter from the screening programme",
@@ -221,37 +363,9 @@ def screening_letter() -> Number:
     tp, fp = round(tpr * ill), round(fpr * healthy)
     cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=ill - tp, tn=healthy - fp)
     false_in_ten = math.ceil(10 * fp / (tp + fp)) - 1
-    equal_classes = CLASSES_TAKEN_AS_EQUAL.giving(
-        recall(cm) / (recall(cm) + false_positive_rate(cm))
-    )
-    test_ignored = Mistake(
-        "prevalence-for-precision",
-        "That was your chance *before* the test. Now you belong to a smaller group: those who "
-        "got a letter. How many of them are ill?",
-    ).giving(ill / people)
-    fpr_of_everyone = Mistake(
-        "fpr-of-everyone",
-        "Did you apply the FPR to all the people? Only the healthy can raise a false alarm.",
-        generic=True,
-    ).giving(tp / (tp + fpr * people))
-    also = [BASE_RATE_IGNORED.giving(recall(cm)), equal_classes, test_ignored, fpr_of_everyone]
-    also += [
-        Mistake(
-            "share-flagged-for-precision",
-            "That is the share of all people who get a letter. Of those, what share is ill?",
-        ).giving((tp + fp) / people),
-        Mistake(
-            "misses-counted-as-found",
-            "You put *all* the ill people on top of the fraction. The test misses some of them, "
-            "and those get no letter.",
-        ).giving(ill / (tp + fp)),
-    ]
-    # With no matrix in the prompt, an answer near 1 − FPR is that, and neither of these.
-    impossible = ["accuracy-for-precision", "tp-tn-exchanged"]
-    # The prompt states the recall, so whoever answers with it has not divided wrongly.
-    value = measured(precision, cm, also=also, impossible=[*impossible, "recall-for-precision"])
+    given = {"tpr": tpr, "fpr": fpr, "people": people, "one_in": one_in}
     return Number(
-        value,
+        by_steps(_letter_steps(), given, share=True),
         prompt=f"An invented screening test works at a point on its ROC curve with a TPR of {tpr} "
         f"and an FPR of {fpr}. It is given to {people:,} people, of whom 1 in {one_in:,} is ill. "
         "Everyone who tests positive gets a letter.\n\nYou get a letter. What is the probability "
@@ -284,33 +398,10 @@ def write_roc_auc() -> Function:
             credit += np.sum(positive > negatives) + np.sum(positive == negatives) / 2
         return credit / (len(positives) * len(negatives))
 
-    def zipped(y: np.ndarray, scores: np.ndarray) -> float:
-        pairs = zip(scores[y == 1], scores[y == 0], strict=False)
-        return float(np.mean([(p > n) + (p == n) / 2 for p, n in pairs]))
-
-    def one_step_a_row(in_order: np.ndarray) -> float:
-        return np.cumsum(in_order)[in_order == 0].mean() / in_order.sum()
-
-    one_partner = Mistake(
-        "one-partner-each",
-        "Each positive meets only one negative, as happens with `zip`. It must meet every one.",
-        zipped,
-    )
-    row_order = Mistake(
-        "ties-by-row-order",
-        "You step through the sorted cases one at a time, so the order of the rows decides a tie. "
-        "Cases with equal scores must pass the threshold together.",
-    )
     return Function(
         roc_auc,
         cases.scores(),
         model,
-        also=[
-            _CASES_FOR_PAIRS,
-            one_partner,
-            row_order.computing(lambda y, s: one_step_a_row(y[np.argsort(-s)])),
-            row_order.computing(lambda y, s: one_step_a_row(y[np.argsort(s)[::-1]])),
-        ],
         prompt="Write a function that returns the ROC AUC. It receives two NumPy arrays: labels "
         "of 0 and 1, and scores. Both classes are present. Scores can be any numbers, and some "
         "are equal.",
@@ -353,31 +444,99 @@ def repair_fpr() -> Function:
     )
     other_group = Mistake(
         "false-alarms-over-another-group",
-        "The false alarms are right, but you divide by the wrong group. Which cases *could* "
+        "You divide by the wrong group. Which cases *could* "
         "have raised a false alarm, whatever the threshold?",
     )
 
-    def false_alarms(y: np.ndarray, score: np.ndarray, threshold: float) -> float:
-        return np.sum((score >= threshold) & (y == 0))
-
+    other_cases = Mistake(
+        "other-cases-for-false-alarms",
+        "You count the wrong cases on top. A false alarm is flagged *and* actually negative.",
+        generic=True,
+    )
+    only_equal = Mistake(
+        "only-at-threshold",
+        "You flag only the scores that equal the threshold. Higher scores are flagged too.",
+        generic=True,
+    )
+    fixed_threshold = Mistake(
+        "threshold-ignored", "You always use 0.5. Use the `threshold` that you get.", generic=True
+    )
+    no_brackets = Mistake(
+        "comparison-without-brackets",
+        "Python works out `&` before `==`, so the comparison needs brackets: `(y_true == 0)`.",
+        lambda flagged, y_true: np.sum(flagged & y_true == 0),
+        generic=True,
+    )
+    or_for_and = Mistake(
+        "or-for-and",
+        "You count the cases that are flagged *or* negative. A false alarm is both: use `&`.",
+        lambda flagged, y_true: np.sum(flagged | (y_true == 0)),
+        generic=True,
+    )
+    over_all = Mistake(
+        "rate-over-all-cases",
+        "You divide by *all* the cases, and this rate is about one group of them. To count a "
+        "group, use `np.sum`: `len` counts the `False` entries too.",
+        lambda y_true: len(y_true),
+    )
+    steps = [
+        Step(
+            "flagged",
+            "",
+            lambda y_score, threshold: y_score >= threshold,
+            [
+                STRICT_THRESHOLD.computing(lambda y_score, threshold: y_score > threshold),
+                _LOW_SCORES_FLAGGED.computing(lambda y_score, threshold: y_score <= threshold),
+                _LOW_SCORES_FLAGGED.computing(lambda y_score, threshold: y_score < threshold),
+                only_equal.computing(lambda y_score, threshold: y_score == threshold),
+                fixed_threshold.computing(lambda y_score: y_score >= 0.5),
+            ],
+        ),
+        Step(
+            "fp",
+            "How many false alarms are there?",
+            lambda flagged, y_true: np.sum(flagged & (y_true == 0)),
+            [
+                other_cases.computing(lambda flagged, y_true: np.sum(flagged & (y_true == 1))),
+                other_cases.computing(lambda flagged: np.sum(flagged)),
+                other_cases.computing(lambda flagged: len(flagged)),
+                no_brackets,
+                or_for_and,
+            ],
+        ),
+        Step(
+            "group",
+            "By how many cases do you divide?",
+            lambda y_true: np.sum(y_true == 0),
+            [
+                known_mistake("false-share-of-alarms").computing(lambda flagged: np.sum(flagged)),
+                over_all,
+                known_mistake("count-for-rate").giving(1),
+                known_mistake("part-over-rest").computing(
+                    lambda flagged, y_true: np.sum(~flagged & (y_true == 0))
+                ),
+                other_group.computing(lambda y_true: np.sum(y_true)),
+                other_group.computing(lambda flagged: np.sum(~flagged)),
+            ],
+        ),
+        Step(
+            "rate",
+            "What is the false positive rate?",
+            lambda fp, group: fp / group,
+            [
+                known_mistake("recall-for-fpr").computing(
+                    lambda flagged, y_true: flagged[y_true == 1].mean()
+                ),
+                known_mistake("missing-brackets").computing(lambda fp, group: fp / fp + group - fp),
+            ],
+        ),
+    ]
     return Function(
         false_positive_rate,
         cases.seeded(make),
         false_positive_rate,
-        also=[
-            both,
-            STRICT_THRESHOLD.computing(lambda y, s, t: 1 - specificity(y, (s > t) * 1)),
-            known_mistake("false-share-of-alarms").computing(
-                lambda y, s, t: 1 - precision(y, (s >= t) * 1)
-            ),
-            known_mistake("rate-over-all-cases").computing(
-                lambda y, s, t: np.mean((s >= t) & (y == 0))
-            ),
-            known_mistake("count-for-rate").computing(false_alarms),
-            other_group.computing(lambda y, s, t: false_alarms(y, s, t) / np.sum(y)),
-            other_group.computing(lambda y, s, t: false_alarms(y, s, t) / np.sum(s < t)),
-            both.computing(lambda y, s, t: np.mean((s > t) & (y == 0))),
-        ],
+        also=[both],
+        steps=steps,
         prompt="A colleague's ROC curves sometimes run backwards, which no ROC curve can do. The "
         f"function behind them has **two** faults.\n\n{python_block(faulty)}\n\nCopy it below and "
         "repair it. Check after each change: the reply tells you what is left. You may assume "

@@ -11,15 +11,19 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
+    by_steps,
     cases,
     drill,
     exercise,
     grid,
     known_mistake,
+    mean_of,
     measured,
     number,
     question,
     right,
+    steps_of,
     wrong,
 )
 
@@ -27,11 +31,10 @@ from .drill_stories import scores_drill
 from .shared import in_words, listed, python_block
 from .story_mistakes import FITTED_ON_TEST, LN2_BASELINE, SCORED_ON_TRAINING
 
-_PROBABILITY_OF_PREDICTION = Mistake(
-    "probability-of-prediction",
-    "You charge for the probability of the model's *favourite* class. The labels are "
-    "never used, so a model that is sure and wrong pays nothing.",
-)
+# From `given`, the probability of what happened, to its `logs`.
+_LOGARITHM = next(step for step in steps_of(log_loss) if step.name == "logs")
+_NO_MINUS = known_mistake("no-minus-sign").computing(lambda logs: logs)
+_NO_LOGARITHM = known_mistake("logarithm-forgotten").computing(lambda given: given)
 
 
 def _loss_of_prevalence(y_true: np.ndarray) -> float:
@@ -48,21 +51,47 @@ def missed_penalty() -> Number:
     )
     two_slips = Mistake(
         "p-for-one-minus-p-and-wrong-logarithm",
-        "There are two slips. You scored the goal, which did not happen. And the loss is *minus* "
-        "the *natural* logarithm: check your sign, and use *ln*, not *log*.",
+        "You scored the goal, which did not happen. Also, the loss is *minus* the *natural* "
+        "logarithm: check your sign, and check that you used *ln*, not *log*.",
     )
-    return Number(
-        measured(
-            log_loss,
-            scored,
-            probability,
-            also=[
-                *map(no_logarithm.giving, [p, 1 - p]),
-                *map(two_slips.giving, [np.log(p), np.log10(p), -np.log10(p)]),
-            ],
-            # With one case, this gives the same number as p-for-one-minus-p, which says it better.
-            impossible=["p-and-one-minus-p-exchanged"],
+    both_outcomes = Mistake(
+        "every-probability-charged",
+        "You charged for the goal as well as for the miss. Only what happened is charged.",
+        generic=True,
+    )
+    steps = [
+        Step(
+            "given",
+            "What probability did the model give to what happened?",
+            lambda p: 1 - p,
+            [known_mistake("p-for-one-minus-p").computing(lambda p: p)],
         ),
+        _LOGARITHM,
+        Step(
+            "loss",
+            "What is the loss?",
+            lambda logs: -logs,
+            [
+                _NO_MINUS,
+                no_logarithm.computing(lambda given: given),
+                no_logarithm.computing(lambda p: p),
+                *map(two_slips.giving, [np.log(p), np.log10(p), -np.log10(p)]),
+                both_outcomes.computing(lambda p, logs: -np.log(p) - logs),
+                both_outcomes.computing(lambda p, logs: (-np.log(p) - logs) / 2),
+                known_mistake("entropy-for-log-loss").computing(
+                    lambda p: -p * np.log(p) - (1 - p) * np.log(1 - p)
+                ),
+                known_mistake("log-times-probability").computing(lambda p, logs: -p * logs),
+                known_mistake("divided-by-classes").computing(lambda logs: -logs / 2),
+                known_mistake("one-minus-outside-log").computing(lambda p: 1 - np.log(p)),
+                known_mistake("one-minus-outside-log").computing(lambda p: -(1 - np.log(p))),
+                known_mistake("only-positives-counted").giving(0),
+                known_mistake("brier-for-log-loss").computing(lambda p: p**2),
+            ],
+        ),
+    ]
+    return Number(
+        by_steps(steps, {"p": p}),
         prompt=f"An invented football model gives a penalty a probability of {p} of being a goal. "
         "The player **misses**. What is the loss of this one prediction? Give one number.",
         variable="penalty_loss",
@@ -95,16 +124,8 @@ def late_parcels() -> Number:
             "What happened": np.where(was_late, "late", "on time"),
         },
     )
-    also = [
-        _PROBABILITY_OF_PREDICTION.giving(-np.log(np.maximum(p, 1 - p)).mean()),
-        Mistake(
-            "gap-for-log-loss",
-            "That is the mean gap between forecast and outcome. Log loss takes a logarithm for "
-            "each parcel.",
-        ).giving(np.abs(p - late).mean()),
-    ]
     return Number(
-        measured(log_loss, late, probability, also=also),
+        measured(log_loss, late, probability, names=[f"parcel {name}" for name in parcels]),
         prompt="A delivery firm forecasts whether each parcel will be late. What is its **log "
         f"loss** on these {in_words(len(parcels))} invented parcels? Give one number.\n\n{table}",
         variable="parcel_loss",
@@ -125,6 +146,138 @@ def late_parcels() -> Number:
     )
 
 
+def _baseline_steps() -> list[Step]:
+    """A constant forecast has only two losses, so each list has a failed loan and a repaid one."""
+    wrong_share = Mistake(
+        "failure-rate-miscalculated",
+        "The baseline's probability is wrong. Divide the failed loans by all the loans, and take "
+        "both numbers from the same data.",
+        generic=True,
+    )
+    not_weighted = Mistake(
+        "class-losses-not-weighted",
+        "You counted each of the two losses once. Log loss is a mean over *loans*, and "
+        "far more were repaid than failed.",
+    )
+    failed_twice = Mistake(
+        "failed-loans-counted-twice",
+        "You counted *all* the loans as repaid. Take away those that failed.",
+        lambda failed, loans: [failed, loans],
+        generic=True,
+    )
+    other_size = Mistake(
+        "divided-by-other-loans",
+        "You divided by the wrong number. Divide by the number of losses that you added.",
+        generic=True,
+    )
+    forecast_only = Mistake(
+        "forecast-for-its-loss",
+        "You stopped at the probability that the baseline gives. Now find its log loss.",
+        lambda p: p,
+    )
+    only_positives = known_mistake("only-positives-counted")
+    return [
+        Step(
+            "p",
+            "What probability of failing does the baseline give to every loan?",
+            lambda train_failed, train_loans: train_failed / train_loans,
+            [
+                LN2_BASELINE.giving(0.5),
+                FITTED_ON_TEST.computing(lambda test_failed, test_loans: test_failed / test_loans),
+                FITTED_ON_TEST.computing(
+                    lambda train_failed, train_loans, test_failed, test_loans: (
+                        (train_failed + test_failed) / (train_loans + test_loans)
+                    )
+                ),
+                FITTED_ON_TEST.computing(
+                    lambda train_failed, train_loans, test_failed, test_loans: (
+                        (train_failed / train_loans + test_failed / test_loans) / 2
+                    )
+                ),
+                wrong_share.computing(lambda train_failed, test_loans: train_failed / test_loans),
+                wrong_share.computing(lambda test_failed, train_loans: test_failed / train_loans),
+                wrong_share.computing(
+                    lambda train_failed, train_loans: train_failed / (train_loans - train_failed)
+                ),
+            ],
+        ),
+        Step(
+            "given",
+            "What probability did the baseline give to what happened?",
+            lambda p: [p, 1 - p],
+            [
+                known_mistake("p-for-one-minus-p").computing(lambda p: [p, p]),
+                known_mistake("p-and-one-minus-p-exchanged").computing(lambda p: [1 - p, p]),
+                known_mistake("one-minus-p-for-all").computing(lambda p: [1 - p, 1 - p]),
+            ],
+        ),
+        _LOGARITHM,
+        Step("losses", "What is the loss?", lambda logs: -logs, [_NO_MINUS, _NO_LOGARITHM]),
+        Step(
+            "scored_on",
+            "",
+            lambda test_failed, test_loans: [test_failed, test_loans],
+            [
+                SCORED_ON_TRAINING.computing(
+                    lambda train_failed, train_loans: [train_failed, train_loans]
+                )
+            ],
+            parts=("failed", "loans"),
+        ),
+        Step(
+            "counts",
+            "On how many such loans is the baseline scored?",
+            lambda failed, loans: [failed, loans - failed],
+            [failed_twice],
+        ),
+        Step(
+            "total",
+            "What do the losses of all those loans add up to?",
+            lambda counts, losses: (counts * losses).sum(),
+            [
+                only_positives.computing(lambda counts, losses: counts[0] * losses[0]),
+                known_mistake("only-negatives-counted").computing(
+                    lambda counts, losses: counts[1] * losses[1]
+                ),
+            ],
+        ),
+        Step(
+            "n",
+            "By what number do you divide that total?",
+            lambda loans: loans,
+            [
+                known_mistake("sum-for-mean").giving(1),
+                known_mistake("divided-by-positives").computing(lambda failed: failed),
+                known_mistake("divided-by-classes").giving(2),
+                other_size.computing(lambda train_loans: train_loans),
+                other_size.computing(lambda train_loans, test_loans: train_loans + test_loans),
+                other_size.computing(lambda counts: counts[1]),
+            ],
+        ),
+        Step(
+            "mean",
+            "What is the baseline's log loss?",
+            lambda total, n: total / n,
+            [
+                forecast_only,
+                not_weighted.computing(lambda losses: losses.sum() / 2),
+                not_weighted.computing(lambda losses: losses.sum()),
+                not_weighted.computing(lambda losses, n: losses.sum() / n),
+                only_positives.computing(lambda losses: losses[0]),
+                known_mistake("log-after-mean").computing(
+                    lambda counts, given, n: -np.log((counts * given).sum() / n)
+                ),
+                known_mistake("brier-for-log-loss").computing(
+                    lambda counts, given, n: (counts * (1 - given) ** 2).sum() / n
+                ),
+                known_mistake("missing-brackets").computing(
+                    lambda counts, losses, n: counts[0] * losses[0] + counts[1] * losses[1] / n
+                ),
+            ],
+        ),
+    ]
+
+
 @exercise("loan-baseline", title="The bar for a loan model", section="What is a good log loss?")
 def loan_baseline() -> Number:
     train_failed, train_loans, test_failed, test_loans = 20, 1000, 24, 200
@@ -134,33 +287,16 @@ def loan_baseline() -> Number:
     forecast = np.full(test_loans, train.mean())
     q_failed, q_repaid = number(train.mean(), 6), number(1 - train.mean(), 6)
     bar = number(log_loss(test, forecast))
+    exchanged = Mistake(
+        "train-and-test-exchanged",
+        "The two sets have changed places. The probability comes from the training "
+        "data, and the outcomes that it is scored on come from the test data.",
+    ).giving(log_loss(train, np.full(train_loans, test.mean())))
+    given = {"train_failed": train_failed, "train_loans": train_loans}
+    given |= {"test_failed": test_failed, "test_loans": test_loans}
+    names = ["a loan that failed", "a loan that was repaid"]
     return Number(
-        measured(
-            log_loss,
-            test,
-            forecast,
-            also=[
-                LN2_BASELINE.giving(np.log(2)),
-                FITTED_ON_TEST.giving(_loss_of_prevalence(test)),
-                FITTED_ON_TEST.giving(log_loss(test, np.full(len(test), np.mean([*train, *test])))),
-                SCORED_ON_TRAINING.giving(_loss_of_prevalence(train)),
-                Mistake(
-                    "train-and-test-exchanged",
-                    "The two sets have changed places. The probability comes from the training "
-                    "data, and the outcomes that it is scored on come from the test data.",
-                ).giving(log_loss(train, np.full(len(train), test.mean()))),
-                Mistake(
-                    "forecast-for-its-loss",
-                    "That is the probability that the baseline gives. Now find its log loss.",
-                ).giving(train.mean()),
-                Mistake(
-                    "class-losses-not-weighted",
-                    "You took the plain mean of two losses. Log loss is a mean over *loans*, and "
-                    "far more were repaid than failed.",
-                ).giving(log_loss([1, 0], forecast[:2])),
-            ],
-            impossible=["n-minus-one"],
-        ),
+        by_steps(_baseline_steps(), given, also=[exchanged], names=names),
         prompt="A bank wants the probability that a loan will fail. In its invented training "
         f"data, {train_failed:,} of {train_loans:,} loans failed. In its test data, from a harder "
         f"year, {test_failed:,} of {test_loans:,} did.\n\nBefore it tries any model, it needs a "
@@ -192,22 +328,10 @@ def write_log_loss() -> Function:
         q = np.where(y_true == 1, y_prob, 1 - y_prob)
         return -np.log(q).mean()
 
-    one_minus_log = Mistake(
-        "one-minus-outside-log",
-        r"You wrote $1 - \ln p$ for $\ln(1 - p)$. Subtract first, inside the logarithm.",
-        lambda y, p: -np.mean(y * np.log(p) + (1 - y) * (1 - np.log(p))),
-    )
-    half_negated = Mistake(
-        "minus-on-first-term-only",
-        "The minus sign reaches only the positive cases, so the negative ones *lower* your loss. "
-        "Put brackets round both terms.",
-        lambda y, p: np.mean(-y * np.log(p) + (1 - y) * np.log(1 - p)),
-    )
     return Function(
         log_loss,
         cases.probabilities(),
         model,
-        also=[one_minus_log, half_negated],
         prompt="Write a function that returns the log loss. It receives two NumPy arrays: labels "
         "of 0 and 1, and each case's probability of class 1. No probability is exactly 0 or 1, so "
         "you need not clip.",
@@ -241,34 +365,60 @@ def repair_two_columns() -> Function:
     def in_columns(y_true: np.ndarray, p: np.ndarray) -> cases.Case:
         return y_true, np.column_stack([1 - p, p]).round(3)
 
-    one_column = Mistake(
-        "one-column-for-all",
-        "You read the same column for every case. Which column you need depends on what "
-        "happened in that case.",
+    exchanged = Mistake(
+        "columns-exchanged",
+        "You read the column of what did *not* happen. Column 0 belongs to class 0.",
+        lambda y_true, table: table[np.arange(len(y_true)), 1 - y_true],
     )
+    every_label = Mistake(
+        "every-label-for-each-row",
+        "`table[:, y_true]` gives each row *every* case's label. Each row needs only its own.",
+        lambda y_true, table: table[:, y_true].ravel(),
+        generic=True,
+    )
+    label_as_row = Mistake(
+        "label-as-row-number",
+        "You use the label to pick a *row* of the table. It should pick a column of this "
+        "case's own row.",
+        generic=True,
+    )
+    one_column = known_mistake("one-column-for-all")
+    wrong_cells = [
+        known_mistake("probability-of-prediction").computing(lambda table: table.max(axis=1)),
+        known_mistake("smaller-probability-for-all").computing(lambda table: table.min(axis=1)),
+        one_column.computing(lambda table: table[:, 0]),
+        one_column.computing(lambda table: table[:, 1]),
+        exchanged,
+        every_label,
+        label_as_row.computing(lambda y_true, table: table[y_true, y_true]),
+        label_as_row.computing(lambda y_true, table: table[y_true].max(axis=1)),
+        known_mistake("every-probability-charged").computing(lambda table: table.prod(axis=1)),
+        known_mistake("every-probability-charged").computing(lambda table: table.ravel()),
+    ]
+    only_positives = known_mistake("only-positives-counted")
+    steps = [
+        Step(
+            "given",
+            "What probability did the model give to what happened?",
+            lambda y_true, table: table[np.arange(len(y_true)), y_true],
+            wrong_cells,
+        ),
+        _LOGARITHM,
+        Step("losses", "What is the loss?", lambda logs: -logs, [_NO_MINUS, _NO_LOGARITHM]),
+        *mean_of(
+            "losses",
+            wrong_totals=[only_positives.computing(lambda y_true, losses: losses @ y_true)],
+            wrong_divisors=[
+                known_mistake("divided-by-every-cell").computing(lambda table: table.size),
+                known_mistake("divided-by-classes").computing(lambda: 2),
+            ],
+        ),
+    ]
     return Function(
         two_column_loss,
         [in_columns(*case) for case in cases.probabilities()],
         two_column_loss,
-        also=[
-            _PROBABILITY_OF_PREDICTION.computing(lambda y, table: -np.log(table.max(1)).mean()),
-            Mistake(
-                "smaller-probability-for-all",
-                "Now every case is charged as if the model were wrong. The size of a probability "
-                "cannot tell you what happened. What can?",
-                lambda y, table: -np.log(table.min(axis=1)).mean(),
-            ),
-            one_column.computing(lambda y, table: -np.log(table[:, 0]).mean()),
-            one_column.computing(lambda y, table: -np.log(table[:, 1]).mean()),
-            Mistake(
-                "columns-exchanged",
-                "You read the column of what did *not* happen. Column 0 belongs to class 0.",
-                lambda y, table: two_column_loss(1 - y, table),
-            ),
-            known_mistake("sum-for-mean").computing(
-                lambda y, table: len(y) * two_column_loss(y, table)
-            ),
-        ],
+        steps=steps,
         prompt="This function takes a table as `predict_proba` gives it: one row for each case, "
         "with the probability of class 0 and then of class 1. Its author tried it on a model that "
         "made no wrong calls, and it agreed with scikit-learn. Since then, the most reckless "

@@ -1,10 +1,9 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from random import Random
-from typing import Any
 
 import numpy as np
 
-from evallab import ConfusionMatrix, confusion_matrix, explain, f1, log_loss, precision, recall
+from evallab import ConfusionMatrix, confusion_matrix, explain, f1, log_loss, precision
 from evallab.authoring import (
     Choice,
     Construct,
@@ -32,16 +31,6 @@ from .story_mistakes import MEAN_OF_BATCHES
 
 PRACTICE = ["macro", "micro", "weighted"]
 
-_WEIGHTS_NOT_SHARES = Mistake(
-    "weights-not-shares",
-    "You multiplied each score by its class's size, and then did not divide by the total of "
-    "those sizes. The weights must add up to 1.",
-)
-
-
-def _each_class(metric: Callable[..., Any], *data: Any) -> np.ndarray:
-    return np.array(list(metric(*data, average=None).values()))
-
 
 def _matrix_table(cm: ConfusionMatrix) -> str:
     rows = {f"Actually {name}": row for name, row in zip(cm.labels, np.asarray(cm), strict=True)}
@@ -66,22 +55,51 @@ def metal_against_the_rest() -> Table:
         "You added the other classes' *right* answers. Glass called paper is an error, but it is "
         "not metal and was not called metal. For this class, it is a true negative too.",
     )
-    cells = matrix_cells(metal)
-    cells["tn"].wrong = [*cells["tn"].wrong, only_the_diagonal.giving(np.trace(counts) - metal.tp)]
     one_rival = Mistake(
         "one-other-class-only",
         "You counted only one of the other classes. Glass and paper are *both* negative here.",
     )
+    other_class = Mistake(
+        "another-class-as-positive",
+        "You counted for another class. The positive class is metal: the middle row and column.",
+        generic=True,
+    )
+    every_class = Mistake(
+        "every-class-counted",
+        "You counted for all three classes together. Only metal is positive here.",
+        generic=True,
+    )
+    wrong_rest = Mistake(
+        "wrong-cells-taken-away",
+        "You took the wrong cells away from the total. Remove TP, FP and FN, each exactly once.",
+        generic=True,
+    )
+    cell_missed = Mistake(
+        "tn-cells-missed",
+        "Your sum lacks some cells. Every cell outside the metal row and the metal column is a "
+        "true negative.",
+        generic=True,
+    )
+    total, hits, rest = counts.sum(), np.trace(counts), counts[others][:, others]
+    also = {
+        "tp": [every_class.giving(hits)],
+        "fp": [every_class.giving(total - hits), *map(one_rival.giving, counts[others, metal_at])],
+        "fn": [every_class.giving(total - hits), *map(one_rival.giving, counts[metal_at, others])],
+        "tn": [
+            only_the_diagonal.giving(np.trace(rest)),
+            *map(one_rival.giving, np.diag(rest)),
+            *map(
+                wrong_rest.giving, metal.tn + np.array([-metal.tp, metal.tp, metal.fp + metal.fn])
+            ),
+            *map(cell_missed.giving, metal.tn - np.append(rest, np.trace(rest))),
+        ],
+    }
     for other in others:
-        part = {
-            "fp": counts[other, metal_at],
-            "fn": counts[metal_at, other],
-            "tn": counts[other, other],
-        }
-        for cell, count in part.items():
-            cells[cell].wrong = [*cells[cell].wrong, one_rival.giving(count)]
+        view = one_class(cm, cm.labels[other])
+        for cell, wrong_counts in also.items():
+            wrong_counts.append(other_class.giving(getattr(view, cell)))
     return Table(
-        cells,
+        matrix_cells(metal, also=also),
         prompt=f"An invented machine sorts {counts.sum()} pieces of rubbish. Take **metal** as "
         f"the positive class, and count the four outcomes.\n\n{_matrix_table(cm)}",
         variable="metal_counts",
@@ -113,33 +131,12 @@ def three_averages_of_trees() -> Table:
     counts = np.array([[36, 10, 4], [2, 10, 3], [0, 2, 3]])
     cm = ConfusionMatrix(counts, ("oak", "ash", "elm"))
     kinds = ("micro", "macro", "weighted")
-    trees, correct = counts.sum(), np.trace(counts)
+    trees = counts.sum()
     tp, called, support = np.diag(counts), counts.sum(axis=0), counts.sum(axis=1)
-    total = _each_class(precision, cm) @ support
-    errors_twice = Mistake(
-        "errors-counted-twice",
-        "You divided by TP + FP + FN, which counts each error twice. Precision has no FN in it.",
-    )
-    divided_twice = Mistake(
-        "weighted-then-divided",
-        "You also divided by the number of classes. The weights already add up to 1.",
-    )
-    own = {
-        "micro": [
-            errors_twice.giving(correct / (2 * trees - correct)),
-            known_mistake("part-over-rest").giving(correct / (trees - correct)),
-        ],
-        "macro": [],
-        "weighted": [
-            _WEIGHTS_NOT_SHARES.giving(total),
-            _WEIGHTS_NOT_SHARES.giving(total / len(cm.labels)),
-            divided_twice.giving(total / trees / len(cm.labels)),
-        ],
-    }
     scores = [f"{hits} / {calls}" for hits, calls in zip(tp, called, strict=True)]
     weighted = [f"{size} * {score}" for size, score in zip(support, scores, strict=True)]
     return Table(
-        {kind: measured(precision, cm, average=kind, also=own[kind]) for kind in kinds},
+        {kind: measured(precision, cm, average=kind, names=cm.labels) for kind in kinds},
         prompt=f"An invented app names {trees} trees from their leaves. Find its **micro**, "
         f"**macro** and **weighted precision**.\n\n{_matrix_table(cm)}",
         variable="tree_precision",
@@ -165,21 +162,7 @@ def help_desk_f1() -> Table:
     names = ("bill", "fault", "praise")
     cm = ConfusionMatrix(counts, names)
     tp, called, support = np.diag(counts), counts.sum(axis=0), counts.sum(axis=1)
-    totals_as_errors = Mistake(
-        "totals-for-errors",
-        "You used the last two columns as FP and FN. Each is a total, which includes the TP.",
-    )
-    precisions, recalls = _each_class(precision, cm), _each_class(recall, cm)
-    wrong_scores = {
-        totals_as_errors: 2 * tp / (2 * tp + called + support),
-        known_mistake("f-factor-lost"): tp / (called + support),
-        known_mistake("arithmetic-mean"): (precisions + recalls) / 2,
-    }
-    kinds = {"macro": None, "weighted": support}
-
-    def averaged(weights: np.ndarray | None) -> list[tuple[Mistake, float]]:
-        return [m.giving(np.average(each, weights=weights)) for m, each in wrong_scores.items()]
-
+    kinds = ("macro", "weighted")
     table = grid(
         ["Kind of message", "TP", "Times predicted", "Actual cases"],
         {name.capitalize(): [tp[i], called[i], support[i]] for i, name in enumerate(names)},
@@ -187,7 +170,10 @@ def help_desk_f1() -> Table:
     scores = [f"{2 * tp[i]} / {called[i] + support[i]}" for i in range(len(names))]
     shares = [number(size / counts.sum(), 6) for size in support]
     return Table(
-        {kind: measured(f1, cm, average=kind, also=averaged(kinds[kind])) for kind in kinds},
+        {
+            kind: measured(f1, cm, average=kind, names=[f"*{name}*" for name in names])
+            for kind in kinds
+        },
         prompt=f"A model sorts {counts.sum()} invented messages from customers. This time you "
         "have no matrix, only its totals. Find the **macro F1** and the **weighted F1**, as "
         f"scikit-learn defines them.\n\n{table}",
@@ -222,6 +208,42 @@ def three_nights_of_foxes() -> Number:
         for scores in (nightly, nightly.round(2))
         for weights in (None, present)
     ]
+    night_missing = Mistake(
+        "batch-left-out", "One night is missing from your counts. Add up all of them.", generic=True
+    )
+    one_night = Mistake(
+        "one-batch-only", "You scored one night only. Add up the counts of all.", generic=True
+    )
+    alarms_as_errors = Mistake(
+        "totals-for-errors",
+        "You took every photograph called fox as a false alarm. That row includes the right ones.",
+        generic=True,
+    )
+    foxes_as_hits = Mistake(
+        "misses-counted-as-found",
+        "You put every photograph that showed a fox on top. Some of those were missed.",
+        generic=True,
+    )
+    scores_added = Mistake(
+        "sum-of-batches",
+        "You added the nights' precisions. Add up the counts, and then divide once.",
+        generic=True,
+    )
+    mean_recall = Mistake(
+        "mean-of-batch-recalls",
+        "You averaged the nights' *recalls*. Precision divides by the photographs called fox. "
+        "Also, add up the counts first, and then divide once.",
+        generic=True,
+    )
+    also = [
+        *means,
+        *map(night_missing.giving, (tp - true) / (tp + fp - called)),
+        *map(one_night.giving, nightly),
+        *(scores_added.giving(scores.sum()) for scores in (nightly, nightly.round(2))),
+        mean_recall.giving(np.mean(true / present)),
+        alarms_as_errors.using(ConfusionMatrix.from_counts(tp=tp, fp=tp + fp, fn=fn, tn=cm.tn)),
+        foxes_as_hits.giving(present.sum() / called.sum()),
+    ]
     table = grid(
         ["", *nights],
         {
@@ -235,7 +257,7 @@ def three_nights_of_foxes() -> Number:
     is_one_hit = called[quiet] == true[quiet] == 1
     few_alarms = "single lucky alarm" if is_one_hit else f"alarms (only {called[quiet]})"
     return Number(
-        measured(precision, cm, also=means),
+        measured(precision, cm, also=also),
         prompt="An invented wildlife camera labels each photograph as fox, badger or deer. It "
         f"takes {each_night} photographs a night, and its software prints a summary for the "
         f"class *fox*. What is the **precision for fox over all {in_words(len(nights))} "
@@ -266,35 +288,8 @@ def four_forecasts() -> Number:
     came_true = np.equal.outer(happened, labels)
     charged = table[came_true]
     losses = -np.log(charged)
-    every_cell = Mistake(
-        "every-probability-charged",
-        "You took the logarithm of every cell. Only the weather that came is charged.",
-    )
-    extras = [
-        Mistake(
-            "largest-probability-used",
-            "You took each day's *largest* probability. That rewards confidence even when it is "
-            "wrong. Take the probability of what really happened.",
-        ).giving(-np.log(table.max(axis=1)).mean()),
-        Mistake(
-            "divided-by-every-cell",
-            "You divided by the number of cells in the table. Each *day* has one loss.",
-        ).giving(losses.sum() / table.size),
-        Mistake(
-            "divided-by-classes",
-            "You divided by the number of kinds of weather. Each *day* has one loss.",
-        ).giving(losses.sum() / len(labels)),
-        *(every_cell.giving(-np.log(table).sum() / n) for n in (len(table), table.size)),
-        Mistake(
-            "logarithm-forgotten",
-            "That is the mean of the right probabilities. Turn each into a loss first.",
-        ).giving(charged.mean()),
-        Mistake(
-            "binary-loss-for-each-class",
-            "You also charged $-\\ln(1 - p)$ for each class that did not happen. Here the "
-            "probabilities share a total of 1, so one logarithm a day is enough.",
-        ).giving(-np.log(np.where(came_true, table, 1 - table)).sum() / len(table)),
-    ]
+    # The search would call this two mistakes, but it is one: the mean of the whole table.
+    every_cell = known_mistake("every-probability-charged").giving(-np.log(table).mean())
     forecasts = grid(
         ["Day", *map(str.capitalize, labels), "What happened"],
         {day: [*table[i], happened[i]] for i, day in enumerate(days)},
@@ -304,8 +299,18 @@ def four_forecasts() -> Number:
     guessing = np.log(len(labels))
     lead = guessing - losses.mean()
     standing = "ahead" if lead > 0.1 else "barely ahead" if lead > 0 else "no better"
+    # One day fewer is also the number of classes, which is the likelier divisor.
+    same_number = ["n-minus-one"] if len(days) - 1 == len(labels) else []
     return Number(
-        measured(log_loss, happened, table, labels=labels, also=extras),
+        measured(
+            log_loss,
+            happened,
+            table,
+            labels=labels,
+            also=[every_cell],
+            names=days,
+            impossible=same_number,
+        ),
         prompt="An invented forecaster gives a probability to each kind of weather. What is the "
         f"**log loss** over these {in_words(len(days))} days? Use the natural "
         f"logarithm.\n\n{forecasts}",
@@ -336,36 +341,11 @@ def write_macro_precision() -> Function:
             scores.append(np.sum(called & (y_true == label)) / np.sum(called))
         return np.mean(scores)
 
-    def over(classes: slice) -> Callable[..., float]:
-        return lambda *case: np.mean(_each_class(precision, *case)[classes])
-
     return Function(
         precision,
         cases.several_classes(),
         model,
         options={"average": "macro"},
-        also=[
-            Mistake(
-                "last-class-skipped",
-                "The last class is left out. `range(n)` stops just *before* `n`.",
-                over(slice(-1)),
-            ),
-            Mistake(
-                "first-class-skipped",
-                "Class 0 is left out. Here it is a class like any other.",
-                over(slice(1, None)),
-            ),
-            Mistake(
-                "divided-by-cases",
-                "You divided by the number of cases. There is one score for each *class*.",
-                lambda *case: _each_class(precision, *case).sum() / len(case[0]),
-            ),
-            Mistake(
-                "three-classes-assumed",
-                "You always score the classes 0, 1 and 2. Find the classes from the data.",
-                lambda *case: over(slice(3))(*case) if case[0].max() >= 2 else np.nan,
-            ),
-        ],
         prompt="Write a function that returns the macro precision. It receives two NumPy "
         "arrays, the actual labels first. The labels run from 0 to $k - 1$, and the number of "
         "classes $k$ varies. You may assume that every class occurs in both arrays.",
@@ -404,7 +384,6 @@ def repair_weighted_f1() -> Function:
         cases.several_classes(),
         model,
         options={"average": "weighted"},
-        also=[_WEIGHTS_NOT_SHARES.computing(lambda y, p: f1(y, p, average="weighted") * len(y))],
         prompt="With this function, a team found that its weighted F1 went *up* when its model "
         "stopped predicting the hardest class. The other classes' scores had hardly "
         f"changed.\n\n{python_block(faulty)}\n\nCopy it below and check it as it is, then repair "

@@ -24,8 +24,8 @@ PR_CHANCE_IS_HALF = Mistake(
 )
 LN2_BASELINE = Mistake(
     "ln2-baseline",
-    r"That is $\ln 2$, the loss of always saying 0.5. It is the best constant only when the "
-    "classes are equally common. What would you say if you knew how common the positives are?",
+    "You gave every case a probability of 0.5. That is the best constant only when the classes "
+    "are equally common. What would you say if you knew how common the positives are?",
 )
 FITTED_ON_TEST = Mistake(
     "baseline-fitted-on-test",

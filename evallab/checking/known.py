@@ -23,7 +23,7 @@ def _by_id() -> dict[str, Mistake]:
     found = [m for module in (general, rates, python_slips) for m in vars(module).values()]
     for metric in (false_positive_rate, *(record.function for record in METRICS)):
         takes_beta = "beta" in signature(metric).parameters
-        for average in ("binary", "micro", "macro", "weighted"):
+        for average in ("micro", "macro", "weighted", "binary"):  # the last one's wording wins
             options = {"average": average} | ({"beta": 2} if takes_beta else {})
             method = method_of(metric, options)
             found += [m for step in (method.steps if method else ()) for m in step.wrong]
