@@ -199,3 +199,41 @@ def test_slips_made_on_paper_are_named(id, answer, mistake):
 def test_an_auc_of_exactly_the_limit_is_no_counterexample():
     answer = {"y_true": [0] * 5 + [1] + [0] * 45, "y_score": list(range(51, 0, -1))}
     assert list(ev.check("fine-roc-poor-pr", answer).mistakes) == ["too-few-negatives-below"]
+
+
+def test_a_specificity_that_follows_from_a_wrong_fpr_is_no_new_mistake():
+    feedback = ev.check("baggage-scanner", {"tpr": 0.8, "fpr": 0.333, "specificity": 0.667})
+    assert "false-share-of-alarms" in feedback.mistakes
+    assert "follows rightly from your *fpr*" in feedback.message
+    assert "the precision" not in feedback.message
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        (
+            "baggage-scanner",
+            {"fpr": 1 / 12, "tpr": 3 / 5},
+            ["strict-threshold", "rate-over-all-cases"],
+        ),
+        ("seed-pairs", 10 / 21, ["ties-as-wins", "all-pairs-counted"]),
+        (
+            "library-search",
+            {"average precision": (1 / 2 + 1 / 3 + 1 / 8) / 10},
+            ["earlier-positives-forgotten", "precisions-over-all-cases"],
+        ),
+        ("screening-letter", 50 / 398, ["misses-counted-as-found", "part-over-rest"]),
+        (
+            "write-roc-auc",
+            lambda y, s: by_lists(y, s) * sum(1 - y) ** 2,
+            ["pairs-without-brackets"],
+        ),
+        (
+            "repair-fpr",
+            lambda y, s, t: np.sum((s > t) | (y == 0)) / np.sum(y == 0),
+            ["strict-threshold", "or-for-and"],
+        ),
+    ],
+)
+def test_each_wrong_step_is_named(id, answer, mistakes):
+    assert ev.check(id, answer).mistakes[: len(mistakes)] == mistakes

@@ -140,3 +140,32 @@ def test_twins_need_real_probabilities_and_finite_losses(second):
     answer = {"y_true": [0, 1], "first": [0.5, 0.5], "second": second}
     assert ev.check("same-order-other-loss", answer).status == "incorrect"
     assert ev.check("same-order-other-loss", {**answer, "second": [0.01, 0.01]}).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        ("late-parcels", 6.632, ["log-base-2", "sum-for-mean"]),
+        ("missed-penalty", math.log10(0.15), ["log-base-10", "no-minus-sign"]),
+        ("loan-baseline", math.log10(2), ["ln2-baseline", "log-base-10"]),
+        (
+            "repair-two-columns",
+            lambda y, t: np.log(t[:, 1]).mean(),
+            ["one-column-for-all", "no-minus-sign"],
+        ),
+        ("write-brier", lambda y, p: np.mean(y - p**2), ["squared-before-subtracting"]),
+    ],
+)
+def test_each_wrong_step_is_named(id, answer, mistakes):
+    assert ev.check(id, answer).mistakes[: len(mistakes)] == mistakes
+
+
+def test_a_slip_names_its_parcel():
+    kept_its_forecast = -math.log(0.8 * 0.3 * 0.9 * 0.4 * 0.05) / 5
+    assert "For parcel B you took" in ev.check("late-parcels", kept_its_forecast).message
+
+
+def test_no_reading_has_a_probability_above_one():
+    message = ev.check("late-parcels", -math.log(0.8 * 0.7 * 0.9 * 0.4 * 0.5) / 5).message
+    assert "0.5 for parcel E" in message
+    assert "parcel A" not in message

@@ -147,3 +147,33 @@ def test_the_function_to_repair_rewards_giving_up_and_is_named():
 def test_no_trick_makes_two_winners(lists):
     answer = dict(zip(["y_true", "a", "b"], lists, strict=True))
     assert ev.check("two-winners", answer).status == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        (
+            "three-averages-of-trees",
+            {"macro": 36 / 50 + 10 / 15 + 3 / 5},
+            ["recall-for-precision", "sum-for-mean"],
+        ),
+        (
+            "three-averages-of-trees",
+            {"macro": (36 / 38 + 10 / 15 + 3 / 10) / 3},
+            ["recall-for-precision-once"],
+        ),
+        ("three-nights-of-foxes", 18 / 49, ["batch-left-out"]),
+        (
+            "four-forecasts",
+            -np.log(0.7 * 0.5 * 0.5 * 0.5),
+            ["largest-probability-used", "sum-for-mean"],
+        ),
+        (
+            "write-macro-precision",
+            over_classes(set, lambda a, b, c: sum((a == c) | (b == c)) / sum(b == c)),
+            ["or-for-and"],
+        ),
+    ],
+)
+def test_each_wrong_step_is_named(id, answer, mistakes):
+    assert ev.check(id, answer).mistakes[: len(mistakes)] == mistakes

@@ -307,7 +307,8 @@ def log_loss() -> list[Step]:
         Step(
             "logs",
             "What is the natural logarithm of that probability?",
-            lambda given: np.log(given),
+            # Nobody goes on with a probability above 1, whatever slip led to it.
+            lambda given: np.log(only_if(np.all(given <= 1), given)),
             _WRONG_LOGS,
             rounded=True,
         ),

@@ -100,11 +100,6 @@ _WRONG_CREDITS = [
             lambda wins, ties: only_if(ties > 0, wins.sum() + ties + ties / 2),
         ),
         Mistake(
-            "ties-subtracted",
-            "You took something away for a tie. No pair earns less than 0.",
-            lambda wins, ties: only_if(ties > 0, wins.sum() - ties / 2),
-        ),
-        Mistake(
             "wins-halved",
             "You halved the wins as well as the ties. A pair in the right order earns 1.",
             lambda wins, ties: (wins.sum() + ties) / 2,
