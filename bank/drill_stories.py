@@ -74,8 +74,9 @@ def errors_drill(
         if is_telling(of_errors(metric.__name__, actual, predicted)):
             break
     table = _by_case(noun, {"Actual": actual, "Predicted": predicted})
+    names = [f"{noun} {n}" for n in range(1, len(actual) + 1)]
     return Number(
-        measured(metric, actual, predicted),
+        measured(metric, actual, predicted, names=names),
         prompt=f"A model predicts {story}.\n\n{table}\n\nWhat is its **{name}**?",
         hints=hints,
     )

@@ -4,9 +4,11 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
-    Value,
+    Step,
+    by_steps,
     exercise,
     known_mistake,
+    mean_of,
     number,
     question,
     right,
@@ -29,13 +31,52 @@ _ON_TIME_AS_LATE = Mistake(
 
 @exercise("late-buses", section="The little NumPy you need", needs_computer=True)
 def late_buses() -> Number:
-    others = [
-        known_mistake("count-for-rate").giving(_LATE.sum()),
-        known_mistake("part-over-rest").giving(_LATE.sum() / np.sum(~_LATE)),
-        _ON_TIME_AS_LATE.giving(np.mean(_DELAYS >= 0)),
+    early = Mistake(
+        "early-for-late",
+        "You counted the mornings when the wait was *shorter* than promised. "
+        "Check which way your `>` points.",
+        generic=True,
+    )
+    on_time_left_out = Mistake(
+        "on-time-left-out",
+        "You left a morning out of the whole. One on which the bus came as promised counts too.",
+        generic=True,
+    )
+    steps = [
+        Step(
+            "late",
+            "On how many mornings was the wait longer than promised?",
+            lambda: _LATE.sum(),
+            [_ON_TIME_AS_LATE.giving(np.sum(_DELAYS >= 0)), early.giving(np.sum(_DELAYS < 0))],
+            counted=True,
+        ),
+        Step(
+            "mornings",
+            "Out of how many mornings is that?",
+            lambda: len(_LATE),
+            [
+                known_mistake("part-over-rest").computing(lambda late: len(_LATE) - late),
+                on_time_left_out.giving(np.count_nonzero(_DELAYS)),
+            ],
+            counted=True,
+        ),
+        Step(
+            "share",
+            "What share of the mornings is that?",
+            lambda late, mornings: late / mornings,
+            [
+                known_mistake("count-for-rate").computing(lambda late: late),
+                Mistake(
+                    "minutes-for-mornings",
+                    "You averaged minutes. The question counts mornings, late or not late.",
+                    lambda: _DELAYS.mean(),
+                    generic=True,
+                ),
+            ],
+        ),
     ]
     return Number(
-        Value(_LATE.mean(), others, share=True),
+        by_steps(steps, share=True),
         hints=[
             "A share is a part divided by the whole, so it lies between 0 and 1.",
             "The part is the late mornings, and the whole is all the mornings.",
@@ -55,17 +96,46 @@ def how_late() -> Number:
         "The question is about the late ones only.",
     )
     whole_wait = Mistake(
-        "wait-for-delay", "That is the whole wait. How much of it was more than promised?"
+        "wait-for-delay", "You used the whole wait. How much of it was more than promised?"
     )
-    others = [
-        every_morning.giving(_DELAYS.mean()),
-        every_morning.giving(delays.sum() / len(_DELAYS)),
-        whole_wait.giving(_WAITED[_LATE].mean()),
-        known_mistake("sum-for-mean").giving(delays.sum()),
-        _ON_TIME_AS_LATE.giving(_DELAYS[_DELAYS >= 0].mean()),
+    promise = Mistake(
+        "promise-for-delay",
+        "You used the promised times. A delay is the wait minus the promise.",
+        generic=True,
+    )
+    early_too = Mistake(
+        "early-counted-as-late",
+        "You counted the early morning as a delay too. Keep only the late ones.",
+        generic=True,
+    )
+    steps = [
+        Step(
+            "chosen",
+            "",
+            lambda: _LATE,
+            [
+                every_morning.giving(np.full(len(_LATE), True)),
+                _ON_TIME_AS_LATE.giving(_DELAYS >= 0),
+                early_too.giving(_DELAYS != 0),
+            ],
+        ),
+        Step(
+            "delays",
+            "By how many minutes was the bus late?",
+            lambda chosen: _DELAYS[chosen],
+            [
+                whole_wait.computing(lambda chosen: _WAITED[chosen]),
+                promise.computing(lambda chosen: _PROMISED[chosen]),
+                early_too.giving(np.abs(_DELAYS)),
+                early_too.giving(np.abs(_DELAYS[_DELAYS != 0])),
+            ],
+            summed=True,
+        ),
+        *mean_of("delays", wrong_divisors=[every_morning.computing(lambda: len(_LATE))]),
     ]
+    names = [f"morning {place + 1}" for place in np.flatnonzero(_LATE)]
     return Number(
-        Value(delays.mean(), others),
+        by_steps(steps, names=names, unit="minutes"),
         hints=[
             "`waited - promised` gives the delay on each morning.",
             "Keep the late mornings with `[late]`, and take the mean of what is left.",

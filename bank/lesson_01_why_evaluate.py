@@ -1,3 +1,6 @@
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,7 +11,9 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
     Value,
+    by_steps,
     exercise,
     grid,
     known_mistake,
@@ -19,44 +24,97 @@ from evallab.authoring import (
     wrong,
 )
 
-from .shared import in_words
+from .baseline_steps import MEAN_GUESS, baseline_miss
+from .shared import averaging, common, in_words, signed, with_mistakes
 from .story_mistakes import FITTED_ON_TEST, SCORED_ON_TRAINING
 
 PRACTICE = ["baseline"]
 
 _COUNT_FOR_SHARE = Mistake(
-    "count-for-share", "That is a number of cases. For a share, divide it by how many were tried."
+    "count-for-share",
+    "You stopped at a number of cases. For a share, divide it by how many were tried.",
 )
 _SETS_MIXED = Mistake(
     "training-and-test-mixed",
-    "You mixed the two rows. The training cases have been seen before, so they have no place "
-    "in the score.",
+    "You mixed the training and test cases. The training cases have been seen before, so they "
+    "have no place in the score.",
 )
 _OVER_BOTH_SETS = Mistake(
     "test-right-over-all-rows",
-    "You counted among the test cases, but divided by the training and test cases together.",
+    "You divided by the training and test cases together. Divide by the cases that you counted "
+    "among.",
 )
+_OVER_TRAINING = Mistake(
+    "divided-by-training-size",
+    "You divided by the number of training cases. Divide by the cases that you counted among.",
+    generic=True,
+)
+# Nobody has met squared errors yet, so feedback must not speak of them.
+_NOT_MET_YET = ["mse-for-mae", "rmse-for-mae"]
 
 
-def _average_miss(actual: ArrayLike, predicted: ArrayLike, *also: tuple[Mistake, float]) -> Value:
-    # Nobody has met squared errors yet, so feedback must not speak of them.
-    return measured(mae, actual, predicted, also=also, impossible=["mse-for-mae", "rmse-for-mae"])
+def _share_right(
+    column: Step, question: str, training: Sequence[int], test: Sequence[int], *also: Mistake
+) -> Value:
+    """From a table with a training row and a test row. `column` finds the right answers in it."""
+    down_a_column = Mistake(
+        "column-for-row",
+        "You divided by the total of a column. The cases that were tried are in one row.",
+        lambda training, test, column: (training + test)[column],
+        generic=True,
+    )
+    steps = [
+        column,
+        Step(
+            "row",
+            "",
+            lambda test: test,
+            [
+                SCORED_ON_TRAINING.computing(lambda training: training),
+                _SETS_MIXED.computing(lambda training, test: training + test),
+            ],
+        ),
+        Step("hits", question, lambda row, column: row[column]),
+        Step(
+            "tried",
+            "Out of how many is that?",
+            lambda row: row.sum(),
+            [
+                _OVER_BOTH_SETS.computing(lambda training, test: training.sum() + test.sum()),
+                _OVER_TRAINING.computing(lambda training: training.sum()),
+                known_mistake("part-over-rest").computing(lambda row, hits: row.sum() - hits),
+                down_a_column,
+            ],
+        ),
+        _share(
+            _SETS_MIXED.computing(
+                lambda training, test, column: np.mean(
+                    [row[column] / row.sum() for row in (training, test)]
+                )
+            ),
+            *also,
+        ),
+    ]
+    return by_steps(steps, {"training": training, "test": test}, share=True)
+
+
+def _share(*wrong: Mistake) -> Step:
+    return Step(
+        "share",
+        "What share is that, from 0 to 1?",
+        lambda hits, tried: hits / tried,
+        [_COUNT_FOR_SHARE.computing(lambda hits: hits), *wrong],
+    )
 
 
 def _averaging(actual: ArrayLike, predicted: ArrayLike) -> str:
     """The average miss as a calculation: (6 + 2 + 0) / 3."""
-    sizes = np.abs(np.subtract(actual, predicted))
-    return f"({' + '.join(map(number, sizes))}) / {len(sizes)}"
+    return averaging(np.abs(np.subtract(actual, predicted)))
 
 
 def _averaged(actual: ArrayLike, predicted: ArrayLike) -> str:
     """The calculation with its result."""
     return f"{_averaging(actual, predicted)} = {number(mae(actual, predicted))}"
-
-
-def _signed(value: float) -> str:
-    """With a true minus sign, for a reader and not for Python."""
-    return number(value).replace("-", "−")
 
 
 @exercise("bakery-miss", title="The bakery", section="From a cloud to a number")
@@ -68,13 +126,12 @@ def bakery_miss() -> Number:
     first_surplus = np.flatnonzero(sold < predicted)[0]
     last_shortage = np.flatnonzero(sold > predicted)[-1]
     table = grid(["Day", *(day[:3] for day in days)], {"Sold": sold, "Predicted": predicted})
-    exact_left_out = Mistake(
-        "exact-cases-left-out",
-        "You averaged only the days with a miss. An exact prediction is a miss of 0, "
-        "and it counts as a day.",
+    value = measured(mae, sold, predicted, names=days, unit="loaves", impossible=_NOT_MET_YET)
+    exact_left_out = common("exact-cases-left-out").computing(
+        lambda errors: np.count_nonzero(errors)
     )
     return Number(
-        _average_miss(sold, predicted, exact_left_out.giving(sizes[sizes > 0].mean())),
+        with_mistakes(value, n=[exact_left_out]),
         prompt="A model tells a baker how many loaves she will sell. What is its **average miss**, "
         f"in loaves, over this invented week?\n\n{table}",
         model_answer=_averaging(sold, predicted),
@@ -102,15 +159,21 @@ def birdsong_claim() -> Number:
         ["Recordings", "Named rightly", "Named wrongly"],
         {"Used for training": [train_right, train_wrong], "Kept aside": [test_right, test_wrong]},
     )
-    known = [
-        SCORED_ON_TRAINING.giving(on_train),
-        _SETS_MIXED.giving((train_right + test_right) / everything),
-        _SETS_MIXED.giving((on_train + on_test) / 2),
-        _OVER_BOTH_SETS.giving(test_right / everything),
-        known_mistake("part-over-rest").giving(test_right / test_wrong),
-    ]
+    gap = Mistake(
+        "gap-for-score",
+        "You subtracted one row's share from the other's. That shows how much the app overfits, "
+        "but not how often it is right.",
+        lambda: on_train - on_test,
+        generic=True,
+    )
     return Number(
-        Value(on_test, known, share=True),
+        _share_right(
+            Step("column", "", lambda: 0),
+            "Take the recordings that are most like a customer's. How many were named rightly?",
+            [train_right, train_wrong],
+            [test_right, test_wrong],
+            gap,
+        ),
         prompt=f"An invented app names a bird from its song. Its makers had {everything} "
         f"recordings. They trained it on {train_size}, kept the rest aside, and then ran it on all "
         f"of them.\n\n{table}\n\n"
@@ -138,24 +201,14 @@ def repair_yardstick() -> Number:
         ["Set", "Days that each repair took"],
         {"Training": [", ".join(map(str, train))], "Test": [", ".join(map(str, test))]},
     )
-    guess_for_miss = Mistake(
-        "prediction-for-score",
-        "That is what the baseline predicts. Now see how far it is from each test case.",
-    )
-    wrong_count = Mistake(
-        "divided-by-training-size",
-        "You divided by the number of training repairs. There is one miss for each *test* repair.",
-    )
+    test_mean = Mistake(
+        FITTED_ON_TEST.id,
+        "You found the mean of the test repairs. The baseline learns its mean from the training "
+        "repairs. Then see how far that is from each test repair.",
+    ).giving(np.mean(test))
     return Number(
-        _average_miss(
-            test,
-            guesses,
-            FITTED_ON_TEST.giving(mae(test, baselines.mean(test, len(test)))),
-            FITTED_ON_TEST.giving(mae(test, baselines.mean(train + test, len(test)))),
-            SCORED_ON_TRAINING.giving(mae(train, baselines.mean(train, len(train)))),
-            guess_for_miss.giving(guesses[0]),
-            FITTED_ON_TEST.giving(float(np.mean(test))),
-            wrong_count.giving(mae(test, guesses) * len(test) / len(train)),
+        baseline_miss(
+            MEAN_GUESS, train, test, also=[test_mean], unit="days", impossible=_NOT_MET_YET
         ),
         prompt="A workshop wants a model of how many days a repair will take. First it needs a "
         "baseline that always predicts the mean. What is that baseline's **average miss on the "
@@ -177,30 +230,33 @@ def repair_yardstick() -> Number:
 def weather_turns() -> Number:
     kinds = ["dry", "wet"]
     train_days, test_days = [72, 18], [21, 39]
-    train, test = np.repeat(kinds, train_days), np.repeat(kinds, test_days)
+    test = np.repeat(kinds, test_days)
     usual, unusual = kinds[np.argmax(train_days)], kinds[np.argmin(train_days)]
     days_right = np.sum(test == usual)
     table = grid(["Set", "Dry days", "Wet days"], {"Training": train_days, "Test": test_days})
 
-    def share_right(learnt_from: np.ndarray, scored_on: np.ndarray) -> float:
-        return float(np.mean(baselines.majority(learnt_from, len(scored_on)) == scored_on))
-
-    share = share_right(train, test)
+    share = days_right / len(test)
     coin = Mistake(
         "baseline-is-a-coin",
         "Half is what tossing a coin would earn. This baseline gives the same answer every day.",
+        lambda: 0.5,
     )
-    known = [
-        FITTED_ON_TEST.giving(share_right(test, test)),
-        SCORED_ON_TRAINING.giving(share_right(train, train)),
-        _COUNT_FOR_SHARE.giving(share * len(test)),
-        _SETS_MIXED.giving(share_right(train, np.append(train, test))),
-        _OVER_BOTH_SETS.giving(share * len(test) / (len(train) + len(test))),
-        known_mistake("part-over-rest").giving(share / (1 - share)),
-        coin.giving(0.5),
-    ]
+    at_random = Mistake(
+        "baseline-guesses-at-random",
+        "Your baseline gives each answer as often as it came in training. "
+        "This one gives the same answer every day.",
+        lambda training, test: np.sum(training / training.sum() * test / test.sum()),
+        generic=True,
+    )
+    commonest = Step(
+        "column",
+        "",
+        lambda training: training.argmax(),
+        [FITTED_ON_TEST.computing(lambda test: test.argmax())],
+    )
+    question = "On how many test days is the baseline's answer right?"
     return Number(
-        Value(share, known, share=True),
+        _share_right(commonest, question, train_days, test_days, coin, at_random),
         prompt='A model says "wet" or "dry" for each day. It was trained on one invented season '
         "and tested on the next. Its baseline always gives the commonest answer. What is the "
         f"**baseline's share right on the test days**? Give a number from 0 to 1.\n\n{table}",
@@ -319,12 +375,10 @@ def four_teams() -> Choice:
 def closer_for_whom() -> Number:
     patients = datasets.diabetes()
     actual, in_test = patients.progression.to_numpy(), (patients.split == "test").to_numpy()
-    of_model, of_baseline = actual - patients.linear.to_numpy(), actual - actual[~in_test].mean()
-    closer = np.abs(of_model) < np.abs(of_baseline)
-    count, share = closer[in_test].sum(), closer[in_test].mean()
-    signed = Mistake(
+    linear, training_mean = patients.linear.to_numpy(), actual[~in_test].mean()
+    with_signs = Mistake(
         "signed-misses-compared",
-        "You compared the misses with their signs, so a large negative one looked small. "
+        "A miss kept its sign when you compared it, so a large negative one looked small. "
         "Put `np.abs` round both.",
     )
     ratio = Mistake(
@@ -342,19 +396,64 @@ def closer_for_whom() -> Number:
         "You compared each miss with the training mean itself. That is the baseline's "
         "prediction: first find how far it is from each patient.",
     )
-    model_misses, baseline_misses = np.abs(of_model[in_test]), np.abs(of_baseline[in_test])
-    known = [
-        SCORED_ON_TRAINING.giving(closer[~in_test].mean()),
-        _COUNT_FOR_SHARE.giving(count),
-        signed.giving(np.mean((of_model < of_baseline)[in_test])),
-        signed.giving(np.mean((of_model > of_baseline)[in_test])),
-        ratio.giving(model_misses.mean() / baseline_misses.mean()),
-        with_average.giving(np.mean(model_misses < baseline_misses.mean())),
-        with_guess.giving(np.mean(model_misses < actual[~in_test].mean())),
-        _OVER_BOTH_SETS.giving(count / len(actual)),
+    guesses_compared = Mistake(
+        "predictions-compared",
+        "You compared the two predictions with each other. Compare how far each one is from the "
+        "patient's `progression`.",
+        generic=True,
+    )
+    peeked = replace(FITTED_ON_TEST, generic=True)
+    steps = [
+        Step(
+            "rows",
+            "",
+            lambda: in_test,
+            [SCORED_ON_TRAINING.giving(~in_test), _SETS_MIXED.giving(in_test | ~in_test)],
+        ),
+        Step(
+            "guess",
+            "What one number does the baseline predict?",
+            lambda: training_mean,
+            [peeked.giving(actual[in_test].mean()), peeked.giving(actual.mean())],
+        ),
+        Step("model", "", lambda rows: (actual - linear)[rows]),
+        Step(
+            "baseline",
+            "",
+            lambda rows, guess: actual[rows] - guess,
+            [
+                with_average.computing(lambda rows, guess: abs(actual[rows] - guess).mean()),
+                with_guess.computing(lambda guess: guess),
+            ],
+        ),
+        Step(
+            "hits",
+            "For how many test patients is the model's miss smaller than the baseline's?",
+            lambda model, baseline: np.sum(abs(model) < abs(baseline)),
+            [
+                with_signs.computing(lambda model, baseline: np.sum(model < baseline)),
+                with_signs.computing(lambda model, baseline: np.sum(model > baseline)),
+                with_signs.computing(lambda model, baseline: np.sum(abs(model) < baseline)),
+                with_signs.computing(lambda model, baseline: np.sum(model < abs(baseline))),
+                guesses_compared.computing(lambda rows, guess: np.sum(linear[rows] < guess)),
+            ],
+        ),
+        Step(
+            "tried",
+            "Out of how many patients is that?",
+            lambda rows: rows.sum(),
+            [
+                _OVER_BOTH_SETS.giving(len(actual)),
+                _OVER_TRAINING.giving(np.sum(~in_test)),
+                known_mistake("part-over-rest").computing(lambda rows, hits: rows.sum() - hits),
+            ],
+        ),
+        _share(ratio.computing(lambda model, baseline: abs(model).mean() / abs(baseline).mean())),
     ]
+    value = by_steps(steps, share=True)
+    share, count = value.right, round(value.right * in_test.sum())
     return Number(
-        Value(share, known, share=True),
+        value,
         prompt="On the diabetes test set, the linear model has a clearly smaller average miss than "
         "the baseline. Is it closer for every patient? Find the **share of test patients** whose "
         "`linear` prediction is closer to their `progression` than the training mean is. "
@@ -400,7 +499,7 @@ def frost_forecast() -> Construct:
     one_short[nearest[-1]] = actual[nearest[-1]]
     table = grid(
         ["Night", *range(1, len(actual) + 1)],
-        {"Actual (°C)": map(_signed, actual), "Her forecast (°C)": map(_signed, hers)},
+        {"Actual (°C)": map(signed, actual), "Her forecast (°C)": map(signed, hers)},
     )
 
     def verdict(forecast: np.ndarray) -> Mistake | str:

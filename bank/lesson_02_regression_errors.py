@@ -10,8 +10,9 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
     Table,
-    Value,
+    by_steps,
     cases,
     drill,
     exercise,
@@ -24,10 +25,10 @@ from evallab.authoring import (
     wrong,
 )
 
+from .baseline_steps import MEAN_GUESS, MEDIAN_GUESS, baseline_miss
 from .drill_numbers import is_telling, of_errors
 from .drill_stories import AMOUNTS, around, errors_drill
-from .shared import in_words, listed, numbers_in, python_block
-from .story_mistakes import FITTED_ON_TEST, MEAN_FOR_MEDIAN, MEDIAN_FOR_MEAN, SCORED_ON_TRAINING
+from .shared import averaging, common, in_words, listed, numbers_in, python_block, signed
 
 ADVICE = (
     "Give at least three significant figures, or the calculation itself, such as `(7 / 2) ** 0.5`."
@@ -35,23 +36,15 @@ ADVICE = (
 PRACTICE = ["rmse", "mae", "mse", "baseline"]
 
 _ERRORS_FIRST = "Start with each error: the actual value minus the predicted one."
-_DOUBLED = Mistake(
-    "doubled-for-squared",
-    "You doubled each error. To square it, multiply it by itself: `** 2` in Python, not `* 2`.",
-)
-_SQUARED_FOR_ROOT = Mistake(
-    "squared-for-root", "You squared the MSE. RMSE goes the other way: it is the square *root*."
-)
 
 
-def _averaging(values: np.ndarray) -> str:
-    """The mean as a calculation: (3 + 1 + 9) / 3."""
-    return f"({' + '.join(map(number, values))}) / {len(values)}"
-
-
-def _signed(value: float) -> str:
-    """With a true minus sign, for a reader and not for Python."""
-    return number(value, 6).replace("-", "−")
+def _root_of_mse(*wrong: Mistake) -> Step:
+    in_any_table = [
+        known_mistake("root-forgotten").computing(lambda mse: mse),
+        common("squared-for-root").computing(lambda mse: mse**2),
+        known_mistake("half-for-root").computing(lambda mse: mse / 2),
+    ]
+    return Step("rmse", "What is the RMSE?", lambda mse: np.sqrt(mse), [*in_any_table, *wrong])
 
 
 @exercise("river-errors", title="The river", section="RMSE: back to minutes")
@@ -62,30 +55,19 @@ def river_errors() -> Table:
     table = grid(
         ["Day", *range(1, len(actual) + 1)], {"Measured (cm)": actual, "Predicted (cm)": predicted}
     )
-    total_squared = Mistake(
-        "square-of-total", "You added the errors' sizes and squared the total. Square each first."
-    )
-    bad_squares = [
-        _DOUBLED.giving(2 * sizes.mean()),
-        total_squared.giving(sizes.sum() ** 2 / len(errors)),
-    ]
-    bad_roots = [
-        *(mistake.giving(value**0.5) for mistake, value in bad_squares),
-        known_mistake("negative-squares").giving(abs(np.mean(errors * sizes)) ** 0.5),
-        _SQUARED_FOR_ROOT.giving(squares.mean() ** 2),
-    ]
+    days = [f"day {n}" for n in range(1, len(actual) + 1)]
     return Table(
         {
-            "mae": measured(mae, actual, predicted),
-            "mse": measured(mse, actual, predicted, also=bad_squares),
-            "rmse": measured(rmse, actual, predicted, also=bad_roots),
+            "mae": measured(mae, actual, predicted, names=days, unit="cm"),
+            "mse": measured(mse, actual, predicted, names=days, unit="cm²"),
+            "rmse": measured(rmse, actual, predicted, names=days, unit="cm"),
         },
         prompt="A model predicts a river's depth one day ahead. Work out its **MAE, MSE and RMSE** "
         f"for these {in_words(len(actual))} invented days, on paper first.\n\n{table}",
         variable="river_scores",
         model_answer={
-            "mae": _averaging(sizes),
-            "mse": _averaging(squares),
+            "mae": averaging(sizes),
+            "mse": averaging(squares),
             "rmse": f"({number(squares.sum())} / {len(squares)}) ** 0.5",
         },
         hints=[
@@ -108,10 +90,8 @@ def river_errors() -> Table:
 def change_of_ruler() -> Table:
     mae_cm, mse_cm = 1.5, 6.25
     mm_per_cm = 10
-    in_cm = {"mae": mae_cm, "mse": mse_cm, "rmse": mse_cm**0.5}
-    factors = {"mae": mm_per_cm, "mse": mm_per_cm**2, "rmse": mm_per_cm}
     unchanged = Mistake(
-        "unit-ignored", "That is the score in centimetres. It has a unit, so it changes with it."
+        "unit-ignored", "You left the score in centimetres. It has a unit, so it changes with it."
     )
     backwards = Mistake(
         "unit-converted-backwards",
@@ -132,31 +112,59 @@ def change_of_ruler() -> Table:
         "You started from the MAE. That works only if all the errors have one size. "
         "Start from the MSE that you were given.",
     )
-    own = {
-        "mae": [squared.giving(mae_cm * mm_per_cm**2)],
-        "mse": [
-            not_squared.giving(mse_cm * mm_per_cm),
-            backwards.giving(mse_cm / mm_per_cm),
-            from_mae.giving((mae_cm * mm_per_cm) ** 2),
-        ],
-        "rmse": [
-            squared.giving(in_cm["rmse"] * mm_per_cm**2),
-            not_squared.giving((mse_cm * mm_per_cm) ** 0.5),
-            backwards.giving((mse_cm / mm_per_cm) ** 0.5),
-            from_mae.giving(mae_cm * mm_per_cm),
-            known_mistake("root-forgotten").giving(mse_cm * mm_per_cm**2),
-            known_mistake("root-forgotten").giving(mse_cm * mm_per_cm),
-        ],
+    doubled = Mistake(
+        "factor-doubled",
+        f"You doubled the {mm_per_cm}. To square a number, multiply it by itself.",
+        generic=True,
+    )
+    squared_again = Mistake(
+        "mse-squared-again",
+        "You squared the MSE itself. It holds squares already, so only the change of unit "
+        "needs squaring.",
+        lambda mse_cm: (mse_cm * mm_per_cm) ** 2,
+        generic=True,
+    )
+    of_mae = [
+        Step(
+            "factor",
+            "By what number is each error multiplied when it is written in millimetres?",
+            lambda: mm_per_cm,
+            [unchanged.giving(1), backwards.giving(1 / mm_per_cm), squared.giving(mm_per_cm**2)],
+        ),
+        Step("mae", "What is the MAE in millimetres?", lambda mae_cm, factor: mae_cm * factor),
+    ]
+    of_mse = [
+        Step(
+            "square_factor",
+            "By what number is each *squared* error multiplied when the unit is millimetres?",
+            lambda: mm_per_cm**2,
+            [
+                unchanged.giving(1),
+                backwards.giving(1 / mm_per_cm**2),
+                backwards.giving(1 / mm_per_cm),
+                not_squared.giving(mm_per_cm),
+                doubled.giving(2 * mm_per_cm),
+            ],
+        ),
+        Step(
+            "mse",
+            "What is the MSE in square millimetres?",
+            lambda mse_cm, square_factor: mse_cm * square_factor,
+            [from_mae.computing(lambda square_factor: mae_cm**2 * square_factor), squared_again],
+        ),
+    ]
+    root = _root_of_mse(
+        squared.computing(lambda mse_cm: np.sqrt(mse_cm) * mm_per_cm**2),
+        known_mistake("root-forgotten").computing(lambda mse_cm: mse_cm * mm_per_cm),
+    )
+    cells = {
+        "mae": by_steps(of_mae, {"mae_cm": mae_cm}, unit="mm"),
+        "mse": by_steps(of_mse, {"mse_cm": mse_cm}, unit="mm²"),
+        "rmse": by_steps([*of_mse, root], {"mse_cm": mse_cm}, unit="mm"),
     }
-    in_mm = {name: score * factors[name] for name, score in in_cm.items()}
+    in_mm = {name: value.right for name, value in cells.items()}
     return Table(
-        {
-            name: Value(
-                in_mm[name],
-                [unchanged.giving(score), backwards.giving(score / factors[name]), *own[name]],
-            )
-            for name, score in in_cm.items()
-        },
+        cells,
         prompt="A model predicts the heights of seedlings. In centimetres, it has an MAE of "
         f"{mae_cm} and an MSE of {mse_cm}. A journal wants everything in millimetres, and 1 cm is "
         f"{mm_per_cm} mm. What are the **MAE, MSE and RMSE** then?",
@@ -184,17 +192,10 @@ def write_mae() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         return np.mean(np.abs(y_true - y_pred))
 
-    signs_of_values = Mistake(
-        "absolute-of-values",
-        "You dropped the signs of the values themselves. Subtract first: "
-        "it is the *error* that loses its sign.",
-        lambda y_true, y_pred: np.mean(np.abs(y_true) - np.abs(y_pred)),
-    )
     return Function(
         mae,
         cases.quantities(),
         model,
-        also=[signs_of_values],
         prompt="Write a function that returns the MAE. It receives two NumPy arrays, the actual "
         "values first. Try to do it without a loop.",
         hints=[
@@ -214,26 +215,10 @@ def write_mse() -> Function:
             total += (actual - predicted) ** 2
         return total / len(y_true)
 
-    prediction_squared = Mistake(
-        "only-prediction-squared",
-        "`**` acts before `-`, so only the prediction was squared. Put the error in brackets.",
-        lambda y_true, y_pred: np.mean(y_true - y_pred**2),
-    )
-    each_squared = Mistake(
-        "difference-of-squares",
-        "You squared the two values and then subtracted. Subtract first, and square the error.",
-        lambda y_true, y_pred: np.mean(y_true**2 - y_pred**2),
-    )
     return Function(
         mse,
         cases.quantities(),
         model,
-        also=[
-            prediction_squared,
-            each_squared,
-            _DOUBLED.computing(lambda y, p: 2 * np.mean(y - p)),
-            _DOUBLED.computing(lambda y, p: 2 * np.mean(p - y)),
-        ],
         prompt="A small sensor has no room for NumPy. Write the MSE with a loop and a running "
         "total. `for actual, predicted in zip(y_true, y_pred):` hands you one pair at a time, and "
         "`len(y_true)` is the number of cases.",
@@ -255,26 +240,16 @@ def write_rmse() -> Function:
         return np.sqrt(np.mean(squares))
 
     size = 3
-    authors_errors = listed(map(_signed, [size, -size, size]))
+    authors_errors = listed(map(signed, [size, -size, size]))
     faulty = """
         def rmse(y_true, y_pred):
             squares = (y_true - y_pred) ** 2
             return np.mean(np.sqrt(squares))
     """
-    halved = known_mistake("half-for-root").computing(
-        lambda y_true, y_pred: mse(y_true, y_pred) / 2
-    )
-    spread_only = Mistake(
-        "std-for-rmse",
-        "That is the errors' standard deviation. It takes off their mean first, so a model that "
-        "is always 10 too high would score 0.",
-        lambda y_true, y_pred: np.std(y_true - y_pred),
-    )
     return Function(
         rmse,
         cases.quantities(),
         model,
-        also=[halved, spread_only],
         prompt="This function has every ingredient of RMSE. Its author tested it on errors of "
         f"{authors_errors}, and rightly got {size}.\n\n{python_block(faulty)}\n\n"
         "Copy it below and check it as it is, to see an input on which it fails. Then repair it. "
@@ -298,24 +273,10 @@ def waiting_room() -> Table:
         ["Set", "Minutes waited"],
         {"Training": [", ".join(map(str, train))], "Test": [", ".join(map(str, test))]},
     )
-    unsorted = Mistake(
-        "median-unsorted", "You took the middle of the list as it is written. Sort it first."
-    )
-    others: list[tuple[Mistake, float]] = [
-        (MEAN_FOR_MEDIAN, float(np.mean(train))),
-        (FITTED_ON_TEST, float(np.median(test))),
-        (FITTED_ON_TEST, float(np.mean(test))),
-        (FITTED_ON_TEST, float(np.median(train + test))),
-        (unsorted, train[len(train) // 2]),
-    ]
-    wrong_scores = [
-        mistake.giving(mae(test, baselines.constant(guess, len(test)))) for mistake, guess in others
-    ]
-    on_training = SCORED_ON_TRAINING.giving(mae(train, baselines.median(train, len(train))))
     return Table(
         {
-            "announced": Value(guesses[0], [mistake.giving(guess) for mistake, guess in others]),
-            "test mae": measured(mae, test, guesses, also=[*wrong_scores, on_training]),
+            "announced": by_steps(MEDIAN_GUESS, {"training": train, "test": test}, unit="minutes"),
+            "test mae": baseline_miss(MEDIAN_GUESS, train, test, unit="minutes"),
         },
         prompt="A clinic will be judged by **MAE** on the waiting times that it announces. For now "
         "it announces the same time to everyone: the constant that has the lowest MAE on its "
@@ -323,7 +284,7 @@ def waiting_room() -> Table:
         f"in minutes, and the data is invented.\n\n{table}",
         model_answer={
             "announced": number(guesses[0]),
-            "test mae": _averaging(np.abs(test - guesses)),
+            "test mae": averaging(np.abs(test - guesses)),
         },
         hints=[
             "One long wait drags the mean upwards. Does MAE reward a guess for following it?",
@@ -347,29 +308,56 @@ def waiting_room() -> Table:
 def colleagues_scores() -> Table:
     scores = {"A": -42.25, "B": -20.25, "C": -72.25}
     winner = max(scores, key=lambda name: scores[name])
-    best, worst = -scores[winner], -min(scores.values())
+    best = -scores[winner]
     models = in_words(len(scores))
-    table = grid(["Model", *scores], {"Score": map(_signed, scores.values())})
+    table = grid(["Model", *scores], {"Score": map(signed, scores.values())})
     lowest_picked = Mistake(
         "lowest-score-picked",
-        "That belongs to the *worst* model. With the sign flipped, the lowest score is the "
+        "You picked the *worst* model. With the sign flipped, the lowest score is the "
         "largest error.",
     )
-
-    def reported(value: float, of_worst: float) -> list[tuple[Mistake, float]]:
-        return [
-            known_mistake("negated-scorer").giving(-value),
-            lowest_picked.giving(of_worst),
-            lowest_picked.giving(-of_worst),
-        ]
-
-    root = best**0.5
-    unrooted = [known_mistake("root-forgotten").giving(best), _SQUARED_FOR_ROOT.giving(best**2)]
+    middle_picked = Mistake(
+        "middle-score-picked",
+        "You picked a model that is neither the best nor the worst. Compare all the scores.",
+        generic=True,
+    )
+    averaged = Mistake(
+        "models-averaged",
+        "You averaged the scores. They belong to different models, and only one is asked for.",
+        generic=True,
+    )
+    taken_as_rmse = Mistake(
+        "score-taken-as-rmse",
+        "You squared the score. It comes from the mean *squared* error, so that is done already.",
+        generic=True,
+    )
+    negated = known_mistake("negated-scorer")
+    of_mse = [
+        Step(
+            "score",
+            "What score does the best model have in the table?",
+            lambda scores: scores.max(),
+            [
+                lowest_picked.computing(lambda scores: scores.min()),
+                middle_picked.computing(lambda scores: np.median(scores)),
+                averaged.computing(lambda scores: scores.mean()),
+            ],
+        ),
+        Step(
+            "mse",
+            "What is that model's MSE?",
+            lambda score: -score,
+            [
+                negated.computing(lambda score: score),
+                known_mistake("rmse-for-mse").computing(lambda score: np.sqrt(-score)),
+                taken_as_rmse.computing(lambda score: score**2),
+            ],
+        ),
+    ]
+    of_rmse = [*of_mse, _root_of_mse(negated.computing(lambda score: -np.sqrt(-score)))]
+    given, root = {"scores": list(scores.values())}, best**0.5
     return Table(
-        {
-            "mse": Value(best, reported(best, worst)),
-            "rmse": Value(root, [*reported(root, worst**0.5), *unrooted]),
-        },
+        {"mse": by_steps(of_mse, given), "rmse": by_steps(of_rmse, given)},
         prompt=f'"I compared {models} models of journey time with '
         '`scoring="neg_mean_squared_error"`, and got the scores below. Could you send me the '
         f'**MSE and RMSE of the best one**?"\n\n{table}',
@@ -560,9 +548,8 @@ def baseline_drill(rng: Random) -> Number:
         score, rounded, slips = of_errors("mae", test, guesses)
         if is_telling((score, rounded, [*slips, peeked, of_median])):
             break
-    others = [FITTED_ON_TEST.giving(peeked), MEDIAN_FOR_MEAN.giving(of_median)]
     return Number(
-        measured(mae, test, guesses, also=others),
+        baseline_miss(MEAN_GUESS, train, test),
         prompt=f"You want to predict {story}. The training values are "
         f"{', '.join(map(str, train))}. The test values are {', '.join(map(str, test))}.\n\n"
         "What is the **average miss (MAE) of the mean baseline** on the test values?",

@@ -4,7 +4,7 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab import explain, mae, mse, r2, rmse, rmsle
+from evallab import explain, mae, r2, rmse, rmsle
 from evallab.authoring import (
     Choice,
     Construct,
@@ -12,7 +12,8 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
-    Value,
+    Step,
+    by_steps,
     cases,
     drill,
     exercise,
@@ -26,52 +27,19 @@ from evallab.authoring import (
 )
 
 from .drill_stories import errors_drill
-from .shared import in_words, listed, numbers_in, python_block
+from .shared import common, in_words, listed, numbers_in, python_block
 
 ADVICE = "Give at least three significant figures, or the calculation itself."
-
-_TOTAL_ABOUT_ZERO = Mistake(
-    "sst-about-zero",
-    "Your SST adds up the squares of the values themselves. Subtract their mean first.",
-    lambda y_true, y_pred: 1 - mse(y_true, y_pred) / np.mean(np.square(y_true)),
-)
-_TOTAL_ABOUT_PREDICTIONS = Mistake(
-    "sst-about-mean-prediction",
-    "Your SST uses the mean of the *predictions*. It needs only the actual values.",
-    lambda y_true, y_pred: 1 - mse(y_true, y_pred) / np.mean((y_true - np.mean(y_pred)) ** 2),
-)
-_UPSIDE_DOWN = Mistake(
-    "sst-over-sse",
-    "Your fraction is upside down. The model's squared error goes on top, and the mean's below.",
-    lambda y_true, y_pred: 1 - np.var(y_true) / mse(y_true, y_pred),
-)
-_ROOTS_COMPARED = Mistake(
-    "rmses-not-squared",
-    "You compared two RMSEs. R² compares *squared* errors, with no roots.",
-    lambda y_true, y_pred: 1 - rmse(y_true, y_pred) / np.std(y_true),
-)
-_R2_SLIPS = (_TOTAL_ABOUT_ZERO, _TOTAL_ABOUT_PREDICTIONS, _UPSIDE_DOWN, _ROOTS_COMPARED)
-_RMSLE_SLIPS = (
-    known_mistake("square-after-mean").computing(
-        lambda y, p: abs(np.mean(np.log1p(y) - np.log1p(p)))
-    ),
-    Mistake(
-        "log-of-rmse",
-        "You took the logarithm of the RMSE. The logarithms come first, one for each value.",
-        lambda y_true, y_pred: np.log1p(rmse(y_true, y_pred)),
-    ),
-    known_mistake("divided-after-root").computing(lambda y, p: rmsle(y, p) / len(y) ** 0.5),
-)
 
 
 @exercise("orchard-r2", title="The orchard", section="R²: a race against the mean")
 def orchard_r2() -> Number:
     actual, predicted = np.array([3, 7, 6, 10, 14]), np.array([6, 7, 9, 11, 12])
-    also = [mistake.on(actual, predicted) for mistake in _R2_SLIPS]
+    trees = [f"tree {n}" for n in range(1, len(actual) + 1)]
     sse, sst = np.sum((actual - predicted) ** 2), np.sum((actual - actual.mean()) ** 2)
     table = grid(["Tree", *range(1, len(actual) + 1)], {"Predicted": predicted, "Actual": actual})
     return Number(
-        measured(r2, actual, predicted, also=also),
+        measured(r2, actual, predicted, names=trees),
         prompt="A model predicts each tree's harvest, in baskets. What is its **R²** on these "
         f"{in_words(len(actual))} invented trees?\n\n{table}",
         model_answer=f"1 - {number(sse, 6)} / {number(sst, 6)}",
@@ -98,15 +66,61 @@ def between_the_lines() -> Number:
     squared_last = Mistake(
         "gain-squared", "You subtracted and then squared. Square each RMSE before anything else."
     )
-    known = [
-        _ROOTS_COMPARED.giving(1 - of_model / of_mean),
-        _ROOTS_COMPARED.giving(of_model / of_mean),
-        squared_last.giving((1 - of_model / of_mean) ** 2),
-        known_mistake("unexplained-share").giving(left),
-        _UPSIDE_DOWN.giving(1 - 1 / left),
+    one_squared = Mistake(
+        "one-rmse-squared", "You squared only one of the two RMSEs. Square both.", generic=True
+    )
+    roots_taken = Mistake(
+        "root-for-square",
+        "You took the root of each RMSE. To get back to an MSE, square it.",
+        generic=True,
+    )
+    steps = [
+        Step(
+            "model_mse",
+            "What is the model's MSE?",
+            lambda of_model: of_model**2,
+            [one_squared.computing(lambda of_model: of_model)],
+        ),
+        Step(
+            "mean_mse",
+            "What is the MSE of always predicting the mean?",
+            lambda of_mean: of_mean**2,
+            [one_squared.computing(lambda of_mean: of_mean)],
+        ),
+        Step(
+            "ratio",
+            "What share of the mean's squared error does the model leave?",
+            lambda model_mse, mean_mse: model_mse / mean_mse,
+            [
+                common("rmses-not-squared").computing(lambda of_model, of_mean: of_model / of_mean),
+                common("sst-over-sse").computing(lambda model_mse, mean_mse: mean_mse / model_mse),
+                roots_taken.computing(lambda of_model, of_mean: np.sqrt(of_model / of_mean)),
+                known_mistake("r2-over-both-sums").computing(
+                    lambda model_mse, mean_mse: model_mse / (model_mse + mean_mse)
+                ),
+            ],
+            rounded=True,
+        ),
+        Step(
+            "r2",
+            "What is R²?",
+            lambda ratio: 1 - ratio,
+            [
+                known_mistake("unexplained-share").computing(lambda ratio: ratio),
+                squared_last.computing(lambda of_model, of_mean: (1 - of_model / of_mean) ** 2),
+                known_mistake("r2-squared-again").computing(lambda ratio: (1 - ratio) ** 2),
+                known_mistake("root-of-r2").computing(lambda ratio: np.sqrt(1 - ratio)),
+                known_mistake("r2-not-divided").computing(
+                    lambda model_mse, mean_mse: mean_mse - model_mse
+                ),
+                known_mistake("one-minus-top").computing(
+                    lambda model_mse, mean_mse: (1 - model_mse) / mean_mse
+                ),
+            ],
+        ),
     ]
     return Number(
-        Value(1 - left, known, share=True),
+        by_steps(steps, {"of_model": of_model, "of_mean": of_mean}, share=True),
         prompt=f"A report gives a model's test RMSE as {of_model} minutes. It adds that always "
         f"predicting the mean of those test cases has an RMSE of {of_mean} minutes. It does not "
         "give **R²**, but you can work it out. What is it?",
@@ -128,7 +142,7 @@ def between_the_lines() -> Number:
 def video_comments() -> Number:
     actual, predicted = np.array([1, 19, 999]), np.array([7, 9, 999])
     videos = len(actual)
-    also = [mistake.on(actual, predicted) for mistake in _RMSLE_SLIPS]
+    names = [f"video {n}" for n in range(1, videos + 1)]
     table = grid(["Video", *range(1, videos + 1)], {"Actual": actual, "Predicted": predicted})
     squares = [
         "0" if y == p else f"np.log({y + 1} / {p + 1}) ** 2"
@@ -139,7 +153,7 @@ def video_comments() -> Number:
     worst_as_ratio = np.abs(np.log(ratios)).argmax() + 1
     but = "and" if worst_in_comments == worst_as_ratio else "but"
     return Number(
-        measured(rmsle, actual, predicted, also=also),
+        measured(rmsle, actual, predicted, names=names),
         prompt="A model predicts how many comments a video will get. What is its **RMSLE** on "
         f"these {in_words(videos)} invented videos? You will need a calculator.\n\n{table}",
         variable="video_rmsle",
@@ -165,23 +179,6 @@ def write_r2() -> Function:
         total = np.sum((y_true - np.mean(y_true)) ** 2)
         return 1 - left_over / total
 
-    half_repaired = Mistake(
-        "one-minus-explained",
-        "The `1 -` is right, but the top of your fraction still compares the predictions with "
-        "the mean. It should compare each one with its own actual value.",
-        lambda y_true, y_pred: 1 - np.mean((y_pred - y_true.mean()) ** 2) / y_true.var(),
-    )
-    clipped = Mistake(
-        "r2-clipped-at-zero",
-        "Your function never goes below 0. R² does, for a model that is worse than the mean.",
-        lambda y_true, y_pred: np.maximum(r2(y_true, y_pred), 0),
-    )
-    bias_forgiven = Mistake(
-        "explained-variance-for-r2",
-        "You used the *variance* of the errors, which takes off their mean and so forgives any "
-        "bias. That score is called explained variance. R² squares the errors as they are.",
-        lambda y_true, y_pred: 1 - np.var(y_true - y_pred) / np.var(y_true),
-    )
     faulty = """
         def r2(y_true, y_pred):
             explained = np.sum((y_pred - np.mean(y_true)) ** 2)
@@ -192,7 +189,6 @@ def write_r2() -> Function:
         r2,
         cases.quantities(),
         model,
-        also=[half_repaired, clipped, bias_forgiven, *_R2_SLIPS],
         prompt='This function follows a statistics book, which calls R² "explained variation '
         'over total variation". Its author fitted a least-squares line, scored it on the '
         "training data, and got the same number as "
@@ -218,21 +214,10 @@ def write_rmsle() -> Function:
         gaps = np.log1p(y_true) - np.log1p(y_pred)
         return np.sqrt(np.mean(gaps**2))
 
-    added_twice = Mistake(
-        "one-added-twice",
-        "`np.log1p` adds the 1 for you, so you have added it twice.",
-        lambda y_true, y_pred: rmsle(y_true + 1, y_pred + 1),
-    )
-    # The catalogue's formula takes the error's size. In code, students leave its sign in.
-    signed = [
-        known_mistake("log-of-difference").computing(formula)
-        for formula in (lambda y, p: rmsle(y - p, 0 * y), lambda y, p: rmsle(p - y, 0 * y))
-    ]
     return Function(
         rmsle,
         cases.quantities(negative=False),
         model,
-        also=[added_twice, *signed, *_RMSLE_SLIPS],
         prompt="Write a function that returns the RMSLE of two NumPy arrays, the actual values "
         "first. No value is negative, but some are 0.",
         hints=[

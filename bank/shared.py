@@ -1,11 +1,14 @@
 """Small things that several lessons use."""
 
 import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from evallab import ConfusionMatrix, confusion_matrix, mae
+from evallab.authoring import Mistake, Value, known_mistake, number
 
 
 class Counts(NamedTuple):
@@ -46,3 +49,26 @@ def in_words(count: int) -> str:
 
 def python_block(source: str) -> str:
     return f"```python\n{textwrap.dedent(source).strip()}\n```"
+
+
+def averaging(values: Any) -> str:
+    """The mean as a calculation: (3 + 1 + 9) / 3."""
+    return f"({' + '.join(map(number, values))}) / {len(values)}"
+
+
+def signed(value: float) -> str:
+    """With a true minus sign, for a reader and not for Python."""
+    return number(value, 6).replace("-", "−")
+
+
+def common(id: str) -> Mistake:
+    """A mistake that is rare in the library, for an exercise that invites it."""
+    return replace(known_mistake(id), generic=False)
+
+
+def with_mistakes(value: Value, **by_step: Sequence[Mistake]) -> Value:
+    """Adds an exercise's own mistakes to a metric's steps. Each keyword names a step."""
+    steps = {step.name: step for step in value.steps}
+    for name, mistakes in by_step.items():
+        steps[name] = replace(steps[name], wrong=[*mistakes, *steps[name].wrong])
+    return replace(value, steps=list(steps.values()))

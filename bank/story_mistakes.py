@@ -1,11 +1,11 @@
-"""Mistakes that several lessons share. An exercise states the value with `.giving(value)`."""
+"""Mistakes that several lessons share. An exercise adds the formula or the value."""
 
 from evallab.authoring import Mistake
 
 BASE_RATE_IGNORED = Mistake(
     "base-rate-ignored",
-    "That is the sensitivity: how often a positive case is caught. How often an *alarm* is right "
-    "also depends on how many negatives there are to raise false alarms. Count both kinds.",
+    "You used the sensitivity: how often a positive case is caught. How often an *alarm* is "
+    "right also depends on how many negatives there are to raise false alarms. Count both kinds.",
 )
 STRICT_THRESHOLD = Mistake(
     "strict-threshold",
@@ -29,7 +29,7 @@ LN2_BASELINE = Mistake(
 )
 FITTED_ON_TEST = Mistake(
     "baseline-fitted-on-test",
-    "You fitted the baseline on the test data. A baseline is a model, so it may learn only "
+    "You let the baseline learn from the test data. A baseline is a model, so it may learn only "
     "from the training data.",
 )
 MEAN_FOR_MEDIAN = Mistake(
@@ -39,13 +39,13 @@ MEAN_FOR_MEDIAN = Mistake(
 )
 MEDIAN_FOR_MEAN = Mistake(
     "median-for-mean",
-    "You used the median, which is the best constant for *absolute* error. Squared error is "
-    "pulled towards the far values. Which constant is pulled with it?",
+    "You used the median, the middle value. This baseline predicts the *mean*: add the values "
+    "up, and divide by how many there are.",
 )
 SCORED_ON_TRAINING = Mistake(
     "scored-on-training",
-    "That score comes from the training data, which the model has already seen. "
-    "It shows memory; only unseen cases show skill.",
+    "You scored on the training data, which the model has already seen. "
+    "Only cases that it has not seen show how it will do on new ones.",
 )
 CLASSES_TAKEN_AS_EQUAL = Mistake(
     "classes-taken-as-equal",
@@ -59,6 +59,6 @@ TUNED_ON_TEST = Mistake(
 )
 VALIDATION_SCORE_REPORTED = Mistake(
     "validation-score-reported",
-    "You chose well, but that result comes from the data that made the choice, so it tends to "
-    "flatter. Read the winner's result from data that had no vote.",
+    "You reported a result from the data that made the choice, so it tends to look too good. "
+    "Read the winner's result from data that was not used to choose it.",
 )

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from evallab.metric_steps import averages, combined, probabilities, quantities, rankings, rates
+from evallab.metric_steps import (
+    averages,
+    combined,
+    probabilities,
+    quantities,
+    r_squared,
+    rankings,
+    rates,
+)
 from evallab.steps.step import Method, Step
 
 Options = Mapping[str, Any]
@@ -30,7 +38,7 @@ mae = _always(quantities.mae, quantities.given)
 mse = _always(quantities.mse, quantities.given)
 rmse = _always(quantities.rmse, quantities.given)
 rmsle = _always(quantities.rmsle, quantities.given)
-r2 = _always(quantities.r2, quantities.given)
+r2 = _always(r_squared.r2, quantities.given)
 precision = _by_average("precision", rates.precision)
 recall = _by_average("recall", rates.recall)
 f1 = _by_average("f1", combined.f1)

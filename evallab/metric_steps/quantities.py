@@ -1,97 +1,132 @@
-"""The steps of the regression metrics. They start from `actual` and `predicted`."""
+"""The steps of MAE, MSE, RMSE and RMSLE. They start from `actual` and `predicted`."""
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from evallab.metric_steps.general import ARGUMENTS_SWAPPED, HALF_FOR_ROOT, mean_of, only_if
-from evallab.metric_steps.other_metrics import taken_for
+from evallab.metric_steps.general import HALF_FOR_ROOT, mean_of, only_if
 from evallab.metrics.inputs import number_pair
 from evallab.steps.mistake import Mistake, rare
-from evallab.steps.step import Step
+from evallab.steps.step import Step, taking
 
 
 def given(y_true: Any, y_pred: Any) -> dict[str, Any]:
     return dict(zip(("actual", "predicted"), number_pair(y_true, y_pred), strict=True))
 
 
-def _rms(values: np.ndarray) -> Any:
+def rms(values: np.ndarray) -> Any:
     return np.sqrt(np.mean(values**2))
 
 
 SIGNS_KEPT = Mistake(
     "signs-kept",
-    "The errors kept their signs, so those in opposite directions cancel. Remove each error's "
-    "sign *before* you average.",
+    "The errors kept their signs, so those in opposite directions would cancel. "
+    "Every error counts by its size.",
     once="The error for {item} kept its minus sign. Every error counts by its size.",
 )
 NEGATIVE_SQUARES = Mistake(
     "negative-squares",
-    "Some of your squares are negative. Python and calculators read `-3**2` as "
-    "$-(3^2)$: put brackets round a negative error.",
+    "The squares of the negative errors came out negative. Python and calculators read `-3**2` "
+    "as $-(3^2)$: put brackets round a negative error.",
+    lambda errors: only_if((errors < 0).any(), errors * np.abs(errors)),
     once="The square for {item} is negative. A square never is: put brackets round the error.",
 )
-DOUBLED = Mistake(
+NOT_SQUARED = Mistake(
+    "errors-not-squared",
+    "The errors were not squared. Multiply each one by itself before you add them up.",
+    once="The error for {item} was not squared.",
+)
+SQUARE_AFTER_MEAN = Mistake(
+    "square-after-mean",
+    "You averaged the errors first, so opposite ones cancelled. Square each one first.",
+)
+_DOUBLED = Mistake(
     "doubled-for-squared",
     "You doubled each error. To square it, multiply it by itself: `** 2` in Python, not `* 2`.",
     once="The error for {item} was doubled. To square it, multiply it by itself.",
 )
-ROOT_FORGOTTEN = Mistake(
-    "root-forgotten",
-    "You stopped at the mean of the squares. What does the R at the front of the name ask for?",
+_VALUES_FOR_ERRORS = Mistake(
+    "values-for-errors",
+    "You used the values themselves. An error is the gap between an actual value and its "
+    "prediction.",
 )
-ROOT_BEFORE_MEAN = Mistake(
-    "root-before-mean",
-    "That is the plain mean of the errors' sizes. A root taken before the mean only undoes "
-    "the square. Square, then average, and take the root last.",
+_RELATIVE_ERRORS = Mistake(
+    "relative-errors",
+    "You divided each error by its actual value. Here an error is only the difference.",
 )
-ROOT_THEN_DIVIDED = Mistake(
-    "divided-after-root",
-    "You took the root of the sum and then divided by $n$. The division belongs under the root.",
+_ONE_DIRECTION = Mistake(
+    "one-direction-only",
+    "You counted the errors in one direction only. Too high and too low are both errors.",
 )
-SQUARE_OF_TOTAL = Mistake(
+_SQUARE_OF_TOTAL = Mistake(
     "square-of-total", "You added the errors and squared the total. Square each one first."
 )
-SQUARE_AFTER_MEAN = Mistake(
-    "square-after-mean",
-    "You squared the mean error, after the errors had cancelled. Square each one first.",
+_ROOT_THEN_DIVIDED = Mistake(
+    "divided-after-root",
+    "You took the root of the sum and then divided. The division belongs under the root.",
+    lambda total, n: np.sqrt(total) / n,
 )
-NEGATED_SCORER = Mistake(
-    "negated-scorer",
-    "An error's size cannot be negative. scikit-learn's `neg_...` scorers flip the sign so that "
-    "higher is better; flip it back.",
+_BOTH_ROWS_COUNTED = Mistake(
+    "both-rows-counted",
+    "You divided by twice the number of cases. An actual value and its prediction are one case.",
+    lambda errors: 2 * len(errors),
 )
-UNEXPLAINED_SHARE = Mistake(
-    "unexplained-share",
-    "That is SSE / SST, the share of the mean's squared error that the model leaves. "
-    "R² is the share that it removes.",
+_DIVIDED_TWICE = Mistake(
+    "divided-twice",
+    "You divided by the number of cases twice. A mean has been divided already.",
+    lambda total, n: total / n / n,
+    generic=True,
 )
 
-_ERRORS = Step(
+ERRORS = Step(
     "errors",
     "What is the error, actual minus predicted?",
     lambda actual, predicted: actual - predicted,
+    rare(
+        _VALUES_FOR_ERRORS.computing(lambda actual: actual),
+        _VALUES_FOR_ERRORS.computing(lambda predicted: predicted),
+        _RELATIVE_ERRORS.computing(lambda actual, predicted: (actual - predicted) / actual),
+        Mistake(
+            "values-added",
+            "You added each actual value to its prediction. An error is their difference.",
+            lambda actual, predicted: actual + predicted,
+            only_in_code=True,
+        ),
+    ),
 )
-_NEGATIVE_SQUARES = NEGATIVE_SQUARES.computing(
-    lambda errors: only_if((errors < 0).any(), errors * np.abs(errors))
+TOTAL_SQUARED = rare(
+    _SQUARE_OF_TOTAL.computing(lambda errors: errors.sum() ** 2),
+    _SQUARE_OF_TOTAL.computing(lambda errors: np.abs(errors).sum() ** 2),
 )
 
 
-def _squares(*wrong: Mistake, rounded: bool = False) -> Step:
+def squares(*wrong: Mistake, of_logs: bool = False) -> Step:
+    pair = ("actual_logs", "predicted_logs") if of_logs else ("actual", "predicted")
     in_any_metric = rare(
         NEGATIVE_SQUARES.computing(lambda errors: -errors * np.abs(errors)),
-        DOUBLED.computing(lambda errors: 2 * np.abs(errors)),
-        DOUBLED.computing(lambda errors: 2 * errors),
-        DOUBLED.computing(lambda errors: -2 * errors),
+        NOT_SQUARED.computing(lambda errors: errors),
+        NOT_SQUARED.computing(lambda errors: -errors),
+        _DOUBLED.computing(lambda errors: 2 * np.abs(errors)),
+        _DOUBLED.computing(lambda errors: 2 * errors),
+        _DOUBLED.computing(lambda errors: -2 * errors),
         Mistake(
             "only-prediction-squared",
             "`**` acts before `-`, so only the prediction was squared. Put the error in brackets.",
-            lambda actual, predicted: actual - predicted**2,
+            taking(pair, lambda actual, predicted: actual - predicted**2),
+        ),
+        Mistake(
+            "only-actual-squared",
+            "`**` acts before `-`, so only the actual value was squared. "
+            "Put the error in brackets.",
+            taking(pair, lambda actual, predicted: predicted - actual**2),
+            only_in_code=True,
         ),
         Mistake(
             "difference-of-squares",
-            "You squared the two values and then subtracted. Subtract first, and square the error.",
-            lambda actual, predicted: actual**2 - predicted**2,
+            "You squared first and then subtracted. Subtract first, and square the error.",
+            taking(pair, lambda actual, predicted: actual**2 - predicted**2),
         ),
     )
     return Step(
@@ -100,17 +135,92 @@ def _squares(*wrong: Mistake, rounded: bool = False) -> Step:
         lambda errors: errors**2,
         [*wrong, *in_any_metric],
         summed=True,
+        rounded=of_logs,
+    )
+
+
+def loop_bugs(items: str) -> list[Mistake]:
+    """Wrong totals of the step called `items`."""
+    bugs = [
+        (
+            "first-item-skipped",
+            "The first case is missing from your total. Python counts from 0.",
+            lambda x: x[1:].sum(),
+        ),
+        (
+            "last-item-skipped",
+            "The last case is missing from your total. `range(n)` and `[:n]` already stop "
+            "before `n`, so do not take 1 off.",
+            lambda x: x[:-1].sum(),
+        ),
+        ("total-starts-at-one", "Your total starts at 1. Start it at 0.", lambda x: 1 + x.sum()),
+        (
+            "total-added-to-itself",
+            "Each round adds the total to itself. Write `total += x` or `total = total + x`, "
+            "but not a mixture of the two.",
+            lambda x: reduce(lambda total, item: 2 * total + item, x),
+        ),
+    ]
+    return [
+        Mistake(id, text, taking([items], formula), generic=True, only_in_code=True)
+        for id, text, formula in bugs
+    ]
+
+
+def _mean(
+    items: str,
+    divisor: Sequence[Mistake],
+    totals: Sequence[Mistake],
+    means: Sequence[Mistake] = (),
+    rounded: bool = False,
+) -> list[Step]:
+    exact_left_out = Mistake(
+        "exact-cases-left-out",
+        "You divided by the number of predictions that missed. An exact prediction has an error "
+        "of 0, and it still counts as a case.",
+        lambda errors: np.count_nonzero(errors),
+    )
+    other_means = rare(
+        Mistake(
+            "median-of-errors",
+            f"You took the middle one of the {items}, which is their median. For the mean, "
+            "add them up and divide.",
+            taking([items], np.median),
+        ),
+        Mistake(
+            "largest-error-only",
+            f"You took the largest of the {items}. The score averages all of them.",
+            taking([items], np.max),
+        ),
+        Mistake(
+            "divided-twice",
+            "You divided by the number of cases twice. A mean has been divided already.",
+            lambda total, n: total / n / n,
+        ),
+        Mistake(
+            "divided-in-loop",
+            "The total is divided on every round of the loop. Divide once, after the loop: "
+            "check the indentation.",
+            taking([items], lambda x: reduce(lambda total, item: (total + item) / len(x), x, 0)),
+            only_in_code=True,
+        ),
+    )
+    return mean_of(
+        items,
+        wrong_totals=[*totals, *loop_bugs(items)],
+        wrong_divisors=[*divisor, *rare(exact_left_out)],
+        wrong_means=[*means, *other_means],
         rounded=rounded,
     )
 
 
-_TOTAL_SQUARED = rare(
-    SQUARE_OF_TOTAL.computing(lambda errors: errors.sum() ** 2),
-    SQUARE_OF_TOTAL.computing(lambda errors: np.abs(errors).sum() ** 2),
-)
-
-
 def mae() -> list[Step]:
+    of_values = Mistake(
+        "absolute-of-values",
+        "You dropped the signs of the values themselves. Subtract first: "
+        "it is the *error* that loses its sign.",
+        only_in_code=True,
+    )
     sizes = Step(
         "sizes",
         "What is the size of the error, without its sign?",
@@ -118,21 +228,46 @@ def mae() -> list[Step]:
         [
             SIGNS_KEPT.computing(lambda errors: errors),
             SIGNS_KEPT.computing(lambda errors: -errors),
-            *taken_for("mae", mse=lambda errors: errors**2),
+            Mistake(
+                "mse-for-mae",
+                "You squared the errors, as for MSE. MAE takes each error's size as it is.",
+                lambda errors: errors**2,
+            ),
+            *rare(
+                _ONE_DIRECTION.computing(lambda errors: np.maximum(errors, 0)),
+                _ONE_DIRECTION.computing(lambda errors: np.maximum(-errors, 0)),
+                of_values.computing(lambda actual, predicted: abs(actual) - abs(predicted)),
+                of_values.computing(lambda actual, predicted: abs(predicted) - abs(actual)),
+                of_values.computing(lambda actual, predicted: abs(actual) - predicted),
+                of_values.computing(lambda actual, predicted: actual - abs(predicted)),
+                of_values.computing(lambda actual, predicted: abs(abs(actual) - abs(predicted))),
+            ),
         ],
         summed=True,
     )
     after_mean = Mistake(
         "absolute-after-mean",
-        "You took the absolute value of the mean error, after the errors had cancelled. "
-        "Take it of each error first.",
+        "You dropped the sign only after adding up, so opposite errors cancelled. "
+        "Drop the sign of each error first.",
         lambda errors: abs(errors.sum()),
     )
-    rmse_instead = taken_for("mae", rmse=lambda errors: _rms(errors))
-    return [_ERRORS, sizes, *mean_of("sizes", wrong_totals=[after_mean], wrong_means=rmse_instead)]
+    rmse_instead = Mistake(
+        "rmse-for-mae",
+        "You squared the errors and took a root at the end, as for RMSE. "
+        "MAE takes each error's size as it is.",
+        lambda errors: rms(errors),
+    )
+    means = [rmse_instead, _DIVIDED_TWICE]
+    return [ERRORS, sizes, *_mean("sizes", rare(_BOTH_ROWS_COUNTED), [after_mean], means)]
 
 
 def mse() -> list[Step]:
+    sizes_instead = Mistake(
+        "mae-for-mse",
+        "You used the errors' sizes, as for MAE. For MSE, square each one.",
+        lambda errors: np.abs(errors),
+        once=NOT_SQUARED.once,
+    )
     halved = Mistake(
         "half-the-mean",
         "You divided by $2n$. Some training losses do, to tidy the derivative; "
@@ -147,174 +282,200 @@ def mse() -> list[Step]:
             "the large ones weigh more.",
             lambda errors: np.abs(errors).mean() ** 2,
         ),
-        NEGATED_SCORER.computing(lambda total, n: -total / n),
-        *taken_for("mse", rmse=lambda total, n: np.sqrt(total / n)),
+        Mistake(
+            "negated-scorer",
+            "A mean of squares cannot be negative, and nor can its root. scikit-learn's `neg_...` "
+            "scorers flip the sign so that higher is better; flip it back.",
+            lambda total, n: -total / n,
+        ),
+        Mistake(
+            "rmse-for-mse",
+            "You took a square root, as for RMSE. MSE has no root.",
+            lambda total, n: np.sqrt(total / n),
+        ),
+        _DIVIDED_TWICE,
     ]
     return [
-        _ERRORS,
-        _squares(_NEGATIVE_SQUARES, *taken_for("mse", mae=lambda errors: np.abs(errors))),
-        *mean_of(
-            "squares",
-            wrong_totals=_TOTAL_SQUARED,
-            wrong_divisors=[halved],
-            wrong_means=wrong_means,
-        ),
+        ERRORS,
+        squares(NEGATIVE_SQUARES, sizes_instead),
+        *_mean("squares", [halved], TOTAL_SQUARED, wrong_means),
     ]
 
 
-def _root(*wrong: Mistake) -> Step:
-    return Step(
+def _root_of_mean(*wrong: Mistake) -> list[Step]:
+    root = Step(
         "root",
         "What is the square root of that mean?",
         lambda mean: np.sqrt(mean),
         [
-            ROOT_FORGOTTEN.computing(lambda mean: mean),
-            ROOT_BEFORE_MEAN.computing(lambda errors, n: np.abs(errors).sum() / n),
+            Mistake(
+                "root-forgotten",
+                "You did not take the square root at the end. It is the R in the name.",
+                lambda mean: mean,
+            ),
+            Mistake(
+                "root-before-mean",
+                "You used the errors' sizes. A root taken before the mean only undoes the "
+                "square. Square, then average, and take the root last.",
+                lambda errors, n: np.abs(errors).sum() / n,
+            ),
             *wrong,
             *rare(
                 HALF_FOR_ROOT.computing(lambda mean: mean / 2),
                 Mistake(
                     "squared-for-root",
-                    "You squared the mean of the squares. The last step is a square *root*.",
+                    "You squared at the end. The last step is a square *root*.",
                     lambda mean: mean**2,
+                ),
+                Mistake(
+                    "root-twice",
+                    "You took the square root twice. Once undoes the squaring.",
+                    lambda mean: np.sqrt(np.sqrt(mean)),
+                ),
+                Mistake(
+                    "root-of-count-only",
+                    "The root covers only the number that you divide by. "
+                    "Put brackets round the whole fraction.",
+                    lambda total, n: total / np.sqrt(n),
+                ),
+                Mistake(
+                    "std-for-rmse",
+                    "You took the errors' standard deviation. It takes off their mean first, so a "
+                    "model whose errors are all the same would score 0.",
+                    lambda errors: rms(errors - errors.mean()),
                 ),
             ),
         ],
     )
+    return [*_mean("squares", rare(_BOTH_ROWS_COUNTED), TOTAL_SQUARED, rounded=True), root]
 
 
-_ROOT_THEN_DIVIDED = ROOT_THEN_DIVIDED.computing(lambda total, n: np.sqrt(total) / n)
+_ROOT_OF_SIZES = Mistake(
+    "root-of-mae",
+    "You used the errors' sizes under the root. Square each error before you add them up.",
+    lambda errors: np.abs(errors),
+    once=NOT_SQUARED.once,
+)
 
 
 def rmse() -> list[Step]:
-    not_squared = Mistake(
-        "root-of-mae",
-        "You took the root of the MAE. The errors have to be squared before they are averaged.",
-        lambda errors: np.abs(errors),
-        once="The error for {item} was not squared.",
-    )
     return [
-        _ERRORS,
-        _squares(not_squared, *rare(_NEGATIVE_SQUARES)),
-        *mean_of("squares", wrong_totals=_TOTAL_SQUARED, rounded=True),
-        _root(_ROOT_THEN_DIVIDED, SIGNS_KEPT.computing(lambda errors: abs(errors.mean()))),
+        ERRORS,
+        squares(_ROOT_OF_SIZES, *rare(NEGATIVE_SQUARES)),
+        *_root_of_mean(_ROOT_THEN_DIVIDED, SIGNS_KEPT.computing(lambda errors: abs(errors.mean()))),
     ]
 
 
+def _log(values: Any, base: Any) -> Any:
+    return {np.e: np.log, 2.0: np.log2, 10.0: np.log10}[float(base)](values)
+
+
+_WITHOUT_ONE = Mistake(
+    "rmsle-without-one",
+    "You took the logarithm of the values themselves. Add 1 first, "
+    "or a value of 0 has no logarithm.",
+    once="For {item}, you did not add 1 before taking the logarithms.",
+)
+
+
+def _logs(values: str) -> Step:
+    """`values` is "actual" or "predicted"."""
+    one_row_only = rare(
+        Mistake(
+            "one-added-to-one-row",
+            f"You did not add 1 to the {values} values. Both rows need it.",
+            taking([values, "base"], _log),
+            once=f"You did not add 1 to the {values} value for {{item}}.",
+        ),
+        Mistake(
+            "log-of-one-row",
+            f"You did not take the logarithm of the {values} values. Both rows need it.",
+            taking([values], lambda x: x),
+            only_in_code=True,
+        ),
+    )
+    return Step(
+        f"{values}_logs",
+        f"What is ln(1 + {values})?",
+        taking([values, "one", "base"], lambda x, one, base: _log(one + x, base)),
+        one_row_only,
+        rounded=True,
+    )
+
+
 def rmsle() -> list[Step]:
-    without_one = Mistake(
-        "rmsle-without-one",
-        "You took the logarithm of the values themselves. Add 1 first, "
-        "or a value of 0 has no logarithm.",
-        lambda: 0,
+    added_twice = Mistake(
+        "one-added-twice",
+        "`np.log1p` adds the 1 for you, so you have added it twice.",
+        lambda: 2,
+        generic=True,
     )
-    base_ten = Mistake(
-        "rmsle-base-10",
-        "You used the logarithm to base 10. RMSLE uses the natural one: *ln*, or `np.log`.",
-        lambda actual, predicted, one: np.log10(one + actual) - np.log10(one + predicted),
-    )
+    natural = "RMSLE uses the natural one: *ln*, or `np.log`."
+    other_bases = [
+        Mistake("rmsle-base-10", f"You used the logarithm to base 10. {natural}", lambda: 10),
+        *rare(Mistake("rmsle-base-2", f"You used the logarithm to base 2. {natural}", lambda: 2)),
+    ]
     of_difference = Mistake(
         "log-of-difference",
         "You subtracted first and took the logarithm of the error. "
         "Take the logarithm of each value, then subtract: that makes the error a ratio.",
-        lambda actual, predicted, one: np.log(one + np.abs(actual - predicted)),
+    )
+    log_last = Mistake(
+        "log-of-rmse",
+        "You took the logarithm after squaring the errors. The logarithms come first, one for "
+        "each value.",
+    )
+    errors = Step(
+        "errors",
+        "What is the first logarithm minus the second?",
+        lambda actual_logs, predicted_logs: actual_logs - predicted_logs,
+        [
+            of_difference.computing(
+                lambda actual, predicted, one, base: _log(one + abs(actual - predicted), base)
+            ),
+            Mistake(
+                "rmse-for-rmsle",
+                "You took no logarithms, as for RMSE. RMSLE takes the logarithm of each value "
+                "before it subtracts.",
+                lambda actual, predicted: actual - predicted,
+            ),
+            *rare(
+                _WITHOUT_ONE.computing(lambda actual, predicted: np.log(actual / predicted)),
+                of_difference.computing(lambda actual, predicted: np.log1p(actual - predicted)),
+                of_difference.computing(lambda actual, predicted: np.log1p(predicted - actual)),
+                Mistake(
+                    "logs-divided",
+                    "You divided one logarithm by the other. Subtract them: the difference of "
+                    "two logarithms is already the logarithm of a ratio.",
+                    lambda actual_logs, predicted_logs: predicted_logs / actual_logs,
+                ),
+                Mistake(
+                    "logs-added",
+                    "You added the two logarithms. An error is their difference.",
+                    lambda actual_logs, predicted_logs: actual_logs + predicted_logs,
+                    only_in_code=True,
+                ),
+            ),
+        ],
+        rounded=True,
+    )
+    wrong_roots = rare(
+        _ROOT_THEN_DIVIDED,
+        SQUARE_AFTER_MEAN.computing(lambda errors: abs(errors.mean())),
+        log_last.computing(lambda actual, predicted, one: np.log(one + rms(actual - predicted))),
+        log_last.computing(
+            lambda actual, predicted, one: np.sqrt(np.log(one + rms(actual - predicted) ** 2))
+        ),
+        log_last.computing(
+            lambda actual, predicted: np.sqrt(np.log1p((actual - predicted) ** 2).mean())
+        ),
     )
     return [
-        Step("one", "", lambda: 1, [without_one]),
-        Step(
-            "actual_logs",
-            "What is ln(1 + actual)?",
-            lambda actual, one: np.log(one + actual),
-            rounded=True,
-        ),
-        Step(
-            "predicted_logs",
-            "What is ln(1 + predicted)?",
-            lambda predicted, one: np.log(one + predicted),
-            rounded=True,
-        ),
-        Step(
-            "errors",
-            "What is the first logarithm minus the second?",
-            lambda actual_logs, predicted_logs: actual_logs - predicted_logs,
-            [
-                base_ten,
-                of_difference,
-                *taken_for("rmsle", rmse=lambda actual, predicted: actual - predicted),
-            ],
-            rounded=True,
-        ),
-        _squares(rounded=True),
-        *mean_of("squares", wrong_totals=_TOTAL_SQUARED, rounded=True),
-        _root(*rare(_ROOT_THEN_DIVIDED)),
-    ]
-
-
-def r2() -> list[Step]:
-    def spread(values: np.ndarray) -> np.ndarray:
-        return values - values.mean()
-
-    return [
-        _ERRORS,
-        _squares(),
-        Step(
-            "sse",
-            "What do the squared errors add up to? That is SSE.",
-            lambda squares: squares.sum(),
-            [
-                Mistake(
-                    "r2-mean-over-sum",
-                    "You divided a *mean* of squares by a *sum* of squares. "
-                    "Use two sums or two means.",
-                    lambda squares: squares.mean(),
-                ),
-                *_TOTAL_SQUARED,
-            ],
-        ),
-        Step("centre", "What is the mean of the actual values?", lambda actual: actual.mean()),
-        Step(
-            "spreads",
-            "What is the squared distance of the actual value from that mean?",
-            lambda actual, centre: (actual - centre) ** 2,
-            [ARGUMENTS_SWAPPED.computing(lambda predicted: spread(predicted) ** 2)],
-            summed=True,
-        ),
-        Step("sst", "What do those add up to? That is SST.", lambda spreads: spreads.sum()),
-        Step(
-            "ratio",
-            "What is SSE divided by SST?",
-            lambda sse, sst: sse / sst,
-            [
-                Mistake(
-                    "r2-without-squares",
-                    "You compared absolute errors. R² compares sums of *squares*.",
-                    lambda errors, actual: np.abs(errors).sum() / np.abs(spread(actual)).sum(),
-                )
-            ],
-            rounded=True,
-        ),
-        Step(
-            "r2",
-            "What is R²?",
-            lambda ratio: 1 - ratio,
-            [
-                UNEXPLAINED_SHARE.computing(lambda ratio: ratio),
-                Mistake(
-                    "squared-correlation",
-                    "That is the squared correlation. It forgives predictions that are all too "
-                    "high, or all twice too large. R² is built from the errors themselves.",
-                    lambda actual, predicted: np.corrcoef(actual, predicted)[0, 1] ** 2,
-                ),
-                Mistake(
-                    "explained-over-total",
-                    "You divided the spread of the predictions by the spread of the actual values. "
-                    "That equals R² only for a least-squares fit on its own training data. "
-                    "Use the errors.",
-                    lambda predicted, centre, sst: np.sum((predicted - centre) ** 2) / sst,
-                ),
-                *taken_for(
-                    "r2", mse=lambda squares: squares.mean(), rmse=lambda errors: _rms(errors)
-                ),
-            ],
-        ),
+        Step("one", "", lambda: 1, [_WITHOUT_ONE.computing(lambda: 0), added_twice]),
+        Step("base", "", lambda: np.e, other_bases),
+        _logs("actual"),
+        _logs("predicted"),
+        errors,
+        squares(*rare(_ROOT_OF_SIZES, NEGATIVE_SQUARES), of_logs=True),
+        *_root_of_mean(*wrong_roots),
     ]
