@@ -49,8 +49,14 @@ _OVER_TRAINING = Mistake(
     "You divided by the number of training cases. Divide by the cases that you counted among.",
     generic=True,
 )
-# Nobody has met squared errors yet, so feedback must not speak of them.
+# Nobody has met MSE and RMSE yet, so feedback must not name them.
 _NOT_MET_YET = ["mse-for-mae", "rmse-for-mae"]
+_SQUARED = Mistake(
+    "mse-for-mae",
+    "You squared the misses. An average miss takes the size of each one as it is.",
+    lambda errors: errors**2,
+    generic=True,
+)
 
 
 def _share_right(
@@ -131,7 +137,7 @@ def bakery_miss() -> Number:
         lambda errors: np.count_nonzero(errors)
     )
     return Number(
-        with_mistakes(value, n=[exact_left_out]),
+        with_mistakes(value, sizes=[_SQUARED], n=[exact_left_out]),
         prompt="A model tells a baker how many loaves she will sell. What is its **average miss**, "
         f"in loaves, over this invented week?\n\n{table}",
         model_answer=_averaging(sold, predicted),
@@ -206,10 +212,11 @@ def repair_yardstick() -> Number:
         "You found the mean of the test repairs. The baseline learns its mean from the training "
         "repairs. Then see how far that is from each test repair.",
     ).giving(np.mean(test))
+    value = baseline_miss(
+        MEAN_GUESS, train, test, also=[test_mean], unit="days", impossible=_NOT_MET_YET
+    )
     return Number(
-        baseline_miss(
-            MEAN_GUESS, train, test, also=[test_mean], unit="days", impossible=_NOT_MET_YET
-        ),
+        with_mistakes(value, sizes=[_SQUARED]),
         prompt="A workshop wants a model of how many days a repair will take. First it needs a "
         "baseline that always predicts the mean. What is that baseline's **average miss on the "
         f"test set**, in days? The data is invented.\n\n{table}",

@@ -117,6 +117,11 @@ def change_of_ruler() -> Table:
         f"You doubled the {mm_per_cm}. To square a number, multiply it by itself.",
         generic=True,
     )
+    too_large = Mistake(
+        "factor-too-large",
+        "You multiplied by too much. Write one error of 1 cm in millimetres, and square it.",
+        generic=True,
+    )
     squared_again = Mistake(
         "mse-squared-again",
         "You squared the MSE itself. It holds squares already, so only the change of unit "
@@ -144,6 +149,8 @@ def change_of_ruler() -> Table:
                 backwards.giving(1 / mm_per_cm),
                 not_squared.giving(mm_per_cm),
                 doubled.giving(2 * mm_per_cm),
+                too_large.giving(mm_per_cm**3),
+                too_large.giving(mm_per_cm**4),
             ],
         ),
         Step(

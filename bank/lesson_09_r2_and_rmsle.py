@@ -67,7 +67,7 @@ def between_the_lines() -> Number:
         "gain-squared", "You subtracted and then squared. Square each RMSE before anything else."
     )
     one_squared = Mistake(
-        "one-rmse-squared", "You squared only one of the two RMSEs. Square both.", generic=True
+        "one-rmse-squared", "One of the two RMSEs was not squared. Square both.", generic=True
     )
     roots_taken = Mistake(
         "root-for-square",
@@ -76,15 +76,18 @@ def between_the_lines() -> Number:
     )
     steps = [
         Step(
+            "power", "", lambda: 2, [common("rmses-not-squared").giving(1), roots_taken.giving(0.5)]
+        ),
+        Step(
             "model_mse",
             "What is the model's MSE?",
-            lambda of_model: of_model**2,
+            lambda of_model, power: of_model**power,
             [one_squared.computing(lambda of_model: of_model)],
         ),
         Step(
             "mean_mse",
             "What is the MSE of always predicting the mean?",
-            lambda of_mean: of_mean**2,
+            lambda of_mean, power: of_mean**power,
             [one_squared.computing(lambda of_mean: of_mean)],
         ),
         Step(
@@ -92,9 +95,7 @@ def between_the_lines() -> Number:
             "What share of the mean's squared error does the model leave?",
             lambda model_mse, mean_mse: model_mse / mean_mse,
             [
-                common("rmses-not-squared").computing(lambda of_model, of_mean: of_model / of_mean),
                 common("sst-over-sse").computing(lambda model_mse, mean_mse: mean_mse / model_mse),
-                roots_taken.computing(lambda of_model, of_mean: np.sqrt(of_model / of_mean)),
                 known_mistake("r2-over-both-sums").computing(
                     lambda model_mse, mean_mse: model_mse / (model_mse + mean_mse)
                 ),

@@ -94,3 +94,29 @@ def test_answers_worked_wrongly_by_hand_are_named(id, answer, mistake):
 def test_any_closer_but_misleading_forecast_passes():
     assert ev.check("frost-forecast", [0, -0.1, 0, -0.1])
     assert not ev.check("frost-forecast", [0, np.nan, 0, -1])
+
+
+def test_one_kept_sign_is_shown_and_its_day_is_named():
+    reply = ev.check("bakery-miss", (6 - 2 + 0 + 9 + 5) / 5)
+    assert reply.mistakes[0] == "signs-kept-once"
+    assert "(6 − 2 + 0 + 9 + 5) / 5" in reply.message.replace("*", "")
+    assert "Tuesday" in reply.message
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        ("how-late", (6 + 12 + 9) / 5, ["wait-for-delay", "mean-over-every-morning"]),
+        ("repair-yardstick", (25 + 1 + 0 + 36) / 4, ["baseline-fitted-on-test", "mse-for-mae"]),
+        ("birdsong-claim", 392 / 500, ["scored-on-training", "test-right-over-all-rows"]),
+        ("weather-turns", 39 / 21, ["baseline-fitted-on-test", "part-over-rest"]),
+    ],
+)
+def test_two_mistakes_at_once_are_both_named(id, answer, mistakes):
+    assert set(mistakes) <= set(ev.check(id, answer).mistakes)
+
+
+def test_the_first_lesson_does_not_name_metrics_that_come_later():
+    reply = ev.check("bakery-miss", (36 + 4 + 0 + 81 + 25) / 5)
+    assert "You squared the misses" in reply.message
+    assert "MSE" not in reply.message

@@ -1,6 +1,7 @@
 """Lesson 02: its explorer, its plots, and functions written as students write them."""
 
 import math
+import re
 from itertools import product
 
 import numpy as np
@@ -144,3 +145,39 @@ def test_ten_cases_are_enough_for_a_ratio_of_three_at_any_scale():
     assert ev.check("how-far-apart", [0] * 9 + [-1e-200])
     assert not ev.check("how-far-apart", [0] * 9 + [np.inf])
     assert not ev.check("how-far-apart", [])
+
+
+def divides_every_round(y_true, y_pred):
+    total = 0
+    for actual, predicted in zip(y_true, y_pred, strict=True):
+        total += (actual - predicted) ** 2
+        total /= len(y_true)
+    return total
+
+
+@pytest.mark.parametrize(
+    ("id", "function", "mistakes"),
+    [
+        ("write-mse", lambda y, p: np.sum(y - p) ** 2, ["square-of-total", "sum-for-mean"]),
+        ("write-mse", divides_every_round, ["divided-in-loop"]),
+        ("write-mse", lambda y, p: np.sum((y - p)[1:] ** 2) / len(y), ["first-item-skipped"]),
+        ("write-mae", lambda y, p: np.median(abs(y - p)), ["median-of-errors"]),
+        ("write-rmse", lambda y, p: np.sqrt(np.mean(y - p**2)), ["only-prediction-squared"]),
+    ],
+)
+def test_bugs_are_found_at_their_step(id, function, mistakes):
+    assert ev.check(id, function).mistakes == mistakes
+
+
+def test_a_miss_that_follows_from_a_wrong_constant_is_no_new_mistake():
+    reply = ev.check("waiting-room", {"announced": 48, "test mae": (41 + 34 + 18 + 37 + 33) / 5})
+    assert reply.mistakes == ["median-unsorted"]
+    assert "follows rightly from your *announced*" in reply.message
+
+
+def test_the_baseline_drill_asks_for_the_mean_and_does_not_speak_of_squares():
+    drill = ev.drill("baseline", seed=1)
+    train, test = (np.array(t.split(", "), float) for t in re.findall(r"are (.+?)\.", drill.prompt))
+    reply = drill.check(np.abs(test - np.median(train)).mean())
+    assert "median-for-mean" in reply.mistakes
+    assert "square" not in reply.message.lower()

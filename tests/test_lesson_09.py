@@ -142,3 +142,20 @@ def test_other_counterexamples_pass():
     assert ev.check("two-judges", {"a": [0, 20, 30, 40], "b": [14, 24, 34, 44]})
     assert ev.check("in-step-and-worse", [10, 20, 30, 40, 50])
     assert not ev.check("in-step-and-worse", [10, 20, 30, 40, np.nan])
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        ("video-comments", 0.151, ["rmsle-base-10", "root-forgotten"]),
+        ("orchard-r2", 23 / 390, ["sst-about-zero", "unexplained-share"]),
+        ("between-the-lines", 1 - 20 / 7, ["rmses-not-squared", "sst-over-sse"]),
+    ],
+)
+def test_two_mistakes_at_once_are_both_named(id, answer, mistakes):
+    assert ev.check(id, answer).mistakes[:2] == mistakes
+
+
+def test_a_slip_names_its_video():
+    answer = math.sqrt((math.log(2 / 8) ** 2 + math.log(19 / 9) ** 2) / 3)
+    assert "For video 2, you did not add 1" in ev.check("video-comments", answer).message

@@ -53,17 +53,6 @@ _METRICS = {
         "That is the Brier score, which squares the gaps.",
         "This one squares the gap between each probability and what happened, 1 or 0.",
     ),
-    "mae": (
-        "That is the MAE: the errors' mean size, with no squares left in it.",
-        "MAE takes each error's size as it is, with no squaring.",
-    ),
-    "mse": ("That is the MSE: the mean of the squared errors.", "MSE squares, averages and stops."),
-    "rmse": (
-        "That is the RMSE: the root of the mean squared error.",
-        "RMSE squares each error, takes the mean, and only then the root.",
-    ),
-    "r2": ("", "R² has no unit: it compares the squared errors with those of the mean."),
-    "rmsle": ("", "RMSLE takes logarithms of the values before it compares them."),
 }
 
 

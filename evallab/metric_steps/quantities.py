@@ -1,6 +1,7 @@
 """The steps of MAE, MSE, RMSE and RMSLE. They start from `actual` and `predicted`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -110,7 +111,7 @@ def squares(*wrong: Mistake, of_logs: bool = False) -> Step:
         NOT_SQUARED.computing(lambda errors: -errors),
         _DOUBLED.computing(lambda errors: 2 * np.abs(errors)),
         _DOUBLED.computing(lambda errors: 2 * errors),
-        _DOUBLED.computing(lambda errors: -2 * errors),
+        replace(_DOUBLED, only_in_code=True).computing(lambda errors: -2 * errors),
         Mistake(
             "only-prediction-squared",
             "`**` acts before `-`, so only the prediction was squared. Put the error in brackets.",
@@ -191,11 +192,6 @@ def _mean(
             "largest-error-only",
             f"You took the largest of the {items}. The score averages all of them.",
             taking([items], np.max),
-        ),
-        Mistake(
-            "divided-twice",
-            "You divided by the number of cases twice. A mean has been divided already.",
-            lambda total, n: total / n / n,
         ),
         Mistake(
             "divided-in-loop",

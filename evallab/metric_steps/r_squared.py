@@ -1,5 +1,7 @@
 """The steps of R². They start from `actual` and `predicted`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from evallab.metric_steps import quantities
@@ -41,6 +43,7 @@ _SSE = Step(
                 "You used the *variance* of the errors, which takes off their mean and so forgives "
                 "any bias. R² squares the errors as they are.",
                 lambda errors: np.sum(_spread(errors) ** 2),
+                only_in_code=True,
             ),
         ),
     ],
@@ -144,7 +147,7 @@ _RATIO = Step(
                 "You divided by the two squared errors together. Divide by the mean's alone.",
                 lambda sse, sst: sse / (sse + sst),
             ),
-            N_MINUS_ONE.computing(
+            replace(N_MINUS_ONE, only_in_code=True).computing(
                 lambda sse, sst, actual: (sse / len(actual)) / (sst / (len(actual) - 1))
             ),
         ),
@@ -192,7 +195,9 @@ _R2 = Step(
             lambda errors: quantities.rms(errors),
         ),
         *rare(
-            MISSING_BRACKETS.computing(lambda sse, sst: sst - sse / sst),
+            replace(MISSING_BRACKETS, only_in_code=True).computing(
+                lambda sse, sst: sst - sse / sst
+            ),
             Mistake(
                 "one-minus-top",
                 "You subtracted from 1 before dividing. Work out the fraction first, and take "
@@ -239,4 +244,6 @@ _R2 = Step(
 def r2() -> list[Step]:
     sizes = quantities.NOT_SQUARED.computing(lambda errors: np.abs(errors))
     squares = quantities.squares(*rare(sizes, quantities.NEGATIVE_SQUARES))
-    return [quantities.ERRORS, squares, _SSE, _CENTRE, _SPREADS, _SST, _RATIO, _R2]
+    # Each step's mistakes pair up with every other step's, so the least likely are left out.
+    errors = replace(quantities.ERRORS, wrong=())
+    return [errors, squares, _SSE, _CENTRE, _SPREADS, _SST, _RATIO, _R2]
