@@ -81,13 +81,13 @@ def between_the_lines() -> Number:
         Step(
             "model_mse",
             "What is the model's MSE?",
-            lambda of_model, power: of_model**power,
+            lambda of_model, power: of_model if power == 1 else of_model**power,
             [one_squared.computing(lambda of_model: of_model)],
         ),
         Step(
             "mean_mse",
             "What is the MSE of always predicting the mean?",
-            lambda of_mean, power: of_mean**power,
+            lambda of_mean, power: of_mean if power == 1 else of_mean**power,
             [one_squared.computing(lambda of_mean: of_mean)],
         ),
         Step(
