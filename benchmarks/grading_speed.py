@@ -38,7 +38,7 @@ def rows(students: int = 40) -> Iterator[Row]:
         book = invented_class.gradebook_rows(course / "grades" / "gradebook.csv")
         assert {row[0]: int(row[3]) for row in book} == expected
         assert {name: m[0] for name, m in nbgrader_course.marks(course).items()} == expected
-    yield faster(f"grade {students} notebooks", ours, "nbgrader autograde", theirs, 1.5)
+    yield faster(f"grade {students} notebooks", ours, "nbgrader autograde", theirs, 3)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """`evallab grade` with real kernels, on a small invented class that has every fault."""
 
-import json
 import signal
 import subprocess
 import sys
@@ -9,7 +8,7 @@ import time
 import invented_class
 import psutil
 import pytest
-from invented_class import ANSWERS, BLANK, FILE, LESSON, RIGHT, Student, gradebook_rows
+from invented_class import ANSWERS, RIGHT, Student, gradebook_rows
 
 
 def command(submissions, out, *options):
@@ -88,14 +87,3 @@ def test_an_interrupted_run_keeps_what_it_finished_until_the_work_changes(tmp_pa
     assert "Kept from an earlier run: 1 of 2" in grade(folder, out).stderr
     assert (tmp_path / "runs").read_text() == "x"
     assert [row[3] for row in gradebook_rows(out / "gradebook.csv")] == ["9", "8"]
-
-
-def test_a_student_sees_their_own_progress(tmp_path):
-    work = json.loads(BLANK.read_bytes())
-    work["cells"].append(invented_class.code_cell('ev.check("covid-precision", 2 / 3)'))
-    (tmp_path / "exercises").mkdir()
-    (tmp_path / "exercises" / FILE).write_text(json.dumps(work), encoding="utf-8")
-    (tmp_path / "exercises" / "notes.ipynb").write_text('{"cells": []}', encoding="utf-8")
-    lines = grade(tmp_path / "exercises", tmp_path / "out").stdout.splitlines()
-    assert lines[1].split() == [LESSON, "1", "of", "9", "graded"]
-    assert not lines[2]

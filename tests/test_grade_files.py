@@ -25,6 +25,11 @@ def course():
     return Course(ROOT)
 
 
+@pytest.fixture(autouse=True)
+def read_the_course_once(course, monkeypatch):
+    monkeypatch.setattr("evallab.commands.grade.command.Course", lambda _: course)
+
+
 def zipped(files, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", method) as archive:
@@ -184,6 +189,7 @@ def test_files_go_to_their_students(tmp_path, course, layout, packed):
         (["kim/ada.ipynb", "kim/bo.ipynb"], "folders", 1),
         (["kim_24_101_ada.ipynb", "kim_24_102_bo.ipynb"], "canvas", 1),
         (["mon/ada.ipynb", "mon/bo.ipynb", "tue/cy.ipynb", "tue/di.ipynb"], "folders", 2),
+        (["week3/ada.ipynb", "week4/bo.ipynb"], "folders", 2),
         (["lab1/ada.ipynb", "lab1/bo.ipynb", "lab2/cy.ipynb"], "folders", 2),
     ],
 )
@@ -198,9 +204,14 @@ def test_where_two_readings_fit_it_asks(tmp_path, course, capsys, names, other, 
 
 
 def test_a_name_that_may_be_nobodys_or_anothers_is_doubted(tmp_path, course):
-    names = ["ada.ipynb", "Ada (1).ipynb", FILE, "bo.ipynb", "s1.ipynb", "s2.ipynb"]
+    names = ["ada.ipynb", "Ada (1).ipynb", FILE, "old/a.ipynb", "bo.ipynb", "s1.ipynb", "s2.ipynb"]
     students = downloaded(as_zip(tmp_path, each(*names)), course).students
-    assert {student.name for student in students if student.doubt} == {"ada", "Ada (1)", LESSON}
+    assert {student.name for student in students if student.doubt} == {
+        "ada",
+        "Ada (1)",
+        LESSON,
+        "old",
+    }
 
 
 def test_a_student_keeps_the_platforms_id(tmp_path, course):

@@ -12,6 +12,7 @@ from course_files import ROOT, WITH_EXERCISES, notebook, sources
 from invented_class import ANSWERS, FILE, LESSON, RIGHT, UNTOUCHED, code_cell, random_answers
 from test_grade_files import as_zip
 
+from evallab.cli import main
 from evallab.commands.grade import in_kernel, running
 from evallab.commands.grade.batch import Batch
 from evallab.commands.grade.editions import edition_of
@@ -56,12 +57,17 @@ class PretendKernel:
         return CellOutcome(replies=self.replies)
 
 
-@pytest.fixture
-def grade(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def no_real_kernel(monkeypatch):
     @asynccontextmanager
     async def pretend(setup):
         yield PretendKernel()
 
+    monkeypatch.setattr(running, "fresh_kernel", pretend)
+
+
+@pytest.fixture
+def grade(tmp_path):
     def grade(files):
         out = tmp_path / "out"
         students = read_download(as_zip(tmp_path, files), COURSE.lessons, out).students
@@ -71,7 +77,6 @@ def grade(tmp_path, monkeypatch):
         Batch(COURSE, OutputFolder(out), 30).run(every, jobs=1)
         return marks_for(students, COURSE)
 
-    monkeypatch.setattr(running, "fresh_kernel", pretend)
     return grade
 
 
@@ -299,6 +304,18 @@ def test_a_notebook_that_mixes_lessons_has_a_row_for_each(grade, work):
     marks = grade({"ada/a.ipynb": work.bytes()})["ada"]
     rows = [(mark.notebook, mark.status, mark.points) for mark in marks]
     assert rows == [(other, "other-edition", 3), (LESSON, "graded", 9)]
+
+
+def test_a_student_sees_their_own_progress(tmp_path, capsys):
+    work = Work(dict.fromkeys(ANSWERS, UNTOUCHED), one_cell=True)
+    work.add('ev.check("covid-precision", 2 / 3)')
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "exercises" / FILE).write_bytes(work.bytes())
+    (tmp_path / "exercises" / "notes.ipynb").write_text('{"cells": []}', encoding="utf-8")
+    assert main(["grade", str(tmp_path / "exercises"), "--out", str(tmp_path / "out")]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[1].split() == [LESSON, "1", "of", "9", "graded"]
+    assert not lines[2]
 
 
 QUESTION = """## 1. Tumours

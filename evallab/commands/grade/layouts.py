@@ -74,7 +74,7 @@ def _people(names: Iterable[str], lessons: Collection[str]) -> set[str]:
 def _two_readings(work: list[File], *layouts: str) -> ValueError:
     examples = " and ".join(repr("/".join(file.parts)) for file in work[:2])
     options = ", or ".join(f"--layout {name} for {LAYOUTS[name]}" for name in layouts)
-    return ValueError(f"{examples} may be the work of one student or of two. Add {options}.")
+    return ValueError(f"It is not clear whose work {examples} are. Add {options}.")
 
 
 def _platform(files: list[File], lessons: Collection[str]) -> str | None:
@@ -103,7 +103,7 @@ def _folders_may_be_classes(work: list[File], lessons: Collection[str]) -> bool:
     crowded = [len(people) > 1 for people in within.values()]
     everyone = [person for people in within.values() for person in people]
     if not _people(within, lessons):
-        return any(crowded)
+        return len(within) > 1 or any(crowded)
     return len(crowded) > 1 and all(crowded) and len(everyone) == len(set(everyone))
 
 

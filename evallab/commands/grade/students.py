@@ -89,14 +89,15 @@ def _tell_apart(students: list[Student], lessons: Collection[str]) -> None:
     """An id settles who is who. With none, the name must be a person's, and nobody else's."""
     namesakes = Counter(student.name for student in students)
     people = {student.name: person_in(student.name, lessons) for student in students}
+    has_people = any(people.values())
     for student in students:
         person = people[student.name]
         alike = [s for s in students if person and people[s.name] == person and s is not student]
         is_loose_file = any(file.stem == student.name for file in student.files)
         if alike and not student.id:
             student.doubt = f"This may be the same person as {code(alike[0].name)}."
-        elif not (person or student.id) and is_loose_file and len(students) > 1:
-            student.doubt = "The file's name does not say whose it is."
+        elif not (person or student.id) and len(students) > 1 and (is_loose_file or has_people):
+            student.doubt = "This name does not say whose work it is."
     for student in students:
         if student.id and namesakes[student.name] > 1:
             student.name += f" ({student.id})"
