@@ -1,9 +1,10 @@
 from collections.abc import Callable
 from math import ceil, sqrt
+from typing import Any
 
 import numpy as np
 
-from evallab import compare, datasets, interval, mae
+from evallab import compare, datasets, interval, mae, rmse
 from evallab.authoring import (
     Choice,
     Construct,
@@ -11,14 +12,17 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
     Table,
     Value,
+    by_steps,
     cases,
     exercise,
     grid,
     known_mistake,
     number,
     question,
+    rare,
     right,
     wrong,
 )
@@ -26,12 +30,11 @@ from evallab.authoring import (
 from .shared import in_words, listed
 from .story_mistakes import SCORED_ON_TRAINING
 
-NO_ROOT = Mistake("margin-without-root", "The square root is missing. Take it before you double.")
-NOT_DOUBLED = Mistake(
-    "one-standard-error",
-    "That is one standard error, which holds the truth only about two times in three. "
-    "How many make a margin?",
+NO_ROOT = Mistake("margin-without-root", "The square root is missing.")
+SHORT_ROOT = Mistake(
+    "root-of-one-part", "The root covers only a part of the formula. Check where its brackets end."
 )
+OTHER_END = Mistake("other-end", "You took the upper end of the interval. We need the lower one.")
 UNPAIRED = Mistake(
     "pairing-ignored",
     "You treated the two scores separately. The models met the same cases, and the luck "
@@ -48,27 +51,107 @@ def _standard_error(p: float, n: int) -> float:
     return sqrt(p * (1 - p) / n)
 
 
-def _spread_of_share(p: float, n: int, times: int, *also: tuple[Mistake, float]) -> Value:
-    """One standard error, or the margin of two. Those who know 1.96 may use it."""
-    error = _standard_error(p, n)
-    n_outside = Mistake("n-outside-root", "You divided by $n$ after the root. It belongs under it.")
-    one_case = Mistake(
-        "n-left-out", "You did not divide by $n$, so more cases would make you no surer."
+def _root_step(question: str, *wrong: Mistake) -> Step:
+    halved = known_mistake("half-for-root").computing(lambda variance: variance / 2)
+    squared = Mistake("square-for-root", "You squared where the formula has a square root.")
+    ways = [NO_ROOT.computing(lambda variance: variance), *wrong]
+    ways += rare(halved, squared.computing(lambda variance: variance**2))
+    return Step("error", question, lambda variance: np.sqrt(variance), ways)
+
+
+def _margin_step(*wrong: Mistake) -> Step:
+    not_doubled = Mistake(
+        "one-standard-error",
+        "You stopped at one standard error, which holds the truth only about two times in three. "
+        "How many make a margin?",
+        lambda error: error,
     )
-    known = [
-        (NO_ROOT, times * error**2),
-        (n_outside, times * error / sqrt(n)),
-        (one_case, times * error * sqrt(n)),
-        *also,
+    width = Mistake(
+        "width-for-margin",
+        "You doubled twice, as for the whole width of an interval. A margin reaches one way.",
+        lambda error: 4 * error,
+    )
+    two_inside = Mistake(
+        "two-under-root",
+        "You doubled under the root. Take the root first, and then double.",
+        lambda variance: np.sqrt(2 * variance),
+    )
+    other = Mistake("wrong-multiple", "You used the wrong number of standard errors for a margin.")
+    others = rare(
+        other.computing(lambda error: 3 * error), other.computing(lambda error: error / 2)
+    )
+    ways = [not_doubled, width, two_inside, *others, *wrong]
+    return Step("margin", "What is the margin?", lambda error: 2 * error, ways)
+
+
+def _error_of_share(*wrong_variances: Mistake) -> list[Step]:
+    """The steps from `p` and `n` to the standard error."""
+    one_factor = Mistake(
+        "one-factor-only", "The formula multiplies $p$ by $1 - p$. You used only one of the two."
+    )
+    products = [
+        one_factor.computing(lambda p: p),
+        *rare(
+            one_factor.computing(lambda p: 1 - p),
+            one_factor.computing(lambda p: p * p),
+            Mistake(
+                "missing-brackets",
+                "Brackets are missing. Python reads `p * 1 - p` as `(p * 1) - p`.",
+                lambda p: p * 1 - p,
+            ),
+            Mistake("plus-for-minus", "You used $1 + p$ for $1 - p$.", lambda p: p * (1 + p)),
+        ),
     ]
-    if times == 2:
-        width = Mistake("width-for-margin", "That is the whole width. A margin reaches one way.")
-        known += [(NOT_DOUBLED, error), (width, 4 * error)]
-    return Value(
-        times * error,
-        [mistake.giving(value) for mistake, value in known],
-        share=True,
-        also_right=[1.96 * error, 2 * round(error, 3)] if times == 2 else [],
+    one_case = Mistake(
+        "n-left-out",
+        "You did not divide by $n$, so more cases would make you no surer.",
+        lambda product: product,
+    )
+    variances = rare(
+        Mistake(
+            "times-n",
+            "You multiplied by $n$, as for the spread of a count. For a share, divide by it.",
+            lambda product, n: product * n,
+        ),
+        Mistake(
+            "missing-brackets",
+            "Brackets are missing or misplaced, so only a part of $p(1 - p)$ was divided by $n$.",
+            lambda p, n: p * (1 - p / n),
+        ),
+    )
+    n_outside = Mistake(
+        "n-outside-root",
+        "You divided by $n$ after the root. It belongs under it.",
+        lambda product, n: np.sqrt(product) / n,
+    )
+    short_roots = rare(
+        SHORT_ROOT.computing(lambda product, n: product / np.sqrt(n)),
+        SHORT_ROOT.computing(lambda p, n: p * np.sqrt((1 - p) / n)),
+    )
+    return [
+        Step("product", "What is $p(1 - p)$?", lambda p: p * (1 - p), products),
+        Step(
+            "variance",
+            "What number is under the root?",
+            lambda product, n: product / n,
+            [one_case, *variances, *wrong_variances],
+        ),
+        _root_step("What is the standard error?", n_outside, *short_roots),
+    ]
+
+
+def _margin_of_share(steps: list[Step], given: dict[str, int], error: float) -> Value:
+    """Those who know 1.96 may use it, and the standard `error` may be rounded."""
+    end = Mistake(
+        "end-for-margin",
+        "You went on to an end of the interval. The margin is the distance from the score to it.",
+    )
+    margin = _margin_step(
+        end.computing(lambda p, error: p - 2 * error),
+        end.computing(lambda p, error: p + 2 * error),
+    )
+    return by_steps(
+        [*steps, margin], given, share=True, also_right=[1.96 * error, 2 * round(error, 3)]
     )
 
 
@@ -77,18 +160,30 @@ def postcode_reader() -> Table:
     read, n = 255, 300
     p = read / n
     error = _standard_error(p, n)
-    doubled = Mistake("margin-for-standard-error", "That is the margin. It has been doubled.")
-    only_right = Mistake(
-        "wrong-group-for-n", "Your $n$ is the right answers alone. Use what accuracy divides by."
+    doubled = Mistake(
+        "margin-for-standard-error",
+        "You doubled, as for the margin. The standard error is not doubled.",
+        lambda error: 2 * error,
     )
-    of_right = _standard_error(p, read)
+    other_group = Mistake(
+        "wrong-group-for-n", "Your $n$ is only some of the postcodes. Use what accuracy divides by."
+    )
+    groups = [
+        other_group.computing(lambda read: read),
+        *rare(other_group.computing(lambda read, tested: tested - read)),
+    ]
+    steps = [
+        Step("p", "What is the accuracy, as a share of 1?", lambda read, tested: read / tested),
+        Step("n", "Which number is $n$ in the formula?", lambda tested: tested, groups),
+        *_error_of_share(),
+    ]
+    not_doubled = Step("standard_error", "", lambda error: error, [doubled])
+    given = {"read": read, "tested": n}
     formula = f"np.sqrt({number(p)} * {number(1 - p)} / {n})"
     return Table(
         {
-            "standard error": _spread_of_share(
-                p, n, 1, (doubled, 2 * error), (only_right, of_right)
-            ),
-            "margin": _spread_of_share(p, n, 2, (only_right, 2 * of_right)),
+            "standard error": by_steps([*steps, not_doubled], given, share=True),
+            "margin": _margin_of_share(steps, given, error),
         },
         prompt=f"In an invented test, a machine reads {read:,} of {n:,} handwritten postcodes "
         "correctly. What is the **standard error** of its accuracy, and what is the **margin**, "
@@ -121,19 +216,40 @@ def forged_notes() -> Number:
         "wrong-group-for-n",
         "Your $n$ comes from the notes that were *called* forged. Use what recall divides by.",
     )
-    of_accuracy = Mistake("margin-of-accuracy", "That is the accuracy's margin, not the recall's.")
-    known = [
-        (all_cases, 2 * _standard_error(p, notes)),
-        (other_group, 2 * _standard_error(p, tp + fp)),
-        (other_group, 2 * _standard_error(p, tp)),
-        (of_accuracy, 2 * _standard_error((tp + tn) / notes, notes)),
+    only_missed = Mistake(
+        other_group.id, "Your $n$ is the missed forgeries alone. Use what recall divides by."
+    )
+    groups = [
+        all_cases.computing(lambda tp, fp, fn, tn: tp + fp + fn + tn),
+        other_group.computing(lambda tp, fp: tp + fp),
+        other_group.computing(lambda tp: tp),
+        *rare(only_missed.computing(lambda fn: fn)),
+    ]
+    of_accuracy = Mistake("margin-of-accuracy", "You worked with the accuracy, not the recall.")
+    of_precision = Mistake("margin-of-precision", "You worked with the precision, not the recall.")
+    other_rates = rare(
+        of_accuracy.computing(lambda tp, tn: (tp + tn) / notes),
+        of_precision.computing(lambda tp, fp: tp / (tp + fp)),
+        Mistake(
+            "prevalence-for-p",
+            "Your $p$ is the share of notes that are forged. It should be the score itself.",
+            lambda tp, fn: (tp + fn) / notes,
+        ),
+    )
+    steps = [
+        Step("p", "Which number is $p$ in the formula?", lambda: p, other_rates),
+        Step("n", "Which number is $n$ in the formula?", lambda tp, fn: tp + fn, groups),
+        *_error_of_share(
+            of_accuracy.computing(lambda tp, fp, fn, tn: (tp + tn) * (fp + fn) / notes**3),
+            of_precision.computing(lambda tp, fp: tp * fp / (tp + fp) ** 3),
+        ),
     ]
     table = grid(
         ["", "Called genuine", "Called forged"],
         {"Genuine": [f"{tn:,}", f"{fp:,}"], "Forged": [f"{fn:,}", f"{tp:,}"]},
     )
     return Number(
-        _spread_of_share(p, forged, 2, *known),
+        _margin_of_share(steps, {"tp": tp, "fp": fp, "fn": fn, "tn": tn}, margin / 2),
         prompt=f'"We tested {notes:,} banknotes, so our recall of {number(p)} is very precise," '
         "says the maker of a forgery detector. Here are the invented results. A forged note is "
         "the positive class. What is the **margin of the recall**, by the lesson's formula? "
@@ -157,19 +273,75 @@ def labelling_budget() -> Number:
     have, margin, wanted = 150, 0.06, 0.02
     factor = margin / wanted
     need = have * factor**2
-    linear = Mistake(
-        "margin-falls-with-n",
-        "You multiplied the cases by as much as the margin must shrink. But $n$ is under a root.",
-    )
-    extra = Mistake("extra-for-total", "That is how many *more* you need. Add those you have.")
     halved = Mistake(
-        "always-four-times", "Four times the cases would halve the margin. Is half enough here?"
+        "always-four-times", "You used the rule for halving the margin. Is half enough here?"
     )
     fewer = Mistake("fewer-cases-for-less-doubt", "A smaller margin needs *more* cases, not fewer.")
-    known = [linear.giving(have * factor), extra.giving(need - have), halved.giving(4 * have)]
-    known += [fewer.giving(have / factor), fewer.giving(have / factor**2)]
+    gap = Mistake(
+        "difference-for-factor", "You subtracted the margins. Ask how many *times* smaller it gets."
+    )
+    factors = [
+        halved.computing(lambda: 2),
+        fewer.computing(lambda margin, wanted: wanted / margin),
+        *rare(gap.computing(lambda margin, wanted: margin - wanted)),
+    ]
+    not_squared = Mistake(
+        "root-not-undone", "$n$ is under a root, and you did not undo it. What undoes a root?"
+    )
+    growths = [
+        Mistake(
+            "margin-falls-with-n",
+            "You changed the cases by the same factor as the margin. But $n$ is under a root.",
+            lambda factor: factor,
+        ),
+        not_squared.computing(lambda factor: np.sqrt(factor)),
+        not_squared.computing(lambda factor: 2 * factor),
+        *rare(
+            not_squared.computing(lambda factor: factor**3),
+            not_squared.computing(lambda factor: 2**factor),
+            not_squared.computing(lambda factor: 4 * factor),
+        ),
+    ]
+    totals = [
+        Mistake(
+            "extra-for-total",
+            "You gave how many *more* you need. Add those you have.",
+            lambda have, growth: have * growth - have,
+        ),
+        Mistake(
+            "old-cases-added-again",
+            "You added the photographs that you have, but the product already includes them.",
+            lambda have, growth: have * growth + have,
+        ),
+        Mistake(
+            "factor-for-cases",
+            "You stopped at the factor by which the cases grow. How many photographs is that?",
+            lambda growth: growth,
+        ),
+        fewer.computing(lambda have, factor: have / factor),
+        Mistake(
+            "cases-squared-too",
+            "You squared the number of photographs as well. Square only the factor.",
+            lambda have, factor: (have * factor) ** 2,
+        ),
+        Mistake(
+            "accuracy-guessed",
+            "You took the accuracy to be 0.5. Use the margin that you have now, and scale it.",
+            lambda wanted: 1 / wanted**2,
+        ),
+    ]
+    steps = [
+        Step(
+            "factor",
+            "How many times smaller must the margin become?",
+            lambda margin, wanted: margin / wanted,
+            factors,
+        ),
+        Step("growth", "How many times larger must $n$ become?", lambda factor: factor**2, growths),
+        Step("need", "How many photographs is that?", lambda have, growth: have * growth, totals),
+    ]
     return Number(
-        Value(need, known),
+        by_steps(steps, {"have": have, "margin": margin, "wanted": wanted}, unit="photographs"),
         prompt=f"With {have:,} labelled photographs, your model's accuracy has a margin of "
         f"{margin}. Your client wants a margin of {wanted}. If the accuracy stays about the same, "
         "how many labelled photographs do you need **in all**?",
@@ -190,21 +362,67 @@ def labelling_budget() -> Number:
 def clean_sheet() -> Number:
     recall, knives = 0.85, 12
     chance = recall**knives
-    one_knife = Mistake(
-        "one-case-for-all", "That is the chance for one knife. It has to succeed every time."
+    all_missed = Mistake(
+        "all-missed-for-all-found",
+        "You used the chance of *missing* a knife. The question is about finding them.",
+        lambda: 1 - recall,
     )
-    expected = Mistake(
-        "expected-count-for-chance",
-        "That is how many knives it finds on average. A chance lies between 0 and 1.",
+    not_a_power = Mistake(
+        "chances-not-multiplied",
+        "The chances of independent events are multiplied together, one for each knife.",
     )
-    all_missed = Mistake("all-missed-for-all-found", "That is the chance of *missing* every knife.")
-    known = [
-        one_knife.giving(recall),
-        expected.giving(recall * knives),
-        all_missed.giving((1 - recall) ** knives),
+    chances = [
+        Mistake(
+            "one-case-for-all",
+            "You stopped at one knife. The scanner has to succeed every time.",
+            lambda each: each,
+        ),
+        Mistake(
+            "expected-count-for-chance",
+            "You multiplied by the number of knives. That gives an average count, not a chance. "
+            "For a power, Python needs `**`.",
+            lambda each, times: each * times,
+        ),
+        Mistake(
+            "complement",
+            "You took the result from 1. That gives the chance that it does *not* happen.",
+            lambda each, times: 1 - each**times,
+        ),
+        Mistake(
+            "perfect-score-for-chance",
+            "It found every knife this time, but a scanner that can miss is not *sure* to.",
+            lambda: 1,
+        ),
+        Mistake(
+            "at-least-one-for-all",
+            "You took the chance of missing every knife from 1. That leaves the chance of finding "
+            "*at least one*, not all of them.",
+            lambda: 1 - (1 - recall) ** knives,
+        ),
+        not_a_power.computing(lambda each, times: each / times),
+        *rare(
+            not_a_power.computing(lambda each, times: 1 - times * (1 - each)),
+            not_a_power.computing(lambda each, times: each ** (1 / times)),
+            not_a_power.computing(lambda each, times: times**each),
+        ),
+    ]
+    steps = [
+        Step(
+            "each",
+            "What is the chance that it finds one knife?",
+            lambda: recall,
+            [all_missed],
+        ),
+        Step("times", "How many times in a row must it succeed?", lambda: knives, counted=True),
+        Step(
+            "chance",
+            "What is the chance that it succeeds every time?",
+            lambda each, times: each**times,
+            chances,
+        ),
     ]
     return Number(
-        Value(chance, known, share=True),
+        by_steps(steps, share=True),
         prompt=f"An inspector hides {knives} knives in luggage, and a scanner finds all {knives}. "
         f"Its maker claims that it never misses. Suppose that its true recall is only {recall}, "
         "and that each knife is found or missed independently. What is the chance that it finds "
@@ -223,6 +441,118 @@ def clean_sheet() -> Number:
     )
 
 
+def _bootstrap_steps() -> list[Step]:
+    """`errors` and `sizes` have one row for each resample."""
+    torn = Mistake(
+        "rows-torn-apart",
+        "You resampled only one of the two arrays, so a value meets another case's prediction. "
+        "Take the same rows from both.",
+    )
+    errors = [
+        torn.computing(lambda y_true, y_pred, draws: y_true[draws] - y_pred),
+        torn.computing(lambda y_true, y_pred, draws: y_true - y_pred[draws]),
+        Mistake(
+            "nothing-resampled",
+            "You scored the whole test set. Score only the rows that were drawn.",
+            lambda y_true, y_pred: np.atleast_2d(y_true - y_pred),
+        ),
+    ]
+    squared = Mistake("squares-for-sizes", "You squared the errors. MAE uses their sizes.")
+    sizes = [
+        known_mistake("signs-kept").computing(lambda errors: errors),
+        known_mistake("signs-kept").computing(lambda errors: -errors),
+        squared.computing(lambda errors: errors**2),
+    ]
+    carried_over = Mistake(
+        "total-not-reset",
+        "Each resample's score includes the errors of the earlier ones. Start each one afresh.",
+    )
+    scores = [
+        Mistake(
+            "spread-of-cases",
+            "You took the percentile of single errors. The interval is for their *mean*: "
+            "work out one MAE for each resample first.",
+            lambda sizes: sizes.ravel(),
+        ),
+        Mistake(
+            "mean-across-resamples",
+            "You averaged down the columns of `draws`. A resample is a row: use `axis=1`.",
+            lambda sizes: sizes.mean(axis=0),
+        ),
+        Mistake(
+            "resamples-pooled",
+            "You took one mean over all the resamples. Keep one MAE for each, and take a "
+            "percentile of those.",
+            lambda sizes: sizes.mean(keepdims=True)[0],
+        ),
+        Mistake(
+            "divided-by-resamples",
+            "You divided by the number of resamples. An MAE divides by the cases in *one* of them.",
+            lambda sizes: sizes.sum(axis=1) / len(sizes),
+        ),
+        Mistake(
+            "repeats-removed",
+            "A case that was drawn twice must count twice. Do not remove the repeats.",
+            lambda sizes, draws: [
+                row[np.unique(rows, return_index=True)[1]].mean()
+                for row, rows in zip(sizes, draws, strict=True)
+            ],
+        ),
+        Mistake(
+            "median-error",
+            "You took the median of the errors. MAE is their mean.",
+            lambda sizes: np.median(sizes, axis=1),
+        ),
+        known_mistake("sum-for-mean").computing(lambda sizes: sizes.sum(axis=1)),
+        known_mistake("absolute-after-mean").computing(lambda errors: abs(errors.mean(axis=1))),
+        squared.computing(lambda errors: np.sqrt(np.mean(errors**2, axis=1))),
+        carried_over.computing(lambda sizes: sizes.mean(axis=1).cumsum()),
+        carried_over.computing(
+            lambda sizes: sizes.mean(axis=1).cumsum() / np.arange(1, len(sizes) + 1)
+        ),
+    ]
+    skipped = Mistake("resample-skipped", "One resample is left out. Check the range of your loop.")
+    kept = [
+        known_mistake("return-in-loop").computing(lambda scores: scores[:1]),
+        Mistake(
+            "total-overwritten",
+            "Only the last resample is in your result. Make the list before the loop, and append "
+            "to it inside the loop.",
+            lambda scores: scores[-1:],
+        ),
+        skipped.computing(lambda scores: scores[1:]),
+        skipped.computing(lambda scores: scores[:-1]),
+    ]
+
+    def at(percent: float) -> Callable[..., Any]:
+        return lambda kept: np.percentile(kept, percent)
+
+    five = Mistake("five-per-cent-each-end", "You cut 5% from this end. The two ends share it.")
+    share = Mistake("share-for-percentile", "`np.percentile` counts from 0 to 100, not to 1.")
+    other = Mistake(
+        "wrong-percentile", "You cut at the wrong place. The *middle* 95% of the scores must stay."
+    )
+    by_formula = Mistake(
+        "formula-for-percentile",
+        "You went down from the mean by standard deviations. Here, use `np.percentile`.",
+    )
+    ends = [
+        five.computing(at(5)),
+        *(share.computing(at(percent)) for percent in (0.025, 0.05, 0.975)),
+        *(OTHER_END.computing(at(percent)) for percent in (95, 97.5)),
+        *(other.computing(at(percent)) for percent in (0.25, 10, 25, 50)),
+        *(by_formula.computing(lambda kept, z=z: kept.mean() - z * kept.std()) for z in (1.96, 2)),
+        Mistake("lowest-resample", "You took the very lowest score. Cut off a share.", at(0)),
+    ]
+    return [
+        Step("errors", "", lambda y_true, y_pred, draws: (y_true - y_pred)[draws], errors),
+        Step("sizes", "", lambda errors: np.abs(errors), sizes),
+        Step("scores", "", lambda sizes: sizes.mean(axis=1), scores),
+        Step("kept", "", lambda scores: scores, kept),
+        Step("end", "", at(2.5), ends),
+    ]
+
+
 @exercise("write-bootstrap", title="Write a bootstrap", section="The bootstrap in code")
 def write_bootstrap() -> Function:
     def lower_end(y_true: np.ndarray, y_pred: np.ndarray, draws: np.ndarray) -> float:
@@ -233,57 +563,11 @@ def write_bootstrap() -> Function:
         y_true, y_pred = rng.integers(0, 20, (2, size)) * 1.0
         return y_true, y_pred, rng.integers(size, size=(size + 1, size))
 
-    def slip(id: str, explanation: str, formula: Callable[..., float]) -> Mistake:
-        """`formula` takes the absolute errors and the draws."""
-        return Mistake(id, explanation, lambda y, pred, draws: formula(np.abs(y - pred), draws))
-
-    def at(percent: float) -> Callable[..., float]:
-        return lambda errors, draws: np.percentile(errors[draws].mean(axis=1), percent)
-
-    known = [
-        slip("five-per-cent-each-end", "You cut 5% from this end. The two ends share it.", at(5)),
-        slip("share-for-percentile", "`np.percentile` counts from 0 to 100, not to 1.", at(0.025)),
-        slip("other-end", "That is the upper end of the interval.", at(97.5)),
-        slip("lowest-resample", "That is the very lowest score. Cut off a share instead.", at(0)),
-        slip(
-            "spread-of-cases",
-            "You took the percentile of single errors. The interval is for their *mean*: "
-            "work out one MAE for each resample first.",
-            lambda errors, draws: np.percentile(errors[draws], 2.5),
-        ),
-        slip(
-            "nothing-resampled",
-            "That is the MAE of the whole test set. Score only the rows that were drawn.",
-            lambda errors, draws: errors.mean(),
-        ),
-        slip(
-            "mean-across-resamples",
-            "You averaged down the columns of `draws`. A resample is a row: use `axis=1`.",
-            lambda errors, draws: np.percentile(errors[draws].mean(axis=0), 2.5),
-        ),
-        Mistake(
-            known_mistake("signs-kept").id,
-            known_mistake("signs-kept").explanation,
-            lambda y, pred, draws: np.percentile((y - pred)[draws].mean(axis=1), 2.5),
-        ),
-        Mistake(
-            "rows-torn-apart",
-            "You resampled the actual values but not the predictions, so each value meets "
-            "another case's prediction. Take the same rows from both.",
-            lambda y, pred, draws: np.percentile(np.abs(y[draws] - pred).mean(axis=1), 2.5),
-        ),
-        Mistake(
-            "rows-torn-apart",
-            "You resampled the predictions but not the actual values, so each prediction meets "
-            "another case's value. Take the same rows from both.",
-            lambda y, pred, draws: np.percentile(np.abs(y - pred[draws]).mean(axis=1), 2.5),
-        ),
-    ]
     return Function(
         lower_end,
         cases.seeded(make),
         lower_end,
-        also=known,
+        steps=_bootstrap_steps(),
         prompt="Return the **lower end of the plain 95% bootstrap interval for MAE**, using "
         "`np.percentile`.\n\n"
         "`y_true` and `y_pred` are NumPy arrays. So that your result can be checked, the random "
@@ -306,28 +590,86 @@ def write_bootstrap() -> Function:
 def two_transcribers() -> Table:
     both, a, b, neither = 402, 31, 12, 55
     n, margin = both + a + b + neither, 2 * sqrt(a + b)
-    wins = Mistake("wins-for-lead", "The old model also won some commands. Subtract those.")
-    total = Mistake(
-        "disagreements-for-lead", "That is how often they disagree. The lead is wins minus losses."
-    )
-    share = Mistake("share-for-cases", "That is a share of the commands. Give it in commands.")
+    share = Mistake("share-for-cases", "You gave a share of the commands. Give it in commands.")
     agreements = Mistake(
         "agreements-counted",
         "You counted commands on which the models agree. Those cannot move the lead.",
     )
-    of_lead = Mistake(
-        "lead-under-root", "You put the lead under the root. Every disagreement adds luck."
+    one_side = Mistake(
+        "wins-for-lead", "Each model won some commands. You counted only one's wins."
     )
-    lead_errors = [wins.giving(a), total.giving(a + b), share.giving((a - b) / n)]
-    lead_errors.append(known_mistake("wrong-sign").giving(b - a))
-    margin_errors = [
-        agreements.giving(2 * sqrt(n)),
-        agreements.giving(2 * sqrt(a + b + neither)),
-        of_lead.giving(2 * sqrt(a - b)),
-        NOT_DOUBLED.giving(margin / 2),
-        NO_ROOT.giving(2 * (a + b)),
-        share.giving(margin / n),
+    wins = Step(
+        "wins",
+        "On how many commands did the new model beat the old one?",
+        lambda: a,
+        [agreements.computing(lambda both: a + both)],
+    )
+    losses = Step(
+        "losses",
+        "On how many commands did the old model beat the new one?",
+        lambda: b,
+        [
+            agreements.computing(lambda neither: b + neither),
+            *rare(agreements.computing(lambda neither: neither)),
+        ],
+    )
+    leads = [
+        one_side.computing(lambda wins: wins),
+        Mistake(
+            "disagreements-for-lead",
+            "You added the wins and the losses. The lead is wins minus losses.",
+            lambda wins, losses: wins + losses,
+        ),
+        share.computing(lambda wins, losses: (wins - losses) / n),
+        known_mistake("wrong-sign").computing(lambda wins, losses: losses - wins),
+        *rare(
+            one_side.computing(lambda losses: losses),
+            agreements.computing(lambda both, neither: both - neither),
+            share.computing(lambda wins, losses: 100 * (wins - losses) / n),
+        ),
     ]
+    lead = Step("lead", "What is the lead?", lambda wins, losses: wins - losses, leads)
+    under_root = [
+        agreements.computing(lambda wins, losses, both, neither: wins + losses + both + neither),
+        agreements.computing(lambda wins, losses, neither: wins + losses + neither),
+        Mistake(
+            "lead-under-root",
+            "You used the lead in place of the disagreements. Every disagreement adds luck.",
+            lambda wins, losses: wins - losses,
+        ),
+        one_side.computing(lambda wins: wins),
+        UNPAIRED.computing(lambda: sum(k * (n - k) / n for k in (both + a, both + b))),
+        *rare(
+            one_side.computing(lambda losses: losses),
+            agreements.computing(lambda both, neither: both + neither),
+            Mistake(
+                "margin-of-accuracy",
+                "You used the formula for one model's accuracy. A lead has a formula of its own.",
+                lambda: (both + a) * (b + neither) / n,
+            ),
+        ),
+    ]
+    roots_added = Mistake(
+        "roots-added",
+        "You took two roots and added them. Add the counts first, and take one root.",
+        lambda wins, losses: np.sqrt(wins) + np.sqrt(losses),
+    )
+    margin_steps = [
+        wins,
+        losses,
+        Step(
+            "variance",
+            "For the margin of the lead, what number is under the root?",
+            lambda wins, losses: wins + losses,
+            under_root,
+        ),
+        _root_step("What is the standard error of the lead?", roots_added),
+        _margin_step(
+            share.computing(lambda error: 2 * error / n),
+            *rare(SHORT_ROOT.computing(lambda wins, losses: 2 * np.sqrt(wins) + losses)),
+        ),
+    ]
+    given = {"both": both, "neither": neither}
     table = grid(
         ["", "Old model right", "Old model wrong"],
         {"New model right": [both, a], "New model wrong": [b, neither]},
@@ -335,8 +677,10 @@ def two_transcribers() -> Table:
     side, luck = ("beyond", "a poor") if abs(a - b) > margin else ("within", "a possible")
     return Table(
         {
-            "lead": Value(a - b, lead_errors, count=True),
-            "margin": Value(margin, margin_errors, also_right=[1.96 * sqrt(a + b)]),
+            "lead": by_steps([wins, losses, lead], given, count=True, unit="commands"),
+            "margin": by_steps(
+                margin_steps, given, also_right=[1.96 * sqrt(a + b)], unit="commands"
+            ),
         },
         prompt=f"Two speech models transcribe the same {n:,} invented voice commands. By how many "
         "commands does the new model **lead**, and what is the **margin of the lead**, also in "
@@ -369,16 +713,53 @@ def smaller_tree() -> Number:
     actual, deep, small = everyone[everyone.split == "test"][columns].to_numpy().T
     gain = compare(mae, actual, deep, small)
     of_deep, of_small = interval(mae, actual, deep), interval(mae, actual, small)
-    estimate = Mistake("estimate-for-end", "That is the gain on these patients, not an end.")
-    other_end = Mistake("other-end", "That is the upper end: the most that the gain could be.")
+
+    def ends(metric: Callable[..., float], split: str) -> list[float]:
+        rows = everyone[everyone.split == split] if split else everyone
+        found = compare(metric, *rows[columns].to_numpy().T)
+        return [found.low, found.estimate, found.high]
+
     order = Mistake("models-exchanged", "`ev.compare` takes the second model from the first.")
-    known = [
-        estimate.giving(gain.estimate),
-        other_end.giving(gain.high),
-        order.giving(-gain.high),
-        UNPAIRED.giving(of_deep.low - of_small.high),
-        UNPAIRED.giving(of_deep.low - of_small.low),
-        SCORED_ON_TRAINING.giving(compare(mae, *everyone[columns].to_numpy().T).low),
+    other_metric = Mistake("rmse-for-mae", "You compared the RMSEs. The question is about the MAE.")
+    one_tree = Mistake(
+        "one-model-for-difference",
+        "You used the interval for one tree's MAE. We need the interval for the difference.",
+    )
+    intervals = [
+        order.giving([-gain.high, -gain.estimate, -gain.low]),
+        SCORED_ON_TRAINING.giving(ends(mae, "")),
+        SCORED_ON_TRAINING.giving(ends(mae, "train")),
+        other_metric.giving(ends(rmse, "test")),
+        UNPAIRED.giving([of_deep.low - of_small.high, gain.estimate, of_deep.high - of_small.low]),
+        UNPAIRED.giving([of_deep.low - of_small.low, gain.estimate, of_deep.high - of_small.high]),
+        *(one_tree.giving([one.low, one.estimate, one.high]) for one in (of_deep, of_small)),
+    ]
+    not_an_end = Mistake(
+        "estimate-for-end", "You gave the best guess, `.estimate`, and not an end of the interval."
+    )
+    margin = Mistake("margin-for-end", "You gave a distance within the interval, not its end.")
+    wrong_ends = [
+        not_an_end.computing(lambda gain: gain),
+        OTHER_END.computing(lambda high: high),
+        *rare(
+            margin.computing(lambda low, gain: gain - low),
+            margin.computing(lambda low, high: high - low),
+        ),
+    ]
+    steps = [
+        Step(
+            "interval",
+            "",
+            lambda: [gain.low, gain.estimate, gain.high],
+            intervals,
+            parts=("low", "estimate", "high"),
+        ),
+        Step(
+            "gain",
+            "On the test rows, what is the deep tree's MAE minus the small tree's?",
+            lambda estimate: estimate,
+        ),
+        Step("end", "What is the lower end of its 95% interval?", lambda low: low, wrong_ends),
     ]
     # The lesson shows three other sound ways: SciPy's t interval, the margin, and its bootstrap.
     gaps, n = np.abs(actual - deep) - np.abs(actual - small), len(actual)
@@ -387,7 +768,7 @@ def smaller_tree() -> Number:
     other_ways = [gaps.mean() - times * error for times in (stdtrit(n - 1, 0.975), 2)]
     other_ways.append(np.percentile(gaps[draws].mean(axis=1), 2.5))
     return Number(
-        Value(gain.low, known, also_right=other_ways),
+        by_steps(steps, also_right=other_ways),
         prompt="`ev.datasets.diabetes()` holds the actual `progression`, a `split` column, and the "
         "predictions of `deep_tree` and `small_tree`. On the test rows the small tree has the "
         'lower MAE. You want to write, "The small tree lowers the MAE by **at least** this much."'

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 
 from evallab import ConfusionMatrix, brier, precision, roc_auc
@@ -8,14 +10,18 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
     Table,
     Value,
+    by_steps,
     cases,
     exercise,
     grid,
     known_mistake,
+    mean_of,
     number,
     question,
+    rare,
     right,
     wrong,
 )
@@ -37,10 +43,38 @@ EQUAL_COSTS = Mistake(
     "errors-cost-the-same", "That choice treats the two errors as equally bad. Are they, here?"
 )
 ORDER_FOR_VALUES = "ranking-taken-for-calibration"
+ONE_KIND = Mistake(
+    "one-kind-of-error", "You counted only one of the two kinds of error. Both cost money."
+)
+UNPRICED = Mistake("errors-not-priced", "You counted the errors, but did not use their prices.")
+BOTH_KINDS_NEEDED = [
+    ONE_KIND.computing(lambda fp, false_positive: false_positive * fp),
+    ONE_KIND.computing(lambda fn, false_negative: false_negative * fn),
+]
 
 
 def _percent(share: float) -> str:
     return f"{number(100 * share)}%"
+
+
+def _prices(fp_cost: int, fn_cost: int) -> Step:
+    return Step(
+        "prices",
+        "What does one such error cost, in euros?",
+        lambda: [fp_cost, fn_cost],
+        [COSTS_EXCHANGED.giving([fn_cost, fp_cost])],
+        parts=("false_positive", "false_negative"),
+    )
+
+
+def _total_bill(*wrong: Mistake) -> Step:
+    """From the steps `prices` and `errors`, whose parts are `fp` and `fn`."""
+    return Step(
+        "total",
+        "What do these errors cost in all, in euros?",
+        lambda errors, prices: (prices * errors).sum(),
+        [*wrong, *rare(UNPRICED.computing(lambda errors: errors.sum()))],
+    )
 
 
 @exercise("sniffer-dog", title="The sniffer dog", section="Base rates")
@@ -59,23 +93,106 @@ def sniffer_dog() -> Number:
     )
     all_alarms = Mistake(
         "alarm-rate-for-precision",
-        "That is how often the dog sits at all. What share of *those* bags hold fruit?",
+        "You worked out how often the dog sits at all. What share of *those* bags hold fruit?",
     )
-    known = [
-        all_alarms.giving((tp + fp) / bags),
-        BASE_RATE_IGNORED.giving(found),
-        CLASSES_TAKEN_AS_EQUAL.giving(found / (found + false_alarms)),
-        no_evidence.giving(base_rate),
-        of_clean_bags.giving(1 - false_alarms),
-        known_mistake("rate-over-all-cases").giving(tp / bags),
-        known_mistake("part-over-rest").giving(tp / fp),
-        Mistake(
-            known_mistake("false-share-of-alarms").id, "That is the chance that the dog is *wrong*."
-        ).giving(1 - precision(cm)),
+    misread = Mistake(
+        "percentage-misread", "A percentage became a share ten times too large. 1% is 0.01."
+    )
+    others_are_all = Mistake(
+        "all-cases-for-negatives",
+        "You took the false alarms from *all* the bags. They come only from those with no fruit.",
+        lambda: bags,
+    )
+    wrong_rate = Mistake(
+        "wrong-rate-for-group",
+        "For one group of bags you used the wrong rate. How often does the dog *sit* in each?",
+    )
+    groups = [
+        known_mistake("rate-over-all-cases").computing(lambda: bags),
+        known_mistake("part-over-rest").computing(lambda false_alarms: false_alarms),
+        *rare(known_mistake("count-for-rate").computing(lambda: 1)),
     ]
+    chances = [
+        all_alarms.computing(lambda alarms: alarms / bags),
+        BASE_RATE_IGNORED.computing(lambda found: found),
+        CLASSES_TAKEN_AS_EQUAL.computing(lambda found, false_rate: found / (found + false_rate)),
+        no_evidence.computing(lambda base_rate: base_rate),
+        of_clean_bags.computing(lambda false_rate: 1 - false_rate),
+        Mistake(
+            "false-share-of-alarms",
+            "You put the false alarms on top. That asks how often the dog is *wrong* when it sits.",
+            lambda false_alarms, alarms: false_alarms / alarms,
+        ),
+        *rare(
+            Mistake(
+                "all-positives-on-top",
+                "You put all the bags with fruit on top. The dog sits beside only some of them.",
+                lambda fruit, alarms: fruit / alarms,
+            ),
+            Mistake(
+                "accuracy-for-precision",
+                "You counted all the dog's right decisions. Start from the bags where it sits.",
+                lambda true_alarms, clean, false_alarms: (
+                    (true_alarms + clean - false_alarms) / bags
+                ),
+            ),
+            Mistake(
+                "rates-subtracted",
+                "You subtracted one rate from the other. Turn each into a number of bags first.",
+                lambda found, false_rate: found - false_rate,
+            ),
+            known_mistake("missing-brackets").computing(
+                lambda true_alarms, false_alarms: true_alarms / true_alarms + false_alarms
+            ),
+            known_mistake("missing-brackets").computing(
+                lambda false_alarms: 1 + false_alarms / bags
+            ),
+        ),
+    ]
+    steps = [
+        Step(
+            "fruit",
+            f"Imagine {bags:,} bags. How many hold fruit?",
+            lambda base_rate: bags * base_rate,
+            rare(misread.computing(lambda base_rate: bags * (10 * base_rate))),
+        ),
+        Step("clean", "How many hold no fruit?", lambda fruit: bags - fruit, [others_are_all]),
+        Step(
+            "true_alarms",
+            "Beside how many bags with fruit does the dog sit?",
+            lambda fruit, found: fruit * found,
+            rare(
+                wrong_rate.computing(lambda fruit: fruit),
+                wrong_rate.computing(lambda fruit, found: fruit * (1 - found)),
+            ),
+        ),
+        Step(
+            "false_alarms",
+            "Beside how many bags with no fruit does it sit?",
+            lambda clean, false_rate: clean * false_rate,
+            rare(
+                wrong_rate.computing(lambda clean, false_rate: clean * (1 - false_rate)),
+                wrong_rate.computing(lambda clean, found: clean * (1 - found)),
+                misread.computing(lambda clean, false_rate: clean * (10 * false_rate)),
+            ),
+        ),
+        Step(
+            "alarms",
+            "The dog has sat down. How many of the bags could this one be?",
+            lambda true_alarms, false_alarms: true_alarms + false_alarms,
+            groups,
+        ),
+        Step(
+            "chance",
+            "What is the probability that the bag holds fruit?",
+            lambda true_alarms, alarms: true_alarms / alarms,
+            chances,
+        ),
+    ]
+    given = {"base_rate": base_rate, "found": found, "false_rate": false_alarms}
     how_often = "usually" if fp > tp else "sometimes"
     return Number(
-        Value(precision(cm), known, share=True),
+        by_steps(steps, given, share=True),
         prompt=f"At an invented airport, {_percent(base_rate)} of bags hold forbidden fruit. A dog "
         f"sits down beside {_percent(found)} of those bags, and beside {_percent(false_alarms)} of "
         "the others. It sits down beside a bag. What is the probability that the bag holds fruit? "
@@ -110,16 +227,51 @@ def salt_the_roads() -> Number:
         "base-rate-counted-twice",
         "You used how common ice is. A calibrated probability has already allowed for that.",
     )
-    known = [
-        COSTS_EXCHANGED.giving(1 - threshold),
-        ratio.giving(fp_cost / fn_cost),
-        ratio.giving(fn_cost / fp_cost),
-        EQUAL_COSTS.giving(0.5),
-        base_rate.giving(icy),
-        base_rate.giving(fp_cost * (1 - icy) / (fp_cost * (1 - icy) + fn_cost * icy)),
+    subtracted = Mistake(
+        "costs-subtracted", "You subtracted one cost from the other. The formula needs their sum."
+    )
+    totals = [
+        ratio.computing(lambda false_negative: false_negative),
+        subtracted.computing(lambda: fn_cost - fp_cost),
+    ]
+    thresholds = [
+        ratio.computing(lambda: fn_cost / fp_cost),
+        EQUAL_COSTS.computing(lambda: 0.5),
+        base_rate.computing(lambda: icy),
+        *(
+            base_rate.computing(
+                lambda prices, w=weights: prices[0] * w[0] / (prices[0] * w[0] + prices[1] * w[1])
+            )
+            for weights in ([1 - icy, icy], [icy, 1 - icy])
+        ),
+        *rare(
+            base_rate.computing(lambda prices: prices[0] / (prices[0] + prices[1] * icy)),
+            base_rate.computing(lambda prices: prices[0] * (1 - icy) / (prices[1] * icy)),
+            base_rate.computing(lambda prices: prices[0] / (prices[1] * icy)),
+            base_rate.computing(lambda false_positive, both: false_positive / both * icy),
+            base_rate.computing(lambda false_positive, both: false_positive / both / icy),
+            known_mistake("missing-brackets").computing(
+                lambda prices: prices[0] / prices[0] + prices[1]
+            ),
+        ),
+    ]
+    steps = [
+        _prices(fp_cost, fn_cost),
+        Step(
+            "both",
+            "In the formula for the threshold, what do you divide by?",
+            lambda prices: prices.sum(),
+            totals,
+        ),
+        Step(
+            "threshold",
+            "What is the threshold?",
+            lambda false_positive, both: false_positive / both,
+            thresholds,
+        ),
     ]
     return Number(
-        Value(threshold, known, share=True),
+        by_steps(steps, share=True),
         prompt="A town gets a calibrated probability of ice each night. Salting the roads "
         f"needlessly costs {fp_cost:,} euros. Leaving icy roads unsalted costs {fn_cost:,} euros. "
         f"Right decisions cost nothing extra, and one winter night in {in_words(one_night_in)} is "
@@ -146,7 +298,6 @@ def pump_bills() -> Table:
     sound, failing = cm.tn + cm.fp, cm.fn + cm.tp
     pumps = sound + failing
     errors = {"model": (cm.fp, cm.fn), "flag nobody": (0, failing), "flag everyone": (sound, 0)}
-    flagged_rightly = {"model": cm.tp, "flag everyone": failing}
     bills = {rule: (fp_cost * fp + fn_cost * fn) / pumps for rule, (fp, fn) in errors.items()}
     needed = Mistake(
         "right-decisions-charged",
@@ -155,32 +306,97 @@ def pump_bills() -> Table:
     free = Mistake("doing-nothing-is-free", "Nothing is inspected, but the pumps still fail.")
     models_errors = Mistake(
         "model-errors-for-baseline",
-        "You used one of the model's own error counts. A baseline gets a *whole row* wrong.",
+        "You used a count that depends on the model's flags. A baseline gets a *whole row* wrong.",
     )
     one_cell = Mistake(
         "one-cell-for-baseline",
         "You counted only the sound pumps that the model left alone. Every sound pump is flagged.",
     )
-    one_error = Mistake(
-        "price-for-mean-cost", "That is the price of one miss. Share the bill among *all* pumps."
+    per_error = Mistake(
+        "price-for-mean-cost",
+        "You shared the bill among the errors only. Share it among *all* the pumps.",
+    )
+    some_pumps = Mistake(
+        "bill-over-one-group",
+        "You divided by one row or column of the table. Share the bill among *all* the pumps.",
+    )
+    wrong_cell = Mistake(
+        "right-decisions-for-errors",
+        "You counted a cell of right decisions as errors. Read the table's headings again.",
+    )
+    other_rule = Mistake(
+        "baselines-exchanged",
+        "You counted the other simple rule's errors. With no flags there are no needless "
+        "inspections, and with every pump flagged there are no misses.",
+    )
+    all_fail = Mistake(
+        "all-cases-missed", "You charged a miss for sound pumps too. They do not fail."
+    )
+    miscounts: dict[str, list[Any]] = {  # as FP and FN
+        "model": [
+            needed.giving([cm.fp + cm.tp, cm.fn]),
+            wrong_cell.giving([cm.fp, cm.tp]),
+            wrong_cell.giving([cm.tn, cm.fn]),
+            wrong_cell.giving([cm.tn, cm.tp]),
+            wrong_cell.giving([cm.tp, cm.fn]),
+            wrong_cell.giving([cm.fp, failing]),
+        ],
+        "flag nobody": [
+            free.giving([0, 0]),
+            models_errors.giving([0, cm.fn]),
+            models_errors.giving([cm.fp, failing]),
+            other_rule.giving([sound, 0]),
+            *rare(
+                all_fail.computing(lambda: [0, pumps]),
+                all_fail.computing(lambda: [0, cm.tn + cm.fn]),
+            ),
+        ],
+        "flag everyone": [
+            needed.giving([pumps, 0]),
+            models_errors.giving([cm.fp, 0]),
+            models_errors.giving([cm.fp + cm.tp, 0]),
+            models_errors.giving([sound, cm.fn]),
+            one_cell.giving([cm.tn, 0]),
+            other_rule.giving([0, failing]),
+            other_rule.giving([sound, failing]),
+        ],
+    }
+    divisors = [
+        known_mistake("sum-for-mean").computing(lambda: 1),
+        per_error.computing(lambda errors: errors.sum()),
+        *rare(
+            *(
+                some_pumps.computing(lambda size=size: size)
+                for size in (sound, failing, cm.fp + cm.tp, cm.tn + cm.fn)
+            )
+        ),
+    ]
+    unbracketed = known_mistake("missing-brackets").computing(
+        lambda errors, prices, n: prices[0] * errors[0] + prices[1] * errors[1] / n
     )
 
     def bill(rule: str) -> Value:
-        fp, fn = errors[rule]
-        known = [
-            COSTS_EXCHANGED.giving((fn_cost * fp + fp_cost * fn) / pumps),
-            known_mistake("sum-for-mean").giving(bills[rule] * pumps),
+        has_both_kinds = all(errors[rule])
+        steps = [
+            Step(
+                "errors",
+                "How many such errors does this rule make?",
+                lambda: errors[rule],
+                miscounts[rule],
+                counted=True,
+                parts=("fp", "fn"),
+            ),
+            _prices(fp_cost, fn_cost),
+            _total_bill(*BOTH_KINDS_NEEDED if has_both_kinds else []),
+            Step("n", "Among how many pumps do you share that cost?", lambda: pumps, divisors),
+            Step(
+                "each",
+                "What is the cost for each pump?",
+                lambda total, n: total / n,
+                [unbracketed] if has_both_kinds else [],
+            ),
         ]
-        if rule in flagged_rightly:
-            known.append(needed.giving(bills[rule] + fp_cost * flagged_rightly[rule] / pumps))
-        if rule != "model":
-            part = fp_cost * cm.fp if fp else fn_cost * cm.fn
-            known.append(models_errors.giving(part / pumps))
-        if rule == "flag nobody":
-            known += [free.giving(0), one_error.giving(fn_cost)]
-        if rule == "flag everyone":
-            known.append(one_cell.giving(fp_cost * cm.tn / pumps))
-        return Value(bills[rule], known)
+        return by_steps(steps, unit="euros")
 
     table = grid(
         ["", "Not flagged", "Flagged"], {"Sound": [cm.tn, cm.fp], "About to fail": [cm.fn, cm.tp]}
@@ -231,20 +447,71 @@ def four_thresholds() -> Number:
     valid_bills, test_bills = valid @ prices, test @ prices
     chosen = valid_bills.argmin()
     test_fp, test_fn = test[chosen]
-    by_formula = np.abs(np.array(thresholds) - fp_cost / (fp_cost + fn_cost)).argmin()
     formula = Mistake(
         "formula-without-calibration",
-        "That is the threshold nearest to the formula's. The formula needs calibrated "
+        "You chose the threshold nearest to the formula's. The formula needs calibrated "
         "probabilities, and these scores are not.",
     )
     unpriced = Mistake("threshold-for-cost", "That is a threshold. What does it cost, in euros?")
-    known = [
-        *map(unpriced.giving, thresholds),
-        TUNED_ON_TEST.giving(test_bills.min()),
-        VALIDATION_SCORE_REPORTED.giving(valid_bills.min()),
-        formula.giving(test_bills[by_formula]),
-        EQUAL_COSTS.giving(test_bills[valid.sum(axis=1).argmin()]),
-        COSTS_EXCHANGED.giving((test @ prices[::-1])[(valid @ prices[::-1]).argmin()]),
+    one_kind = Mistake(
+        "fewest-of-one-error",
+        "You chose the threshold with the fewest errors of one kind. Price both kinds.",
+    )
+    both_sets = Mistake(
+        "both-sets-reported",
+        "You used both sets for the report. One of them made the choice, so it looks too good.",
+    )
+    sets_mixed = Mistake(
+        "sets-mixed", "One of your two counts comes from the validation set. Check its column."
+    )
+
+    def counts_at(threshold: float, fp_from: np.ndarray, fn_from: np.ndarray) -> list[int]:
+        row = thresholds.index(threshold)
+        return [fp_from[row, 0], fn_from[row, 1]]
+
+    def cheapest(bills: np.ndarray) -> float:
+        return thresholds[np.argmin(bills)]
+
+    choices = [
+        TUNED_ON_TEST.computing(lambda prices: cheapest(test @ prices)),
+        formula.computing(
+            lambda prices: cheapest(np.abs(np.array(thresholds) - prices[0] / prices.sum()))
+        ),
+        EQUAL_COSTS.computing(lambda: cheapest(valid.sum(axis=1))),
+        *rare(
+            one_kind.computing(lambda: cheapest(valid[:, 0])),
+            one_kind.computing(lambda: cheapest(valid[:, 1])),
+        ),
+    ]
+    counts = [
+        VALIDATION_SCORE_REPORTED.computing(lambda threshold: valid[thresholds.index(threshold)]),
+        *rare(
+            sets_mixed.computing(lambda threshold: counts_at(threshold, valid, test)),
+            sets_mixed.computing(lambda threshold: counts_at(threshold, test, valid)),
+            both_sets.computing(lambda threshold: (valid + test)[thresholds.index(threshold)]),
+            both_sets.computing(lambda threshold: (valid + test)[thresholds.index(threshold)] / 2),
+            known_mistake("fp-fn-exchanged").computing(
+                lambda threshold: test[thresholds.index(threshold), ::-1]
+            ),
+        ),
+    ]
+    steps = [
+        _prices(fp_cost, fn_cost),
+        Step(
+            "bills",
+            "What is the total cost, on the set that should make the choice?",
+            lambda prices: valid @ prices,
+        ),
+        Step("threshold", "Which threshold do you choose?", cheapest, choices),
+        Step(
+            "errors",
+            "At that threshold, how many such errors go into the report?",
+            lambda threshold: test[thresholds.index(threshold)],
+            counts,
+            counted=True,
+            parts=("fp", "fn"),
+        ),
+        _total_bill(*BOTH_KINDS_NEEDED),
     ]
     rows = list(zip(thresholds, valid_bills.tolist(), test_bills.tolist(), strict=True))
     table = grid(
@@ -252,7 +519,12 @@ def four_thresholds() -> Number:
         zip(thresholds, *valid.T, *test.T, strict=True),
     )
     return Number(
-        Value(float(test_bills[chosen]), known),
+        by_steps(
+            steps,
+            also=[unpriced.giving(threshold) for threshold in thresholds],
+            names=[f"threshold {threshold}" for threshold in thresholds],
+            unit="euros",
+        ),
         prompt="A model flags insurance claims for review. Its scores are not calibrated. A false "
         f"positive costs {fp_cost:,} euros and a false negative {fn_cost:,}. The two invented sets "
         f"have the same size.\n\n{table}\n\n"
@@ -288,34 +560,92 @@ def one_dot() -> Table:
         "axes-exchanged", "Predicted is what the model said, and observed is what happened."
     )
     no_bin = Mistake("bins-ignored", "You used all the books. This dot is for the lower bin only.")
-    other_bin = Mistake("other-bin", f"That is the upper bin. Use the books below {split}.")
+    other_bin = Mistake("other-bin", f"You used the upper bin. Use the books below {split}.")
     right_calls = Mistake(
         "accuracy-in-bin",
-        f"That is the share that the model got *right*, at {split}. The diagram shows the share "
-        "that were *positive*, in every bin.",
+        "You counted the books that were on time. The diagram does not show how often the model "
+        "was right. In every bin, it shows the share that were *positive*.",
     )
-    said_errors = [
-        centre.giving(split / 2),
-        axes.giving(saw),
-        no_bin.giving(y_prob.mean()),
-        known_mistake("sum-for-mean").giving(y_prob[low].sum()),
-        other_bin.giving(y_prob[~low].mean()),
+    stray = Mistake("case-in-wrong-bin", f"You included a book whose probability is above {split}.")
+    bins = [no_bin.computing(lambda: books > 0), other_bin.computing(lambda: ~low)]
+    bins += rare(*(stray.computing(lambda b=book: low | (books == b)) for book in books[~low]))
+    in_bin = Step("in_bin", "", lambda: low, bins)
+    size = Step("size", "How many books are in the lower bin?", lambda in_bin: in_bin.sum())
+    all_books = Mistake(
+        "rate-over-all-cases",
+        "You divided by *all* the books. Divide by those in this bin.",
+        lambda: len(books),
+    )
+    not_mean = Mistake(
+        "middle-for-mean", "You took a middle value of the probabilities. The dot uses their mean."
+    )
+    hard_labels = Mistake(
+        "labels-for-probabilities",
+        "You turned the probabilities into 0 or 1. Use the probabilities themselves.",
+        lambda in_bin: (y_prob[in_bin] >= split) * 1,
+    )
+    # Both call their items `values`, so that a book left out of both counts as one slip.
+    said_steps = [
+        in_bin,
+        size,
+        Step(
+            "values",
+            "What probability did the model give?",
+            lambda in_bin: y_prob[in_bin],
+            [axes.computing(lambda in_bin: late[in_bin]), *rare(hard_labels)],
+            summed=True,
+        ),
+        *mean_of(
+            "values",
+            wrong_divisors=[all_books],
+            wrong_means=[
+                centre.computing(lambda: split / 2),
+                *rare(
+                    not_mean.computing(lambda values: np.median(values)),
+                    not_mean.computing(lambda values: (values.min() + values.max()) / 2),
+                ),
+            ],
+        ),
     ]
-    saw_errors = [
-        right_calls.giving(1 - saw),
-        axes.giving(said),
-        no_bin.giving(late.mean()),
-        known_mistake("rate-over-all-cases").giving(late[low].sum() / len(late)),
-        known_mistake("count-for-rate").giving(late[low].sum()),
-        other_bin.giving(late[~low].mean()),
+    other_group = Mistake(
+        "share-of-positives", "You divided by all the late books. Divide by the books in this bin."
+    )
+    bin_share = Mistake(
+        "bin-size-for-share",
+        "That is the share of the books that are in this bin. How many of *those* were late?",
+    )
+    saw_steps = [
+        in_bin,
+        size,
+        Step(
+            "values",
+            "What happened? Give 1 for a positive case and 0 for a negative one.",
+            lambda in_bin: late[in_bin],
+            [
+                right_calls.computing(lambda in_bin: 1 - late[in_bin]),
+                axes.computing(lambda in_bin: y_prob[in_bin]),
+            ],
+            summed=True,
+        ),
+        *mean_of(
+            "values",
+            wrong_divisors=[
+                all_books,
+                known_mistake("count-for-rate").computing(lambda: 1),
+                known_mistake("part-over-rest").computing(lambda values: (values == 0).sum()),
+                *rare(other_group.computing(lambda: late.sum())),
+            ],
+            wrong_means=rare(bin_share.computing(lambda: low.mean())),
+        ),
     ]
+    names = [f"book {book}" for book in books[low]]
     printed = np.array([f"{p:.2f}" for p in y_prob])
     table = grid(["Book", *books], {"Probability": printed, "Late?": np.where(late, "yes", "no")})
     side, amount = ("above", "little") if saw > said else ("below", "much")
     return Table(
         {
-            "predicted": Value(said, said_errors, share=True),
-            "observed": Value(saw, saw_errors, share=True),
+            "predicted": by_steps(said_steps, share=True, names=names),
+            "observed": by_steps(saw_steps, share=True, names=names, impossible=["sum-for-mean"]),
         },
         prompt="An invented model gives the probability that a library book will come back late."
         f"\n\n{table}\n\n"
@@ -349,11 +679,15 @@ def write_brier() -> Function:
         "You squared after averaging, so gaps of opposite sign cancelled. Square each gap first.",
         lambda y_true, y_prob: np.mean(y_prob - y_true) ** 2,
     )
+    # The library's own version calls 0.5 positive. `np.round` calls it negative.
+    rounded = known_mistake("brier-of-hard-labels").computing(
+        lambda y_true, y_prob: np.mean(np.round(y_prob) != y_true)
+    )
     return Function(
         brier,
         cases.probabilities(),
         model,
-        also=[squared_last],
+        also=[squared_last, rounded],
         prompt="Write a function that returns the Brier score. It receives two NumPy arrays: the "
         "actual labels, as 0s and 1s, and the probabilities of class 1.",
         hints=[

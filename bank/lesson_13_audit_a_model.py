@@ -1,10 +1,9 @@
-from collections.abc import Callable
-from itertools import combinations
-from typing import Any
+from functools import cache
+from itertools import combinations, compress
 
 import numpy as np
 
-from evallab import accuracy, by_group, datasets, explain, mae, precision, recall, roc_auc
+from evallab import by_group, datasets, explain, mae, recall, roc_auc
 from evallab.authoring import (
     Choice,
     Construct,
@@ -12,7 +11,8 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
-    Value,
+    Step,
+    by_steps,
     cases,
     exercise,
     grid,
@@ -20,6 +20,7 @@ from evallab.authoring import (
     measured,
     number,
     question,
+    rare,
     right,
     wrong,
 )
@@ -48,15 +49,79 @@ def voices_heard_before() -> Number:
         "You treated the overall accuracy as the plain mean of the two groups'. "
         "The groups differ in size, so work with counts.",
     )
-    others = [
-        _LEAK_LEFT_IN.giving(passed / tested),
-        _LEAK_LEFT_IN.giving(known_passed / known),
-        known_mistake("rate-over-all-cases").giving(new_passed / tested),
-        known_mistake("count-for-rate").giving(new_passed),
-        equal_groups.giving(2 * passed / tested - known_passed / known),
+    mixed_up = Mistake(
+        "counts-mixed-up",
+        "You mixed a number of recordings with a number of right answers. Subtract recordings "
+        "from recordings, and right answers from right answers.",
+    )
+    familiar = Mistake(
+        "wrong-group-of-cases",
+        "You divided by the familiar recordings. Which ones are a fair test?",
+    )
+    wrong_groups = [
+        known_mistake("rate-over-all-cases").computing(lambda tested: tested),
+        known_mistake("count-for-rate").computing(lambda: 1),
+        mixed_up.computing(lambda tested, known_passed: tested - known_passed),
+        *rare(familiar.computing(lambda known: known), mixed_up.computing(lambda passed: passed)),
     ]
+    wrong_tops = [
+        mixed_up.computing(lambda passed, known: passed - known),
+        Mistake(
+            "leak-left-on-top",
+            "Your count of right answers still includes those for the familiar voices.",
+            lambda passed: passed,
+        ),
+    ]
+    accuracies = [
+        _LEAK_LEFT_IN.computing(lambda passed, tested: passed / tested),
+        _LEAK_LEFT_IN.computing(lambda known_passed, known: known_passed / known),
+        equal_groups.computing(lambda: 2 * passed / tested - known_passed / known),
+        Mistake(
+            "complement",
+            "You counted the wrong answers. Accuracy counts the right ones.",
+            lambda recordings, right_answers: (recordings - right_answers) / recordings,
+        ),
+        Mistake(
+            "rates-subtracted",
+            "You subtracted one accuracy from the other. Subtract the counts, and then divide.",
+            lambda: known_passed / known - passed / tested,
+        ),
+        *rare(
+            _LEAK_LEFT_IN.computing(lambda known_passed, tested: known_passed / tested),
+            known_mistake("part-over-rest").computing(
+                lambda recordings, right_answers: right_answers / (recordings - right_answers)
+            ),
+            known_mistake("missing-brackets").computing(
+                lambda passed, known_passed, recordings: passed - known_passed / recordings
+            ),
+            known_mistake("missing-brackets").computing(
+                lambda: passed - known_passed / tested - known
+            ),
+        ),
+    ]
+    steps = [
+        Step(
+            "recordings",
+            "How many of the recordings are a fair test?",
+            lambda tested, known: tested - known,
+            wrong_groups,
+        ),
+        Step(
+            "right_answers",
+            "How many of those did the model get right?",
+            lambda passed, known_passed: passed - known_passed,
+            wrong_tops,
+        ),
+        Step(
+            "accuracy",
+            "What is the accuracy?",
+            lambda right_answers, recordings: right_answers / recordings,
+            accuracies,
+        ),
+    ]
+    given = {"tested": tested, "passed": passed, "known": known, "known_passed": known_passed}
     return Number(
-        Value(new_passed / new, others, share=True),
+        by_steps(steps, given, share=True),
         prompt="A model listens to a cough and says whether its owner has asthma. It was tested on "
         f"{tested} recordings and was right about {passed}. Then you learn that {known} of those "
         "recordings came from people who are also in the training data, and that the model was "
@@ -193,22 +258,39 @@ def number_to_report() -> Number:
     chosen, tries = int(np.argmax(validation)), in_words(len(thresholds))
     default = Mistake(
         "default-threshold-kept",
-        "That is a fair estimate for the threshold 0.5, but he wants the best threshold.",
+        "You kept the usual threshold, 0.5, but he wants the best threshold.",
     )
-    threshold_itself = Mistake(
-        "threshold-for-score", "That is the threshold to choose. Which F1 goes with it?"
+    threshold_itself = Mistake("threshold-for-score", "That is a threshold. Which F1 goes with it?")
+    both_sets = Mistake(
+        "both-sets-reported",
+        "You averaged the two sets. One of them made the choice, so it looks too good.",
     )
-    others = [
-        TUNED_ON_TEST.giving(max(test)),
-        VALIDATION_SCORE_REPORTED.giving(max(validation)),
-        default.giving(test[thresholds.index(0.5)]),
-        threshold_itself.giving(thresholds[chosen]),
+    all_tries = Mistake(
+        "mean-of-thresholds", "You averaged over the thresholds. He will use only one of them."
+    )
+    lowest = Mistake("lowest-for-best", "You chose by the lowest F1. A higher F1 is better.")
+    on_validation, on_test = np.array(validation), np.array(test)
+    choices = [
+        TUNED_ON_TEST.computing(lambda: thresholds[on_test.argmax()]),
+        default.computing(lambda: 0.5),
+        *rare(lowest.computing(lambda: thresholds[on_validation.argmin()])),
+    ]
+    scores = [
+        VALIDATION_SCORE_REPORTED.computing(lambda column: on_validation[column]),
+        threshold_itself.computing(lambda threshold: threshold),
+        both_sets.computing(lambda column: (on_validation + on_test)[column] / 2),
+        *rare(all_tries.computing(lambda: on_test.mean())),
+    ]
+    steps = [
+        Step("threshold", "Which threshold should he choose?", lambda: thresholds[chosen], choices),
+        Step("column", "", lambda threshold: thresholds.index(threshold)),
+        Step("f1", "Which F1 should he report for it?", lambda column: on_test[column], scores),
     ]
     table = grid(
         ["Threshold", *thresholds], {"F1 on validation data": validation, "F1 on test data": test}
     )
     return Number(
-        Value(test[chosen], others, share=True),
+        by_steps(steps, share=True),
         prompt=f"A colleague has tried {tries} thresholds and, unwisely, scored each one on both "
         f"sets.\n\n{table}\n\n"
         "He wants the best threshold and a fair estimate of its F1 on new cases. Which F1 should "
@@ -241,23 +323,47 @@ def river_forecast() -> Number:
     )
     monday_counted = Mistake(
         "day-without-forecast-counted",
-        f"You divided by {in_words(len(days))} days, but {days[0]} has no forecast.",
+        f"You counted {in_words(len(days))} days, but {days[0]} has no forecast.",
     )
     long_run = Mistake(
         "weak-baseline-kept",
-        f"That is the MAE of the brochure's baseline, {long_run_mean} cm. "
-        "Predict the day before's depth.",
+        f"You used the brochure's baseline, {long_run_mean} cm. Predict the day before's depth.",
     )
+    weeks_mean = Mistake(
+        "constant-for-yesterday",
+        "You predicted this week's mean depth every day. Predict the day before's depth.",
+    )
+    same_day = Mistake(
+        "forecast-not-shifted",
+        "You compared each day with itself. The forecast is made one day earlier.",
+    )
+    forecasts = Step(
+        "predicted",
+        "What depth does this forecast give, in cm?",
+        lambda predicted: predicted,
+        [
+            long_run.giving([long_run_mean] * len(actual)),
+            never_updated.giving(depths[:1] * len(actual)),
+            same_day.giving(actual),
+            *rare(
+                weeks_mean.computing(lambda actual: np.full(len(actual), actual.mean())),
+                weeks_mean.computing(lambda actual: np.full(len(actual), np.mean(depths))),
+            ),
+        ],
+    )
+    firms = Mistake("model-for-baseline", "That is the firm's MAE. Work out the simple forecast's.")
     others = [
-        long_run.giving(brochures_mae),
-        never_updated.giving(mae(actual, depths[:1] * len(actual))),
-        monday_counted.giving(mae(actual, yesterday) * len(actual) / len(depths)),
+        *(
+            monday_counted.using(depths, [guess, *yesterday])
+            for guess in (depths[0], long_run_mean, depths[-1])
+        ),
+        firms.giving(firms_mae),
     ]
     table = grid(["Day", *(day[:3] for day in days)], {"Depth (cm)": depths})
     firm_loses = firms_mae > mae(actual, yesterday)
     worse, beats = ("worse", "beats") if firm_loses else ("no worse", "does not beat")
     return Number(
-        measured(mae, actual, yesterday, also=others),
+        measured(mae, actual, yesterday, first=[forecasts], also=others, names=days[1:], unit="cm"),
         prompt=f"A firm forecasts a river's depth one day ahead. From {days[1]} to {days[-1]} its "
         f'MAE was {firms_mae} cm. "Always predicting the long-run mean of {long_run_mean} cm is '
         f'{in_words(round(brochures_mae / firms_mae))} times worse," says the brochure.'
@@ -306,9 +412,11 @@ def mend_admissions() -> Number:
     people = datasets.health()
     train, admitted = (people.split == "train").to_numpy(), people.admissions.to_numpy() > 0
     fair = ("age", "mental", "limited")
+    names = (*fair, "visits", "spending")
 
-    def auc(*leaks: str, kept: tuple[str, ...] = fair) -> float:
-        columns = [people[name].to_numpy() for name in (*kept, *leaks)]
+    @cache
+    def auc(*kept: str) -> float:
+        columns = [people[name].to_numpy() for name in kept]
         inputs = np.column_stack([*columns, np.ones(len(people))])
         weights = np.linalg.lstsq(inputs[train], admitted[train])[0]
         return roc_auc(admitted[~train], inputs[~train] @ weights)
@@ -319,18 +427,28 @@ def mend_admissions() -> Number:
     )
     too_strict = Mistake(
         "useful-taken-for-leaking",
-        "The leaks are gone, but so is a fair input. What was recorded when people joined is "
-        "known in time.",
+        "You took out a fair input. What was recorded when people joined is known in time.",
     )
-    others = [
-        *(too_strict.giving(auc(kept=kept)) for k in (1, 2) for kept in combinations(fair, k)),
-        _LEAK_LEFT_IN.giving(auc("visits", "spending", kept=())),
-        _LEAK_LEFT_IN.giving(auc("visits", "spending")),
-        _LEAK_LEFT_IN.giving(auc("spending")),
-        visits_kept.giving(auc("visits")),
+    # 1 keeps an input and 0 removes it.
+    fewer = [[1, 1, 0], [1, 0, 1], [0, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+    leaks = [_LEAK_LEFT_IN.giving([1, 1]), _LEAK_LEFT_IN.giving([0, 1]), visits_kept.giving([1, 0])]
+    steps = [
+        Step("fair", "", lambda: [1, 1, 1], [too_strict.giving(kept) for kept in fewer]),
+        Step("leaks", "", lambda: [0, 0], leaks),
+        Step(
+            "inputs",
+            "May the insurer use this input? Give 1 for yes and 0 for no.",
+            lambda fair, leaks: np.append(fair, leaks),
+            [_LEAK_LEFT_IN.giving([0, 0, 0, 1, 1])],
+        ),
+        Step(
+            "auc",
+            "What does `held_out_auc` give for the inputs that it may use?",
+            lambda inputs: auc(*compress(names, inputs)),
+        ),
     ]
     return Number(
-        Value(auc(), others, share=True),
+        by_steps(steps, share=True, names=[f"`{name}`" for name in names]),
         prompt="At the **start of a year**, an insurer wants to rank people by their risk of going "
         "to hospital during that year. This pipeline fits a straight-line score to the RAND data, "
         "with one row a person, and its ROC AUC is suspiciously good.\n\n"
@@ -347,13 +465,159 @@ def mend_admissions() -> Number:
             "It is the first of January. Which columns of this year's row are still empty?",
             "Two of the five are totals for the year that you are trying to predict.",
         ],
-        solution=f"With all five inputs the AUC is {auc('visits', 'spending'):.3f}, because a "
-        f"hospital stay is on the bill. Without `spending` it is {auc('visits'):.3f}; people who "
-        f"go to hospital see doctors before and after. Without `visits` too it is {auc():.3f}, "
-        "and that is all that these inputs knew in January.",
+        solution=f"With all five inputs the AUC is {auc(*names):.3f}, because a "
+        f"hospital stay is on the bill. Without `spending` it is {auc(*fair, 'visits'):.3f}; "
+        "people who go to hospital see doctors before and after. Without `visits` too it is "
+        f"{auc(*fair):.3f}, and that is all that these inputs knew in January.",
         takeaway="Guessing scores 0.5, so most of the skill was the leak. "
         "*Last* year's visits and spending would be fair inputs.",
     )
+
+
+def _worst_recall_steps() -> list[Step]:
+    """`members` has a row of 0s and 1s for each group, so `members @ x` adds up x in each."""
+    skipped = Mistake("group-skipped", "Your loop leaves out a group. Use `np.unique(groups)`.")
+    memberships = [
+        Mistake(
+            "groups-ignored",
+            "You scored everyone together. Keep only one group's cases at a time.",
+            lambda groups: np.ones((1, len(groups))),
+        ),
+        Mistake(
+            "other-groups-for-group",
+            "You kept the cases that are *not* in the group. Compare with `==`.",
+            lambda groups: (groups != np.unique(groups)[:, np.newaxis]) * 1,
+        ),
+    ]
+    of_everyone = Mistake(
+        "positives-of-all-groups",
+        "One part of your fraction counts the cases of *every* group. Use this group's alone.",
+    )
+    length = Mistake(
+        "length-for-count",
+        "`len` of a comparison counts every entry, true or false. Use `np.sum` to count the true.",
+    )
+    either = Mistake("or-for-and", "`|` keeps a case that passes either test. You need both: `&`.")
+    tops = [
+        Mistake(
+            "alarms-for-found",
+            "You counted every predicted positive as found. Count only those that are positive.",
+            lambda members, y_pred: members @ y_pred,
+        ),
+        Mistake(
+            "all-right-for-found",
+            "You counted every right answer as found. A true negative is not a positive found.",
+            lambda members, y_true, y_pred: members @ (y_true == y_pred),
+        ),
+        Mistake(
+            "missed-for-found",
+            "You counted the positives that were missed. Recall counts those that were found.",
+            lambda members, y_true, y_pred: members @ (y_true > y_pred),
+        ),
+        either.computing(lambda members, y_true, y_pred: members @ (y_true | y_pred)),
+        of_everyone.computing(lambda members, y_true, y_pred: [y_true @ y_pred] * len(members)),
+        length.computing(lambda members: members.sum(axis=1)),
+    ]
+    bottoms = [
+        Mistake(
+            "rate-over-all-cases",
+            "You divided by all of a group's members. Recall looks only at its actual positives. "
+            "Count those with `np.sum`: `len` of a comparison counts the false entries too.",
+            lambda members: members.sum(axis=1),
+        ),
+        Mistake(
+            "group-precision-for-recall",
+            "You divided by the *predicted* positives, as for precision. Start from each group's "
+            "actual positives.",
+            lambda members, y_pred: members @ y_pred,
+        ),
+        of_everyone.computing(lambda y_true: y_true.sum()),
+        length.computing(lambda y_true: len(y_true)),
+        known_mistake("count-for-rate").computing(lambda: 1),
+        known_mistake("part-over-rest").computing(
+            lambda members, y_true, y_pred: members @ (y_true > y_pred)
+        ),
+    ]
+
+    def mean_among(chosen: np.ndarray, values: np.ndarray) -> np.ndarray:
+        return chosen @ values / chosen.sum(axis=1)
+
+    rates = [
+        Mistake(
+            "group-accuracy-for-recall",
+            "You used each group's *accuracy*. Where positives are rare it stays high "
+            "even if all of them are missed.",
+            lambda members, y_true, y_pred: mean_among(members, y_true == y_pred),
+        ),
+        Mistake(
+            "wrong-positive-class",
+            "You scored each group's actual negatives. Recall is about the cases labelled 1.",
+            lambda members, y_true, y_pred: mean_among(members * (1 - y_true), 1 - y_pred),
+        ),
+        Mistake(
+            "labels-for-predictions",
+            "You averaged the labels. That shows how common positives are, not how many are found.",
+            lambda members, y_true: mean_among(members, y_true),
+        ),
+        either.computing(
+            lambda members, y_true, y_pred: mean_among((members + y_true) > 0, y_pred)
+        ),
+        either.computing(
+            lambda members, y_true, y_pred: mean_among((members + y_true) > 0, y_true == y_pred)
+        ),
+        known_mistake("missing-brackets").computing(
+            lambda found, positives: found / found + positives - found
+        ),
+    ]
+    choices = [
+        Mistake(
+            "return-in-loop",
+            "You used the first group alone. Is your `return` inside the loop?",
+            lambda recalls: recalls[0],
+        ),
+        Mistake(
+            "total-overwritten",
+            "You used the last group alone. Make the list before the loop, and append to it "
+            "inside the loop.",
+            lambda recalls: recalls[-1],
+        ),
+        Mistake(
+            "mean-of-groups",
+            "You averaged the groups, so a good one can still hide a bad one.",
+            lambda recalls: recalls.mean(),
+        ),
+        Mistake(
+            "best-for-worst",
+            "You returned the highest score. The promise fails at the lowest.",
+            lambda recalls: recalls.max(),
+        ),
+        Mistake(
+            "group-for-score",
+            "You returned the number of the worst group. Return its recall.",
+            lambda recalls: recalls.argmin(),
+        ),
+        Mistake(
+            "minimum-starts-at-zero",
+            "Your function always returns 0. Does your lowest score start at 0? No recall is "
+            "below that, so it would never be replaced.",
+            lambda: 0,
+        ),
+        skipped.computing(lambda recalls: recalls[1:].min()),
+        skipped.computing(lambda recalls: recalls[:-1].min()),
+        skipped.computing(lambda recalls: recalls[:2].min()),
+    ]
+    return [
+        Step(
+            "members",
+            "",
+            lambda groups: (groups == np.unique(groups)[:, np.newaxis]) * 1,
+            memberships,
+        ),
+        Step("found", "", lambda members, y_true, y_pred: members @ (y_true * y_pred), tops),
+        Step("positives", "", lambda members, y_true: members @ y_true, bottoms),
+        Step("recalls", "", lambda found, positives: found / positives, rates),
+        Step("lowest", "", lambda recalls: recalls.min(), choices),
+    ]
 
 
 @exercise(
@@ -378,11 +642,8 @@ def write_worst_recall() -> Function:
             return min(scores)
     """
 
-    def each_group(metric: Callable[..., float], *case: np.ndarray) -> np.ndarray:
-        return np.array([row[metric.__name__] for row in by_group(metric, *case).values()])
-
     def worst_recall(*case: np.ndarray) -> float:
-        return each_group(recall, *case).min()
+        return min(row["recall"] for row in by_group(recall, *case).values())
 
     def make(rng: np.random.Generator, size: int) -> cases.Case:
         count = rng.integers(1, min(size, 3) + 1)
@@ -391,64 +652,11 @@ def write_worst_recall() -> Function:
         order = rng.permutation(size)
         return actual[order], (rng.random(size) < 0.7).astype(int), groups[order]
 
-    def lowest(top: Callable[..., Any], bottom: Callable[..., Any]) -> Callable[..., float]:
-        """`top` and `bottom` pick cases, from the labels, predictions and one group's members."""
-        return lambda y, pred, groups: min(
-            top(y, pred, groups == group).sum() / bottom(y, pred, groups == group).sum()
-            for group in np.unique(groups)
-        )
-
-    def found(y: np.ndarray, pred: np.ndarray, members: np.ndarray) -> np.ndarray:
-        return y * pred * members
-
-    known = [
-        Mistake(
-            known_mistake("rate-over-all-cases").id,
-            "You divided by all of a group's members. Recall looks only at its actual positives.",
-            lowest(found, lambda y, pred, members: members),
-        ),
-        Mistake(
-            "positives-of-all-groups",
-            "You divided by the actual positives of *every* group. Use this group's alone.",
-            lowest(found, lambda y, pred, members: y),
-        ),
-        Mistake(
-            "alarms-for-found",
-            "You counted every predicted positive as found. Count only those that are positive.",
-            lowest(lambda y, pred, members: pred * members, lambda y, pred, members: y * members),
-        ),
-        Mistake(
-            known_mistake("return-in-loop").id,
-            "That is the first group's recall alone. Is your `return` inside the loop?",
-            lambda *case: each_group(recall, *case)[0],
-        ),
-        Mistake(
-            "group-accuracy-for-recall",
-            "That is the lowest *accuracy* of any group. Where positives are rare it stays high "
-            "even if all of them are missed.",
-            lambda *case: each_group(accuracy, *case).min(),
-        ),
-        Mistake(
-            "group-precision-for-recall",
-            "That is the lowest *precision*. Start from each group's actual positives.",
-            lambda *case: each_group(precision, *case).min(),
-        ),
-        Mistake(
-            "groups-ignored",
-            "That is the recall of everyone together. Keep only one group's cases at a time.",
-            lambda y_true, y_pred, _: recall(y_true, y_pred),
-        ),
-        Mistake(
-            "mean-of-groups",
-            "You averaged the groups, so a good one can still hide a bad one.",
-            lambda *case: each_group(recall, *case).mean(),
-        ),
-    ]
     return Function(
         worst_recall,
         cases.seeded(make),
         model,
-        also=known,
+        steps=_worst_recall_steps(),
         prompt="A team promises that its model finds most positive cases in *every* group. This "
         "function is meant to return the **lowest recall of any group**, and it has never raised "
         f"an alarm.\n\n{python_block(faulty)}\n\n"

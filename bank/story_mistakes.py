@@ -54,8 +54,7 @@ CLASSES_TAKEN_AS_EQUAL = Mistake(
 )
 TUNED_ON_TEST = Mistake(
     "tuned-on-test",
-    "That is the best of the test results, so the test data chose the threshold. "
-    "The validation data should make that choice.",
+    "You let the test data choose the threshold. The validation data should make that choice.",
 )
 VALIDATION_SCORE_REPORTED = Mistake(
     "validation-score-reported",

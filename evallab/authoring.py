@@ -25,6 +25,7 @@ from evallab.checking.measuring import false_positive_rate
 from evallab.course.entries import drill, exercise, question
 from evallab.display import number
 from evallab.metric_steps.general import mean_of
+from evallab.steps.mistake import rare
 from evallab.steps.step import Step
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "measured",
     "number",
     "question",
+    "rare",
     "right",
     "steps_of",
     "wrong",

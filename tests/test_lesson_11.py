@@ -166,3 +166,33 @@ def test_scipys_paired_interval_is_as_good_as_ours():
     misses = [abs(test[tree] - test.progression) for tree in ("deep_tree", "small_tree")]
     low = stats.ttest_rel(*misses).confidence_interval().low
     assert ev.check("smaller-tree", low).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        ("forged-notes", (0.7 * 0.3 / 5000) ** 0.5, "all-cases-for-n one-standard-error"),
+        ("labelling-budget", 150 * 3 - 150, "margin-falls-with-n extra-for-total"),
+        ("clean-sheet", 0.85**11, "miscounted"),
+        ("clean-sheet", 1 - 0.15**12, "at-least-one-for-all"),
+        ("two-transcribers", {"lead": 19, "margin": 19**0.5}, "lead-under-root one-standard-error"),
+        (
+            "write-bootstrap",
+            lambda y, pred, draws: np.percentile(abs(y - pred)[draws].sum(axis=1), 5),
+            "sum-for-mean five-per-cent-each-end",
+        ),
+        (
+            "write-bootstrap",
+            lambda y, pred, draws: np.percentile(abs(y - pred)[draws[1:]].mean(axis=1), 2.5),
+            "resample-skipped",
+        ),
+    ],
+)
+def test_wrong_working_is_traced_to_its_steps(id, answer, mistakes):
+    assert set(mistakes.split()) <= set(ev.check(id, answer).mistakes)
+
+
+def test_a_margin_that_doubles_a_wrong_standard_error_is_no_new_mistake():
+    feedback = ev.check("postcode-reader", {"standard error": 0.000425, "margin": 0.00085})
+    assert list(feedback.mistakes) == ["margin-without-root"]
+    assert "follows rightly" in feedback.message

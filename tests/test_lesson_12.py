@@ -110,3 +110,23 @@ def test_natural_brier_slips_are_named(mistake, answer):
 )
 def test_a_perfect_order_needs_real_probabilities_that_are_poor(y_true, y_prob, status):
     assert ev.check("perfect-order", {"y_true": y_true, "y_prob": y_prob}).status == status
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        ("sniffer-dog", 240 / (240 + 500), "all-cases-for-negatives"),
+        ("salt-the-roads", 850 / (850 + 450), "costs-exchanged base-rate-counted-twice"),
+        ("four-thresholds", 70 * 6 + 10 * 19, "costs-exchanged validation-score-reported"),
+        ("four-thresholds", 10 * 47 + 70 * 5, "sets-mixed"),
+        (
+            "pump-bills",
+            {"model": 900 * 50 + 40 * 22, "flag nobody": 72, "flag everyone": 36.8},
+            "costs-exchanged sum-for-mean",
+        ),
+        ("one-dot", {"predicted": 0.55 / 4, "observed": 1 / 4}, "item-dropped"),
+        ("write-brier", lambda y, p: np.mean((np.round(p) - y) ** 2), "brier-of-hard-labels"),
+    ],
+)
+def test_wrong_working_is_traced_to_its_steps(id, answer, mistakes):
+    assert set(mistakes.split()) <= set(ev.check(id, answer).mistakes)

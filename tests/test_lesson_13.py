@@ -78,3 +78,22 @@ def test_the_mended_pipeline_keeps_every_fair_input_and_no_other(inputs, mistake
     auc = roc_auc_score(test.admissions > 0, line.predict(test[inputs]))
     feedback = ev.check("mend-admissions", round(auc, 3))
     assert (feedback.status == "correct", list(feedback.mistakes)) == (not mistakes, mistakes)
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "mistakes"),
+    [
+        ("voices-heard-before", (178 - 150) / 50, "counts-mixed-up"),
+        ("number-to-report", 0.66, "tuned-on-test validation-score-reported"),
+        ("river-forecast", (4 + 7 - 2 + 6 - 4) / 6, "day-without-forecast-counted signs-kept"),
+        ("river-forecast", (4 + 7 - 2 + 6 + 4) / 5, "signs-kept-once"),
+        ("write-worst-recall", lambda *_: 0, "minimum-starts-at-zero"),
+        (
+            "write-worst-recall",
+            lambda y, pred, groups: max(np.mean((y == pred)[groups == g]) for g in set(groups)),
+            "group-accuracy-for-recall best-for-worst",
+        ),
+    ],
+)
+def test_wrong_working_is_traced_to_its_steps(id, answer, mistakes):
+    assert set(mistakes.split()) <= set(ev.check(id, answer).mistakes)
