@@ -173,11 +173,11 @@ def mean_of_a_comparison() -> Question:
 @question("edited-cell")
 def edited_cell() -> Question:
     return Question(
-        "You correct an answer and run the check below it, but the reply has not changed. "
+        "You correct an answer, but the reply under it has not changed. "
         "What is the likeliest reason?",
         {
             "The corrected cell has not been run": right(
-                "Python knows only what you have run. Run the answer, and then its check."
+                "Python knows only what you have run. Press Shift + Enter in that cell."
             ),
             "The notebook has not been saved": wrong(
                 "saving-for-running", "Saving writes the file. It does not run anything."

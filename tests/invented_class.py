@@ -14,6 +14,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nbformat.v4 import new_code_cell
+
 from evallab.course.notebooks import checked_ids, read
 
 LESSON = "03-precision-and-recall"
@@ -76,9 +78,19 @@ def check_of(cells, id):
     return next(i for i, cell in enumerate(cells) if f'\nev.check("{id}"' in "\n" + cell["source"])
 
 
+def check_apart(cell):
+    """Two cells, as the first release had them. The fault `one_cell` joins them again."""
+    answer, _, check = cell.source.rpartition("\n\nev.check(")
+    if not (answer and checked_ids(cell)):
+        return [cell]
+    cell.source = answer
+    return [cell, new_code_cell(f"ev.check({check}", id=f"{cell.id}-check")]
+
+
 def filled_in(blank, answers, name):
     """No two students' code is the same, so none is spared a run."""
     notebook = copy.deepcopy(blank)
+    notebook.cells = [part for cell in notebook.cells for part in check_apart(cell)]
     for above, cell in zip(notebook.cells, notebook.cells[1:], strict=False):
         for id in checked_ids(cell):
             if answers[id] != UNTOUCHED:
@@ -139,6 +151,11 @@ class Student:
         for cell in self.cells:
             cell["metadata"] = {}
             cell.pop("id", None)
+
+    def one_cell(self):
+        for id in ANSWERS:
+            place = check_of(self.cells, id)
+            self.cells[place - 1]["source"] += "\n\n" + self.cells.pop(place)["source"]
 
     def duplicated(self):
         self.cells += copy.deepcopy(self.cells)
@@ -261,6 +278,7 @@ class Student:
 # Faults that can share a notebook do, since each kernel takes a second to start.
 FAULTS = [
     "renamed stripped duplicated writes_files",
+    "one_cell",
     "upside_down",
     "import_deleted drill_deleted answer_below_blank last_check_wrong shell_lines",
     "check_deleted strict corrected_below_check",

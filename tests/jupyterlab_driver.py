@@ -105,6 +105,20 @@ def command(page, name):
     page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
 
 
+def run_cell(page, text):
+    """Run the first code cell that contains `text`, and return it."""
+    index = page.evaluate(
+        """text => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            return notebook.activeCellIndex = notebook.widgets.findIndex(
+                cell => cell.model.type == 'code' && cell.model.sharedModel.source.includes(text));
+        }""",
+        text,
+    )
+    command(page, "notebook:run-cell")
+    return page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+
 def replace_in_cell(page, old, new):
     """Edit the first code cell that contains `old`."""
     page.evaluate(

@@ -45,8 +45,8 @@ def test_one_number_changes_prompt_answer_and_working_and_no_cell_id(build):
     after = shown(SOLVED)
     assert list(after) == list(before)
     assert "50 hold fruit. It barks at 24" in shown(BLANK)["sniffer-recall-prompt"]
-    assert after["sniffer-recall-answer"] == "sniffer_recall = 0.48  # SOLUTION"
-    assert "✓ Correct" in after["sniffer-recall-check"]
+    assert after["sniffer-recall-answer"].startswith("sniffer_recall = 0.48  # SOLUTION\n")
+    assert "✓ Correct" in after["sniffer-recall-answer"]
     assert "24 / (24 + 26)" in after["sniffer-recall-solution"]
 
 
@@ -78,9 +78,9 @@ def test_every_kind_builds_with_only_its_defaults(build):
     write_bank("lesson_01_a", EVERY_KIND)
     assert build() == (0, f"built {SOLVED.as_posix()}\nbuilt {BLANK.as_posix()}\n")
     for path, reply in ((SOLVED, "✓ Correct"), (BLANK, "○ Not attempted")):
-        checks = [text for id, text in shown(path).items() if id.endswith("-check")]
-        assert [text.splitlines()[1] for text in checks] == [reply] * 12
-    assert shown(BLANK)["abs-answer"] == "my_abs = ..."
+        checks = [text for id, text in shown(path).items() if id.endswith("-answer")]
+        assert [text.partition("ev.check(")[2].splitlines()[1] for text in checks] == [reply] * 12
+    assert shown(BLANK)["abs-answer"].startswith("my_abs = ...\n")
 
 
 def test_a_wrong_model_answer_is_refused(build):

@@ -36,7 +36,7 @@ def test_format_1_is_read(tmp_path):
         '{"format": 1, "event": "Help", "id": "f1", "seed": 7, "opened": 2, "time": 6}'
     )
     record = History(tmp_path)
-    assert record.attempts() == [Attempt("f1", 7, False, {"slip": "Look again."}, 5)]
+    assert record.attempts() == [Attempt("f1", 7, False, {"slip": "Look again."}, time=5)]
     assert (record.help_opened("f1", 7), record.help_opened("f1", 8)) == (2, 0)
     record.add(Help("f1", 7, 1))
     assert History(tmp_path).help_opened("f1", 7) == 1

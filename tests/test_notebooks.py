@@ -161,3 +161,9 @@ def test_the_course_map_gives_the_lessons_own_time(lesson):
     start_page = "\n".join(sources("notebooks", LESSONS[0], "markdown"))
     assert re.search(rf"\]\({lesson}\.ipynb\) \|[^|]+\| (\d+) minutes", start_page)[1] == minutes
     assert 20 <= int(minutes) <= 35
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_no_fold_shows_tex_source_in_its_cell(lesson):
+    folds = [code for code in sources("notebooks", lesson, "code") if "ev.fold(" in code]
+    assert [code for code in folds if re.search(r"\$|\\[a-z]{2}", code)] == []

@@ -9,11 +9,13 @@ import pytest
 import evallab as ev
 from evallab.checking import Choice, right, wrong
 from evallab.tutor import practice
+from evallab.tutor.history import _history_in
 
 
 @pytest.fixture(autouse=True)
 def fresh_kernel(monkeypatch):
-    monkeypatch.setattr(practice, "_last_checks", {})
+    monkeypatch.setattr(practice, "_checked", set())
+    _history_in.cache_clear()
     monkeypatch.setattr(practice, "_hints_taken", Counter())
 
 

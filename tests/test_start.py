@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import runpy
 import shutil
 import signal
@@ -187,8 +188,8 @@ def test_an_instructor_adds_an_exercise_with_one_edit_and_one_build(site_from_wh
     python(course, "-m", "evallab", "build", "03")
     solved, blank = (shown(course / folder / lesson) for folder in ("solutions", "exercises"))
     assert "40 hold fruit. It barks at 14" in blank["sniffer-recall-prompt"]
-    assert blank["sniffer-recall-answer"] == "sniffer_recall = ..."
-    assert "✓ Correct" in solved["sniffer-recall-check"]
+    assert blank["sniffer-recall-answer"].startswith("sniffer_recall = ...\n\nev.check(")
+    assert "✓ Correct" in solved["sniffer-recall-answer"]
     assert status(course / "exercises", "sniffer-recall", "14 / 40") == "correct"
     for elsewhere in (tmp_path, lay_out(tmp_path / "first-release") / "exercises"):
         assert status(elsewhere, "covid-precision", "2 / 3") == "correct"
@@ -241,6 +242,8 @@ def test_lab_opens_at_the_start_page_with_a_token_and_our_kernel(server, tmp_pat
     assert Path(server["root_dir"]) == tmp_path / "my course"
     with get("") as page:
         assert page.url.startswith(f"{server['url']}lab/tree/{START_PAGE}")
+        config = json.loads(re.search(r"config-data.*?>(.*?)</", page.read().decode(), re.S)[1])
+    assert "@jupyter/nbgrader:validate-assignment" in config["disabledExtensions"]
     with get("api/kernelspecs/python3") as reply:
         assert "ipykernel_launcher" in json.load(reply)["spec"]["argv"]
     with pytest.raises(HTTPError, match="403"):

@@ -6,10 +6,13 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from scipy import stats
 from sklearn import metrics as sk
 
 import evallab as ev
+from evallab.commands.kernel import own_kernel
 from evallab.uncertainty import RoughIntervalWarning
 
 pytestmark = pytest.mark.filterwarnings(
@@ -356,3 +359,12 @@ def test_labels_stay_text():
     result = ev.interval(ev.recall, ["<b>$x$", "no"], ["no", "no"], pos_label="<b>$x$")
     assert "<b>$x$" in repr(result)
     assert "<b>" not in result._repr_html_() and "$x$" not in result._repr_html_()
+
+
+def test_a_notebook_shows_a_caution_once_whether_or_not_it_shows_the_result():
+    call = "ev.interval(ev.accuracy, [1] * 10, [1] * 9 + [0])"
+    cells = [new_code_cell(f"import evallab as ev\n{call}{end}") for end in ("", ".low")]
+    NotebookClient(new_notebook(cells=cells), km=own_kernel()).execute(cleanup_kc=True)
+    for cell in cells:
+        shown = "".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
+        assert shown.count("only 10 cases") == 1

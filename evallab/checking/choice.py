@@ -78,7 +78,7 @@ class Choice(Exercise):
                 f"{', '.join(self.options)}. Give letters in quotation marks: {form}."
             )
         if chosen == needed:
-            return correct(self._reasons_for(list(self.options)), self.takeaway)
+            return correct(self._all_reasons("You were right to leave out:"), self.takeaway)
         if len(needed) == 1 < len(chosen):
             return incorrect("Only one option is right. Which would you defend?")
         faulty = [letter for letter in chosen if letter not in needed]
@@ -100,8 +100,14 @@ class Choice(Exercise):
     def _reasons_for(self, letters: list[str]) -> str:
         return _reasons({f"({letter})": self.options[letter] for letter in letters})
 
+    def _all_reasons(self, before_the_rest: str) -> str:
+        """With no crosses, which beside a right answer would read as the student's errors."""
+        rest = [f"**({letter})** {o.reason}" for letter, o in self.options.items() if o.mistake]
+        heading = [f"*{before_the_rest}*"] if rest else []
+        return "\n\n".join([self._reasons_for(self.right_answer()), *heading, *rest])
+
     def working(self) -> list[object]:
-        return [*super().working(), self._reasons_for(list(self.options))]
+        return [*super().working(), self._all_reasons("Leave out:")]
 
     def right_answer(self) -> list[str]:
         return sorted(letter for letter, option in self.options.items() if not option.mistake)

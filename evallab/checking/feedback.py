@@ -48,7 +48,7 @@ def incorrect(*paragraphs: str, found: Sequence[Mistake] = (), certain: bool = T
 
 
 def unattempted() -> Feedback:
-    return Feedback("unattempted", "Put your answer in place of `...`, then run both cells again.")
+    return Feedback("unattempted", "Put your answer in place of `...`, then run the cell again.")
 
 
 def with_next_step(feedback: Feedback, next_step: str) -> Feedback:

@@ -24,8 +24,8 @@ from evallab.commands.proofreading import (
 from evallab.commands.solutions import solutions_from
 from evallab.course.bank import Bank, bank_of
 from evallab.course.folder import course_here, notebooks_in
-from evallab.course.notebooks import read
-from evallab.saving import fingerprint, may_replace, write_whole
+from evallab.course.notebooks import is_as_built, read, stamped
+from evallab.saving import may_replace, write_whole
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -78,11 +78,11 @@ def _build_lesson(course: Path, bank: Bank, lesson: str) -> None:
             f"{blank} has been edited since it was built, and may hold someone's answers, so it "
             "was left. Move it out of exercises/ and build again. Exercises are changed in bank/."
         )
-    _run_and_store(_stamped(exercise_from(solutions)), blank)
+    _run_and_store(stamped(exercise_from(solutions)), blank)
 
 
 def _build_solutions(made: NotebookNode | None, path: Path, bank: Bank) -> NotebookNode | None:
-    notebook = _stamped(made) if made else None
+    notebook = stamped(made) if made else None
     if path.exists() and not (made and may_replace(path, is_as_built)):
         notebook = read(path)
         if made:
@@ -91,25 +91,6 @@ def _build_solutions(made: NotebookNode | None, path: Path, bank: Bank) -> Noteb
     if notebook:
         _run_and_store(notebook, path, check_model_answers)
     return notebook
-
-
-def _sources_fingerprint(notebook: NotebookNode) -> str:
-    """Running a notebook, or adding an empty cell, is no edit."""
-    sources = [cell.source for cell in notebook.cells if cell.source.strip()]
-    return fingerprint("\0".join(sources).encode("utf-8"))
-
-
-def _stamped(notebook: NotebookNode) -> NotebookNode:
-    notebook.metadata["evallab"] = {"built": _sources_fingerprint(notebook)}
-    return notebook
-
-
-def is_as_built(content: bytes) -> bool:
-    try:
-        notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):  # the second, for other JSON
-        return False
-    return notebook.metadata.get("evallab", {}).get("built") == _sources_fingerprint(notebook)
 
 
 def _run_and_store(

@@ -1,13 +1,13 @@
 """Making a lesson ready to present in JupyterLab. Only this file knows about jupyterlab-deck."""
 
-import re
 from pathlib import Path
-from urllib.parse import quote
 
 from nbformat import NotebookNode
 
+from evallab.commands.styling import store_style
+
 _STYLESHEET = Path(__file__).with_name("live.css")
-_DECK, _FONTS = "jupyterlab-deck", "@deathbeds/jupyterlab-fonts"
+_DECK = "jupyterlab-deck"
 
 
 def prepare_live_slides(lesson: NotebookNode) -> None:
@@ -25,12 +25,7 @@ def prepare_live_slides(lesson: NotebookNode) -> None:
         elif kind in ("-", "notes"):  # as layers they are no steps; otherwise deck never shows "-"
             cell.metadata[_DECK] = {"layer": "slide"}
     notes = [cell.id for cell, kind in zip(lesson.cells, kinds, strict=True) if kind == "notes"]
-    lesson.metadata[_FONTS] = {"styles": {"@import": _stylesheet(notes)}}
-
-
-def _stylesheet(hidden_ids: list[str]) -> str:
-    """One address that holds it all. As separate rules, saving the notebook would reorder them."""
-    css = re.sub(r"/\*.*?\*/", "", _STYLESHEET.read_text(encoding="utf-8"), flags=re.S)
-    for id in hidden_ids:
+    css = _STYLESHEET.read_text(encoding="utf-8")
+    for id in notes:
         css += f'.jp-Deck [data-jpf-cell-id="{id}"] {{ display: none !important; }}'
-    return f'url("data:text/css,{quote(" ".join(css.split()), safe=" :;,{}[]()=>*!/+")}")'
+    store_style(lesson, css)

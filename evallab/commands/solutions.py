@@ -11,10 +11,12 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from evallab.checking import Choice, Exercise, Function
+from evallab.commands.styling import store_style
 from evallab.course.bank import Bank
 from evallab.course.entries import Entry, naming_the_line
 from evallab.course.folder import notebooks_in
-from evallab.course.notebooks import read
+from evallab.course.notebooks import number_and_title
 
 _ADVICE = "A calculation such as `3 / 8` is as good as a decimal."
 _NAMES_IN_USE = {"np", "ev", "problem", *keyword.kwlist, *dir(builtins)}
@@ -28,7 +30,7 @@ def solutions_from(bank: Bank, lesson: str, course: Path) -> NotebookNode | None
         return None
     settings = vars(bank.module(lesson))
     topics = settings.get("PRACTICE", [e.id for e in entries if e.kind == "drill topic"])
-    cells = list(_opening(lesson, course, settings.get("ADVICE", _ADVICE), exercises[0].id))
+    cells = list(_opening(lesson, course, settings.get("ADVICE", _ADVICE)))
     for number, entry in enumerate(exercises, start=1):
         with naming_the_line(entry.file, entry.line):
             cells += _exercise(number, entry)
@@ -36,7 +38,9 @@ def solutions_from(bank: Bank, lesson: str, course: Path) -> NotebookNode | None
     cells += _practice(topics) if topics else []
     if closing := settings.get("CLOSING") or _link_to_next(lesson, course):
         cells.append(_text("closing", closing))
-    return new_notebook(cells=cells)
+    notebook = new_notebook(cells=cells)
+    store_style(notebook)
+    return notebook
 
 
 def _text(id: str, source: str, **metadata: object) -> NotebookNode:
@@ -47,24 +51,14 @@ def _code(id: str, source: str, **metadata: object) -> NotebookNode:
     return new_code_cell(source, id=id, metadata=metadata)
 
 
-def _number_and_title(lesson: str, course: Path) -> tuple[str, str]:
-    """The title is the lesson's first heading or, where there is no lesson, its file name."""
-    number, _, words = lesson.partition("-")
-    path = course / "notebooks" / f"{lesson}.ipynb"
-    text = "\n".join(cell.source for cell in read(path).cells[:1]) if path.is_file() else ""
-    heading = re.search(r"^# +(?:\d+\. +)?(.+)", text, re.M)
-    title = heading[1].strip() if heading else words.replace("-", " ").capitalize()
-    return number.lstrip("0") or "0", title
-
-
-def _opening(lesson: str, course: Path, advice: str, first_id: str) -> Iterator[NotebookNode]:
-    number, title = _number_and_title(lesson, course)
+def _opening(lesson: str, course: Path, advice: str) -> Iterator[NotebookNode]:
+    number, title = number_and_title(lesson, course)
     has_lesson = (course / "notebooks" / f"{lesson}.ipynb").is_file()
     sentences = [
         f"These go with [lesson {number}](../notebooks/{lesson}.ipynb)." if has_lesson else "",
-        "Replace each `...` with your answer, run that cell, then run the check below it.",
+        "Run the first cell. Then replace each `...` with your answer, and run that cell.",
         advice,
-        f'If you are stuck, run `ev.hint("{first_id}")` in a new cell, with the id from the check.',
+        "If you are stuck, click the hint under the reply.",
     ]
     yield _text("title", f"# Exercises {number}: {title}\n\n{' '.join(filter(None, sentences))}")
     yield _text(
@@ -85,9 +79,18 @@ def _exercise(number: int, entry: Entry) -> Iterator[NotebookNode]:
     if given and isinstance(ast.parse(given).body[-1], ast.Expr):  # it shows a result
         yield _code(f"{id}-given", given)
         given = ""
-    yield _code(f"{id}-answer", f"{given}\n{exercise.answer_code(variable)}".lstrip("\n"))
-    yield _code(f"{id}-check", f'ev.check("{id}", {variable})')
+    answer = "\n".join(filter(None, [given, _letters(exercise), exercise.answer_code(variable)]))
+    gap = "\n" * (3 if isinstance(exercise, Function) else 2)
+    yield _code(f"{id}-answer", f'{answer}{gap}ev.check("{id}", {variable})')
     yield _code(f"{id}-solution", f'ev.solution("{id}")', tags=["solution"])
+
+
+def _letters(exercise: Exercise) -> str:
+    """A line that lets a student answer a choice with `c`, who does not know to write `"c"`."""
+    if not isinstance(exercise, Choice):
+        return ""
+    names, letters = ", ".join(exercise.options), "".join(exercise.options)
+    return f'{names} = {names.upper()} = "{letters}"  # the options; leave this line as it is'
 
 
 def _practice(topics: list[str]) -> list[NotebookNode]:
@@ -98,8 +101,7 @@ def _practice(topics: list[str]) -> list[NotebookNode]:
         _text(
             "practice",
             "## More practice\n\nThis poses a problem with new numbers. Change the seed for "
-            f"another{more}. Drills earn no points; `problem.hint()` and `problem.solution()` "
-            "are there if you need them.",
+            f"another{more}. Drills earn no points.",
         ),
         _code("drill", f'problem = ev.drill("{first}", seed=1)\nproblem'),
         _code("drill-check", "problem.check(...)"),
@@ -110,7 +112,7 @@ def _link_to_next(lesson: str, course: Path) -> str:
     later = [path.stem for path in notebooks_in(course / "notebooks") if path.stem > lesson]
     if not later:
         return ""
-    number, title = _number_and_title(later[0], course)
+    number, title = number_and_title(later[0], course)
     title = re.sub(r"^[A-Z](?=[a-z ])", lambda first: first[0].lower(), title)
     stop = "" if title.endswith("?") else "."
     return f"Next: [lesson {number}, {title}](../notebooks/{later[0]}.ipynb){stop}"

@@ -5,11 +5,11 @@ from random import Random
 from typing import Any
 
 from evallab.checking import Feedback
-from evallab.checking.feedback import with_next_step
 from evallab.course.bank import Bank, current_bank
 from evallab.course.entries import BankError, Entry
 from evallab.display import Panel, box
 from evallab.tutor.history import history
+from evallab.tutor.reply import Reply
 
 
 class Drill(Panel):
@@ -26,7 +26,7 @@ class Drill(Panel):
     def check(self, answer: Any) -> Feedback:
         feedback = self._exercise.check(answer)
         history().note(feedback, self.topic, self.seed)
-        return with_next_step(feedback, "`.hint()` gives a hint.")
+        return Reply(feedback, self._exercise, self.topic, self.seed, ".{}()")
 
     def hint(self) -> Panel:
         self._hints_taken += 1

@@ -30,6 +30,7 @@ class Attempt:
     seed: int | None  # None for an exercise as its notebook has it
     right: bool
     mistakes: dict[str, str]  # the id of each, and what the student was told
+    certain: bool = True  # False where those mistakes were only a guess
     time: float = field(default_factory=time.time)
 
 
@@ -47,6 +48,7 @@ _TYPES: dict[str, Any] = {
     "seed": int | None,
     "right": bool,
     "mistakes": dict,
+    "certain": bool,
     "opened": int,
     "time": int | float,
 }
@@ -64,7 +66,7 @@ class History:
         """A blank is no attempt, so running a fresh copy of a notebook undoes nothing."""
         if feedback.status != "unattempted":
             told = {mistake.id: mistake.explanation for mistake in feedback._found}
-            self.add(Attempt(id, seed, bool(feedback), told))
+            self.add(Attempt(id, seed, bool(feedback), told, feedback.certain))
 
     def add(self, event: Attempt | Help) -> None:
         self.unsaved.append(event)

@@ -4,13 +4,14 @@ from collections import Counter
 from typing import Any
 
 from evallab.checking import Feedback
-from evallab.checking.feedback import TITLES, with_next_step
 from evallab.course.bank import current_bank
-from evallab.display import Panel, box, table
+from evallab.display import Panel
 from evallab.tutor.history import history
+from evallab.tutor.progress import Progress
+from evallab.tutor.reply import Reply
 
 # These last as long as the kernel does.
-_last_checks: dict[str, Feedback] = {}
+_checked: set[str] = set()
 _hints_taken: Counter[str] = Counter()
 
 
@@ -19,10 +20,9 @@ def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
 
     With `strict`, for graders: return None if it is right, and raise AssertionError if not.
     """
-    feedback = with_next_step(
-        current_bank().find(id).item.check(answer), f'`ev.hint("{id}")` gives a hint.'
-    )
-    _last_checks[id] = feedback
+    exercise = current_bank().find(id).item
+    feedback = Reply(exercise.check(answer), exercise, id, None, f'ev.{{}}("{id}")')
+    _checked.add(id)
     history().note(feedback, id)
     if not strict:
         return feedback
@@ -46,20 +46,8 @@ def solution(id: str) -> Panel:
 
 
 def progress() -> Panel:
-    """How the exercises of the running notebook stand, each by its last check."""
-    entries = current_bank().exercises()
-    lessons = {entries[id].lesson for id in _last_checks if id in entries}
-    if not lessons:
-        return box("Progress", "Nothing has been checked yet. Run a cell with `ev.check` first.")
-    rows = []
-    for id, entry in entries.items():
-        if entry.lesson in lessons:
-            status = _last_checks[id].status if id in _last_checks else "unattempted"
-            rows.append([id, TITLES[status], entry.section if status == "incorrect" else ""])
-    columns = 3 if any(row[2] for row in rows) else 2
-    header = ["Exercise", "Last check", "Section to read again"][:columns]
-    title = f"{sum(map(bool, _last_checks.values()))} of {len(rows)} correct"
-    return box(title, table(header, [row[:columns] for row in rows]), kind="progress")
+    """How this notebook's exercises stand, each by its last answer. Elsewhere, the whole course."""
+    return Progress(_checked)
 
 
 def question(id: str) -> Panel:

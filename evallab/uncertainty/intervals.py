@@ -13,14 +13,14 @@ from numpy.typing import ArrayLike
 from evallab import metrics
 from evallab.metrics.confusion import ConfusionMatrix
 from evallab.metrics.inputs import as_array, require_same_rows
-from evallab.metrics.undefined import UndefinedMetricWarning, quietly, warn
+from evallab.metrics.undefined import UndefinedMetricWarning, quietly
 from evallab.records import Metric, record_of
 from evallab.records.interval_recipes import FromCounts, FromLosses, FromRanks
 from evallab.uncertainty.bounds import Bounds, IntervalRequest
 from evallab.uncertainty.counts import from_counts
 from evallab.uncertainty.losses import from_losses
 from evallab.uncertainty.ranks import from_ranks
-from evallab.uncertainty.result import Interval, RoughIntervalWarning
+from evallab.uncertainty.result import Interval, RoughIntervalWarning, warn_once
 from evallab.uncertainty.rows import from_rows
 
 
@@ -92,7 +92,7 @@ def _find_interval(request: IntervalRequest) -> Interval:
         caution = str(caught[0].message) if caught else f"{name} has no finite value here."
         category = UndefinedMetricWarning
     if caution:
-        warn(caution, category)
+        warn_once(caution, category)
     if record and record.takes == "labels":
         name = _with_options(name, options)
     return Interval(

@@ -1,13 +1,37 @@
 """An estimate with its interval, and how it shows itself."""
 
+import io
 import math
+import sys
+from contextlib import redirect_stderr
 from dataclasses import dataclass
 
 from evallab.display import OUTCOME_COLOURS, Panel, box, escape, number
+from evallab.metrics.undefined import warn
+
+_held_back: dict[str, str] = {}  # each caution, and its warning as Python would have printed it
 
 
 class RoughIntervalWarning(UserWarning):
     """The interval may be a poor guide on this input. The message says why."""
+
+
+def warn_once(caution: str, category: type[Warning]) -> None:
+    """In a notebook, the printing waits for the cell's end, in case the result shows it first."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        warn(caution, category)
+        return
+    with redirect_stderr(io.StringIO()) as printed:
+        warn(caution, category)
+    _held_back[caution] = _held_back.get(caution) or printed.getvalue()
+    shell.events.register("post_run_cell", _print_held_back)
+
+
+def _print_held_back(_result: object) -> None:
+    if printed := "".join(_held_back.values()):
+        sys.stderr.write(printed)
+    _held_back.clear()
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,6 +62,7 @@ class Interval:
         return f"The interval excludes 0: A has the {'higher' if self.low > 0 else 'lower'} value."
 
     def _panel(self) -> Panel:
+        _held_back.pop(self.caution or "", None)
         estimate, low, high = self._figures()
         title = f"{self._name}{', A minus B' if self._is_difference else ''}: {estimate}"
         lines = []

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from evallab.commands.build import is_as_built
 from evallab.commands.proofreading import check_questions
 from evallab.commands.solutions import solutions_from
 from evallab.course.bank import Bank, bank_of
 from evallab.course.folder import notebooks_in
-from evallab.course.notebooks import read
+from evallab.course.notebooks import is_as_built, read
 from evallab.saving import may_replace
 
 

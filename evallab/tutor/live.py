@@ -1,0 +1,88 @@
+"""Output that answers clicks, and is still there when the notebook is opened again.
+
+A saved widget reads "model not found". So this output is ordinary HTML, whose controls are
+<details> folds that open even with no kernel. One widget, which is never displayed, reports each
+click on a fold, and the kernel then replaces the output. Saving stores the replacement.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from evallab.display import PURPLE, Panel, box, code, escape
+from evallab.tutor.notebook import person_is_present
+
+_KERNEL = uuid4().hex
+_shown: dict[str, "Live"] = {}
+
+
+class Live:
+    """A subclass draws itself in `panel`, with `control` for each fold, and acts in `clicked`."""
+
+    def panel(self) -> Panel:
+        raise NotImplementedError
+
+    def clicked(self, action: str, opened: bool) -> None:
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        return self.panel().html
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        panel = self.panel()
+        if not person_is_present():  # what a build stores must be the same on every run
+            display(panel)
+            return
+        _messenger()
+        output = uuid4().hex
+        _shown[output] = self
+        display(_marked(panel, output), display_id=output)
+
+
+def control(label: str, action: str, inside: str, *, opened: bool = False, after: str = "") -> str:
+    """The HTML of a fold that reports `action`. `inside` is indented, and `after` is not."""
+    return (
+        f'<details class="ev-control" style="margin:0.5em 0"{" open" * opened}>'
+        f'<summary data-ev-action="{action}" style="cursor:pointer">'
+        f"<strong>{escape(label)}</strong></summary>"
+        f'<div style="margin:0.3em 0 0 1.1em">{inside}</div>{after}</details>'
+    )
+
+
+def send_download(name: str, content: bytes) -> None:
+    _messenger().send({"name": name}, buffers=[content])
+
+
+def _marked(panel: Panel, output: str) -> Panel:
+    html = f'<div data-ev-kernel="{_KERNEL}" data-ev-output="{output}">{panel.html}</div>'
+    return Panel(html, panel.text)
+
+
+def _on_click(_widget: Any, click: dict[str, Any], _buffers: Any) -> None:
+    from IPython.display import update_display
+
+    live = _shown[click["output"]]
+    try:
+        live.clicked(click["action"], click["opened"])
+        panel = live.panel()
+    except Exception as error:  # Jupyter would bury it in the log console
+        problem = f"{code(repr(error))}. Run the cell again."
+        panel = box("That did not work", problem, colour=PURPLE, kind="error")
+    update_display(_marked(panel, click["output"]), display_id=click["output"])
+
+
+@cache
+def _messenger() -> Any:
+    import anywidget
+    import traitlets
+
+    class Messenger(anywidget.AnyWidget):
+        _esm = Path(__file__).with_name("clicks.js").read_text(encoding="utf-8")
+        kernel = traitlets.Unicode(_KERNEL).tag(sync=True)
+
+    messenger = Messenger()
+    messenger.on_msg(_on_click)
+    return messenger
