@@ -1,5 +1,9 @@
 """Function exercises, with answers written as a student might write them."""
 
+import importlib
+import inspect
+import os
+import re
 import sys
 import threading
 import time
@@ -7,10 +11,13 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 
 import evallab as ev
 from evallab.checking import Function, cases, running
+from evallab.commands.kernel import own_kernel
 
 
 def with_a_loop(actual, predicted):
@@ -128,15 +135,115 @@ def spins(actual, predicted):
             continue
 
 
-@pytest.mark.parametrize("function", [spins, lambda y, p: time.sleep(3)])
-def test_a_function_that_never_returns_is_stopped(function, monkeypatch):
+def swallows_everything(actual, predicted):
+    while True:
+        try:
+            while True:
+                print("still here")
+        except:  # noqa: E722
+            pass
+
+
+def one_endless_step(actual, predicted):
+    return sum(range(10**11)) if len(actual) == 3 else 0.5
+
+
+@pytest.fixture
+def impatient(monkeypatch):
     monkeypatch.setattr(running, "SECONDS_A_CALL", 0.3)
+
+
+@pytest.mark.parametrize(
+    "function", [spins, swallows_everything, one_endless_step, lambda y, p: time.sleep(300)]
+)
+def test_a_function_that_never_returns_is_stopped(function, impatient, capfd):
     stdout = sys.stdout
-    assert "too slow" in ev.check("write-accuracy", function).message
+    assert "so I stopped it at line" in ev.check("write-accuracy", function).message
+    assert running._worker.process.poll() is not None
     assert sys.stdout is stdout
-    for worker in (t for t in threading.enumerate() if isinstance(t, running._Worker)):
-        worker.join(60)
-        assert not worker.is_alive()
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_line_and_the_input_of_an_endless_step_are_named(impatient):
+    message = ev.check("write-accuracy", one_endless_step).message
+    assert "`return sum(range(10**11))" in message
+    assert re.search(r"y_true = np.array\(\[\d, \d, \d\]\)", message)
+
+
+def test_an_error_in_another_cell_is_traced_to_the_line_that_called_it():
+    other_cell = {}
+    exec(compile("def helper(y): return y[99]", "other-cell", "exec"), other_cell)
+    helper = other_cell["helper"]
+
+    def mine(actual, predicted):
+        return helper(actual)
+
+    assert "`return helper(actual)`" in ev.check("write-accuracy", mine).message
+
+
+def test_a_crash_costs_only_that_check():
+    assert "crashed Python" in ev.check("write-accuracy", lambda y, p: os._exit(1)).message
+    assert ev.check("write-precision", with_a_loop)
+
+
+def test_a_function_that_cannot_be_copied_is_still_checked_and_stopped(impatient):
+    lock, turns = threading.Lock(), [0]
+
+    def right(actual, predicted):
+        with lock:
+            return np.mean(actual == predicted)
+
+    def endless(actual, predicted):
+        while lock:
+            try:
+                while True:
+                    turns[0] += 1
+            except:  # noqa: E722
+                pass
+
+    assert ev.check("write-accuracy", right)
+    assert "so I stopped it" in ev.check("write-accuracy", endless).message
+    before = turns[0]
+    time.sleep(0.1)
+    assert turns[0] == before > 0
+    with lock:
+        waiting = ev.check("write-accuracy", right).message
+    assert "could not stop it. Choose Kernel › Restart" in waiting
+
+
+def test_a_result_that_cannot_be_copied_or_is_huge_is_described():
+    assert "`generator`" in ev.check("write-accuracy", lambda y, p: (x for x in y)).message
+    assert ev.check("write-accuracy", lambda y, p: np.zeros(10**7)).mistakes == ["array-for-number"]
+
+
+def test_a_students_own_module_is_used_as_it_is_now(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    file = tmp_path / "my_metrics.py"
+    file.write_text("def accuracy(y, p): return 0.5", encoding="utf-8")
+    module = importlib.import_module("my_metrics")
+    assert not ev.check("write-accuracy", module.accuracy)
+    file.write_text("def accuracy(y, p): return (y == p).mean()", encoding="utf-8")
+    assert ev.check("write-accuracy", importlib.reload(module).accuracy)
+
+
+def test_in_a_real_kernel_nothing_prints_into_later_cells():
+    check = "print(ev.check('write-accuracy', {}))".format
+    cells = [
+        "import time, evallab as ev\nev.check\nev.checking.running.SECONDS_A_CALL = 0.3",
+        inspect.getsource(swallows_everything) + check("swallows_everything"),
+        inspect.getsource(one_endless_step) + check("one_endless_step"),
+        "time.sleep(0.5)",
+        "import numpy as np\nscale = 1\ndef same(y, p): return scale * (y == p)",
+        check("lambda y, p: np.mean(same(y, p))"),
+    ]
+    notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells])
+    NotebookClient(notebook, km=own_kernel(), timeout=120).execute(cleanup_kc=True)
+    shown = ["".join(output.text for output in cell.outputs) for cell in notebook.cells]
+    assert "so I stopped it" in shown[1]
+    assert "at line 2, `return sum(range(10**11))" in shown[2]
+    assert shown[3:5] == ["", ""]
+    assert shown[5].startswith("✓ Correct")
+    assert "\nstill here" not in "".join(shown)
 
 
 def test_undefined_cases_are_tried_only_if_the_prompt_says_what_to_return():

@@ -32,6 +32,7 @@ READINGS = {
     -3: ["minus 3", "− 3", "–3", "log2(1/8)", "log₂(0.125)", "log(0.125, 2)", "log10(0.001)"],
     1.8971199849: ["-ln(0.15)", "-np.log(0.15)", "-math.log(.15)", "−ln 0,15", "-log(0.15)"],
     0.1422417571: ["0.85^12", "0.85**12", "0.85¹²"],
+    0.25: ["1 in 4 (25%)", "250 in 1,000", "recall 0.25", "MAE = 1 cm / 4 = 0.25 cm"],
     0.8: ["2*(2/3)/(2/3+1) = 2*0.67/1.67 = 0.80"],
 }
 
@@ -109,7 +110,7 @@ def test_zeros_at_the_end_are_not_too_few_digits():
 
 def test_a_symbolic_number_is_known_by_its_attributes():
     class RootOfTwo:  # as SymPy's sqrt(2) looks from outside
-        is_number, is_real, is_Float = True, True, False
+        is_number, is_extended_real, is_Float = True, True, False
 
         def __float__(self):
             return math.sqrt(2)

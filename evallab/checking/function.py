@@ -14,12 +14,13 @@ from typing import Any
 import numpy as np
 
 from evallab.checking import python_slips
+from evallab.checking.calling import AskedForInput, Call, StillRunning, TooSlow
 from evallab.checking.cases import Case
 from evallab.checking.exercise import Exercise
 from evallab.checking.feedback import Feedback, correct, incorrect, unattempted
 from evallab.checking.measuring import method_of
 from evallab.checking.replies import explanation_of
-from evallab.checking.running import SECONDS_A_CALL, AskedForInput, Call, TooSlow, call_on_each
+from evallab.checking.running import SECONDS_A_CALL, Crashed, call_on_each
 from evallab.checking.wrong_functions import WrongFunctions
 from evallab.display import code, number
 from evallab.metric_steps.general import RETURN_IN_LOOP, TOTAL_OVERWRITTEN
@@ -199,6 +200,11 @@ def _fault(call: Call) -> tuple[str, list[Mistake]] | None:
             f"Your function was too slow (the limit is {SECONDS_A_CALL} seconds), so I stopped it"
         )
         return f"{slow}{call.where}. Does every loop end? This was the input:", []
+    if isinstance(error, StillRunning):
+        slow = f"Your function was too slow{call.where}, and I could not stop it."
+        return f"{slow} Choose Kernel › Restart Kernel to end it. This was the input:", []
+    if isinstance(error, Crashed):
+        return "Your function crashed Python. Does it fill the memory? This was the input:", []
     if isinstance(error, AskedForInput):
         return f"Your function calls `input`{call.where}. Use its arguments, such as these:", []
     if error is not None:

@@ -30,7 +30,7 @@ def read_number(answer: Any, *, count: bool = False) -> Given:
     if isinstance(answer, str):
         return read_text(answer, count)
     from_sympy = getattr(answer, "is_number", None) is True
-    if from_sympy and answer.is_real is False and answer.is_finite:
+    if from_sympy and answer.is_extended_real is False:
         answer = complex(answer)
     elif from_sympy:
         answer = Decimal(str(answer)) if answer.is_Float else float(answer)

@@ -1,127 +1,152 @@
-"""Calling a student's function so that nothing it does can stop the notebook.
+"""Running a student's function so that nothing it does can stop the notebook.
 
-It runs in a thread, because signals work neither on Windows nor outside the main thread.
+A copy of it runs in a second process, which is kept for the next check, and killed if it takes
+too long. This needs neither fork nor signals, which Windows lacks.
 """
 
-import builtins
-import ctypes
+import atexit
 import io
+import linecache
+import marshal
+import os
+import pickle
+import re
+import subprocess
 import sys
 import threading
-import time
-import traceback
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
-from typing import Any
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from types import CodeType
+from typing import IO, Any, cast
 
-import numpy as np
+import cloudpickle
 
+from evallab.checking.calling import Call, Caller, StillRunning, TooSlow, file_of
+from evallab.checking.worker import own_modules
 from evallab.display import code
 
 SECONDS_A_CALL = 2
-_SECONDS_IN_ALL = 20
+# The grader turns this off. Its kernels are already processes that it watches and can kill.
+use_a_worker = True
+
+Cases = Sequence[tuple[Any, ...]]
 
 
-class TooSlow(BaseException):
-    """Not an Exception, so that the student's own `except Exception` lets it through."""
+class Crashed(BaseException):
+    """The function ended the process that it ran in."""
 
 
-class AskedForInput(BaseException):
-    pass
+class _CannotCopy(Exception):
+    """The function uses or returns something, such as an open file, that stays in its process."""
 
 
-@dataclass
-class Call:
-    result: Any = None
-    error: BaseException | None = None
-    printed: bool = False
-    where: str = ""  # such as " at line 3, `return a / b`"
+class _Copier(cloudpickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle would forget which cell it came from
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
 
 
-class _Sink(io.TextIOBase):
-    used = False
+class _Worker:
+    def __init__(self) -> None:
+        self.log = TemporaryFile()  # noqa: SIM115
+        path = os.pathsep.join([str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")])
+        # With -P, a student's own random.py or numbers.py cannot keep it from starting.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", "from evallab.checking.worker import serve; serve()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.log,
+            env=os.environ | {"PYTHONPATH": path.strip(os.pathsep), "MPLBACKEND": "agg"},
+        )
+        self.requests = cast(IO[bytes], self.process.stdin)
+        self.replies = cast(IO[bytes], self.process.stdout)
+        atexit.register(self.kill)
 
-    def write(self, text: str) -> int:
-        self.used = True
-        return len(text)
+    def calls(self, work: bytes, count: int, file: str) -> list[Call]:
+        self.requests.write(pickle.dumps((str(Path.cwd()), sys.path, SECONDS_A_CALL, work)))
+        self.requests.flush()
+        calls: list[Call] = []
+        while len(calls) < count and not (calls and calls[-1].is_last):
+            calls.append(self._next_call(file))
+        if isinstance(calls[-1].error, TooSlow | StillRunning):
+            self.kill()
+            calls[-1].error = TooSlow()
+        return calls
 
+    def _next_call(self, file: str) -> Call:
+        try:
+            message = pickle.load(self.replies)
+        except (EOFError, pickle.UnpicklingError):
+            return self._last_words(file)
+        try:
+            return pickle.loads(message)
+        except Exception as error:
+            raise _CannotCopy from error
 
-def _refuse_input(*_: Any) -> Any:
-    raise AskedForInput
+    def _last_words(self, file: str) -> Call:
+        self.log.seek(0)
+        log = self.log.read().decode("utf-8", "replace")
+        self.kill()
+        if "Timeout (" not in log:
+            return Call(error=Crashed())
+        line = re.search(rf'{re.escape(Path(file).name)}", line (\d+)', log) if file else None
+        return Call(error=TooSlow(), line=int(line[1]) if line else None)
 
-
-class _Worker(threading.Thread):
-    def __init__(self, function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> None:
-        super().__init__(daemon=True)
-        self.function, self.cases = function, cases
-        self.calls: list[Call] = []
-        self.output = _Sink()
-        self.began = self.call_began = time.monotonic()
-        self.abandoned = False
-
-    def run(self) -> None:
-        for case in self.cases:
-            self.output.used, self.call_began = False, time.monotonic()
-            try:
-                fresh = [part.copy() if isinstance(part, np.ndarray) else part for part in case]
-                with np.errstate(all="ignore"):
-                    call = Call(self.function(*fresh), printed=self.output.used)
-            except BaseException as error:
-                call = Call(
-                    error=error, where=self.own_line(traceback.extract_tb(error.__traceback__))
-                )
-            self.calls.append(call)
-            if self.abandoned or not isinstance(call.error, ZeroDivisionError | None):
-                return
-
-    def own_line(self, stack: traceback.StackSummary) -> str:
-        source = getattr(getattr(self.function, "__code__", None), "co_filename", None)
-        for frame in reversed(stack):
-            if frame.filename == source:
-                return f" at line {frame.lineno}" + (f", {code(frame.line)}" if frame.line else "")
-        return ""
-
-    def stack(self) -> traceback.StackSummary:
-        frame = sys._current_frames().get(self.ident or 0)
-        return traceback.extract_stack(frame) if frame else traceback.StackSummary()
-
-    def is_overdue(self) -> bool:
-        now = time.monotonic()
-        if any("importlib._bootstrap" in frame.filename for frame in self.stack()):
-            self.call_began = now  # a slow first `import sklearn` is not the function's fault
-        return now > min(self.call_began + SECONDS_A_CALL, self.began + _SECONDS_IN_ALL)
-
-    def stop(self) -> None:
-        self.abandoned = True
-        for _ in range(20):  # a bare `except:` may swallow the first few
-            if self.is_alive():
-                thread = ctypes.c_ulong(self.ident or 0)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
-                self.join(0.01)
+    def kill(self) -> None:
+        atexit.unregister(self.kill)
+        self.process.kill()
+        self.process.wait()
+        for stream in (self.requests, self.replies, self.log):
+            with suppress(OSError):
+                stream.close()
 
 
-def call_on_each(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Call]:
+_worker: _Worker | None = None
+_one_at_a_time = threading.Lock()
+
+
+def call_on_each(function: Callable[..., Any], cases: Cases) -> list[Call]:
     """One call for each case, ending early at an error other than a division by zero."""
-    worker = _Worker(function, cases)
-    real_input, builtins.input = builtins.input, _refuse_input
-    real_hook, threading.excepthook = threading.excepthook, lambda _: None
+    calls: list[Call] = []
+    if use_a_worker and cases:
+        with _one_at_a_time, suppress(_CannotCopy, OSError):
+            calls = _in_the_worker(function, cases)
+    if not calls:
+        Caller(function, cases, calls.append).supervise(SECONDS_A_CALL)
+    for call in calls:
+        if call.line:
+            text = linecache.getline(file_of(function), call.line).strip()
+            call.where = f" at line {call.line}" + (f", {code(text)}" if text else "")
+    return calls[: len(cases)]
+
+
+def _in_the_worker(function: Callable[..., Any], cases: Cases) -> list[Call]:
+    global _worker
+    work = _copied(function, cases)
+    if _worker and _worker.process.poll() is not None:
+        _worker.kill()
+        _worker = None
+    _worker = _worker or _Worker()
     try:
-        with redirect_stdout(worker.output), redirect_stderr(_Sink()):
-            worker.start()
-            try:
-                return _wait_for(worker)
-            finally:
-                worker.stop()
-    finally:
-        builtins.input, threading.excepthook = real_input, real_hook
+        return _worker.calls(work, len(cases), file_of(function))
+    except BaseException:  # the notebook's stop button, too
+        _worker.kill()
+        raise
 
 
-def _wait_for(worker: _Worker) -> list[Call]:
-    while True:
-        worker.join(0.1)
-        if not worker.is_alive():
-            return worker.calls
-        if worker.is_overdue():
-            finished = worker.calls[: len(worker.cases) - 1]
-            return [*finished, Call(error=TooSlow(), where=worker.own_line(worker.stack()))]
+def _copied(function: Callable[..., Any], cases: Cases) -> bytes:
+    """The function with the variables that it uses, as they are now."""
+    copy = io.BytesIO()
+    with ExitStack() as undo:
+        for name, module in own_modules().items():
+            if name not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            _Copier(copy).dump((function, cases))
+        except Exception as error:
+            raise _CannotCopy from error
+    return copy.getvalue()

@@ -12,6 +12,7 @@ from evallab.checking.digits import Given, Unreadable, agrees, digits_of, too_fe
 from evallab.checking.size import TOO_LARGE
 from evallab.checking.units import same_unit
 from evallab.display import code
+from evallab.records import METRICS
 
 _LONGEST = 300
 _DEEPEST = 20
@@ -19,6 +20,7 @@ _WORDS = {"undefined": math.nan, "not defined": math.nan, "nan": math.nan}
 _WORDS |= {"inf": math.inf, "infinity": math.inf, "infinite": math.inf, "∞": math.inf}
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SIGNS = str.maketrans("−–—×·⋅∙∗÷⁄∕º。", "---*****///°.")
+_METRIC_NAMES = "|".join(re.escape(metric.name) for metric in METRICS)
 # Other ways to write what the grammar knows, replaced in this order.
 _REWRITES = [
     *((rf"\b{word}\b", str(value)) for value, word in enumerate(_SMALL_NUMBERS.split())),
@@ -39,7 +41,10 @@ _REWRITES = [
     (r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?=,\d{3}\b|\.\d),?", lambda m: m[0].replace(",", "")),
     (r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?=,\d)", lambda m: m[0].replace(".", "")),
     # In "0.75 (45/60)" the bracket says the number again. It does not multiply it.
-    (r"(^|= ?)([\d.,/]+ ?%?) \(([\d.,/]+ ?%?|\d+ out of \d+)\)$", r"\1\2 = \3"),
+    (r"(?<=[\d%])(?<!log2)(?<!log10) \(([\d.,/]+ ?%?|\d+ out of \d+)\)$", r" = \1"),
+    # "23 cm / 5 = 4.6 cm" needs its unit only once.
+    (r"(?<=\d) ?([a-z]+)(?= ?[-+*/)].*\d ?\1$)", ""),
+    (rf"^({_METRIC_NAMES}) (?=-?[\d.]+ ?%?$)", r"\1 = "),
 ]
 _EQUALS = r"[-=]>|[=≈≃≅~→]+|(?<=[a-z²)]) ?:|(?<=[a-z]\d):|\b(?:is|equals|it's)\b"
 _HEDGE = r"[<>≤≥≠±;]|!=|\b(?:or|not|maybe|either|between|than|least|most|above|below|under|over)\b"
@@ -106,7 +111,7 @@ def _spelt_fraction(match: re.Match[str]) -> str:
 
 def _comma_readings(text: str, count: bool) -> Iterator[str]:
     """The text with points for decimal commas. "1,100" has two readings, unless more is known."""
-    thousands = count or re.search(rf"{_CURRENCY}|\d\.\d", text)
+    thousands = count or re.search(rf"{_CURRENCY}|\d\.\d|\d (?:in|out of) \d", text)
     both = not thousands and re.search(_THOUSANDS_OR_DECIMAL, text)
     for joint in ["", "."] if both else [""]:
         joined = re.sub(_THOUSANDS_OR_DECIMAL, rf"\1{joint}\2", text)

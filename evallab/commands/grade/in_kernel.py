@@ -18,7 +18,7 @@ from time import monotonic
 from typing import Any, TypedDict
 
 import evallab
-from evallab.checking import Feedback
+from evallab.checking import Feedback, running
 from evallab.checking.running import SECONDS_A_CALL
 from evallab.course.bank import current_bank, use_course
 from evallab.course.notebooks import checks_in
@@ -73,6 +73,7 @@ def prepare(
     shell: Any, results: str, course: str, exercise_ids: list[str], imports: list[str]
 ) -> None:
     use_course(Path(course))  # wherever the notebook goes, and whatever bank/ it finds there
+    running.use_a_worker = False
     _record_checks(Path(results))
     shell.ast_transformers.append(_ToRealCheck(exercise_ids))
     _drop_output(shell)
