@@ -30,6 +30,7 @@ def _slowest_check(id: str) -> float:
     """Each exercise is made afresh, as on its first check, and given right and wrong answers."""
     entry = current_bank().exercises()[id]
     answers = [entry.item.right_answer(), *(answer for _, answer in entry.item.wrong_answers())]
+    entry.item.check(answers[0])  # starts the process that functions run in
     seconds = []
     for answer in answers[:3]:
         del entry.item
@@ -46,7 +47,9 @@ def _cold_run(path: Path) -> tuple[float, float]:
     def watch() -> None:
         while not done.wait(0.05):
             with suppress(psutil.Error):
-                peaks.extend(c.memory_info().rss / 1e6 for c in psutil.Process().children())
+                for kernel in psutil.Process().children():
+                    with_worker = (kernel, *kernel.children())
+                    peaks.append(sum(process.memory_info().rss for process in with_worker) / 1e6)
 
     threading.Thread(target=watch).start()
     start = perf_counter()
