@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evallab as ev
-from evallab.checking.construct import Construct
+from evallab.checking import Construct, Number, Value
 from evallab.checking.reading import Unreadable, agrees, read_number, too_few_digits
 from evallab.checking.units import unit_complaint
 from evallab.steps.mistake import Mistake
@@ -83,6 +83,7 @@ def test_any_text_is_read_or_refused(text):
 
 def test_a_count_has_no_decimal_comma():
     assert read_number("1,100", count=True).value == 1100
+    assert Number(Value(1100, count=True)).check("1,100")
 
 
 def test_the_working_is_kept_in_order():
@@ -98,6 +99,7 @@ def test_a_plain_log_is_natural_unless_the_result_shows_otherwise():
     assert "natural" in read_number("-log(0.15)").note
     on_a_calculator = read_number("-log(0.15) = 0.824")
     assert (on_a_calculator.value, on_a_calculator.note) == (0.824, "I read `log` as base 10.")
+    assert "I read `log` as the natural" in ev.check("covid-precision", "-log(0.15)").message
     assert read_number("log loss = -np.log(0.15)").note == ""
 
 

@@ -17,14 +17,15 @@ from evallab.steps.mistake import Mistake
 
 
 def _read(answer: Any, value: Value, prompt: str) -> Given:
-    given = read_number(answer)
+    given = read_number(answer, count=value.count)
     if complaint := unit_complaint(given.unit, value.unit, prompt):
         raise Unreadable(complaint)
     return given
 
 
 def _repeated(answer: Any, given: Given) -> str:
-    return f"You answered {code(answer if isinstance(answer, str) else number(given.value, 6))}."
+    typed = answer if isinstance(answer, str) else number(given.value, 6)
+    return f"You answered {code(typed)}. {given.note}".strip()
 
 
 @dataclass
