@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from evallab.checking.reading import Given, agrees, shortest_forms
-from evallab.display import number
+from evallab.display import number, stack
 from evallab.metric_steps.general import writing_down
 from evallab.steps.mistake import Mistake, Wrong
 from evallab.steps.routes import Calculation, Route
 from evallab.steps.slips import slips_in
 from evallab.steps.step import Step, constant
+from evallab.working.steps import step_by_step
 
 
 @dataclass
@@ -100,7 +101,10 @@ class Value:
             )
 
     def working(self) -> object:
-        return self.explained() if self.explained else f"The answer is {number(self.right)}."
+        if self.explained:
+            return self.explained()
+        steps = step_by_step(self.calculation, self.names)
+        return stack(*steps, f"The answer is {number(self.right)}.")
 
 
 def _on_paper(step: Step) -> Step:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from evallab.steps.routes import GIVEN, Calculation, Route
-from evallab.steps.step import apply, inputs_of
+from evallab.steps.step import Step, apply, inputs_of
 from evallab.steps.terms import Term, as_term
 
 _LONGEST = 130  # characters
@@ -22,6 +22,14 @@ def retraced(calculation: Calculation, route: Route) -> Term | None:
         if term.sign and len(term.written().replace("*", "")) <= longest:
             return term
     return None
+
+
+def step_in_numbers(calculation: Calculation, step: Step) -> Term:
+    """The right operation of a step that gives one number, with its inputs filled in."""
+    results = calculation.right.results
+    known = {name: _terms(results[name]) for name in inputs_of(step.right)}
+    term = as_term(_in_terms(step.right, known, results[step.name]))
+    return term if len(term.written()) <= _LONGEST else Term(term.value)
 
 
 def _trace(calculation: Calculation, route: Route, briefly: bool) -> Term:
