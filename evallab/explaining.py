@@ -8,8 +8,10 @@ from evallab import metrics
 from evallab.display import OUTCOME_COLOURS, Panel, box
 from evallab.metrics.undefined import UndefinedMetricWarning, quietly
 from evallab.records import METRICS, record_of
+from evallab.steps.routes import Calculation
 from evallab.working import matrices, rankings
 from evallab.working.notation import sentence
+from evallab.working.steps import step_by_step
 
 __all__ = ["explain"]
 
@@ -40,13 +42,42 @@ def explain(metric: Callable[..., Any], *data: Any, **options: Any) -> Working:
     arguments = signature(metric).bind(*data, **options)
     arguments.apply_defaults()
     with quietly():
-        parts = write(value, **arguments.arguments)
+        parts = _written(write, value, _calculation(metric, data, options), arguments.arguments)
     reasons = [sentence(str(w.message)) for w in caught if w.category is UndefinedMetricWarning]
     panel = box(title, *parts, *reasons, colour=OUTCOME_COLOURS["TN"], kind="working")
     return Working(panel, value)
 
 
-def _writer(metric: Any) -> tuple[str, Callable[..., list[Panel]]]:
+def _calculation(metric: Any, data: Any, options: dict[str, Any]) -> Callable[[], Calculation]:
+    """Put off until it is needed, since some data have no steps."""
+
+    def make() -> Calculation:
+        record = record_of(metric)
+        method = record.method(options) if record and record.method else None
+        if method is None:
+            raise ValueError(f"The record of {metric.__name__} has no steps to print.")
+        return Calculation(method.steps, method.given(*data, **options))
+
+    return make
+
+
+def _written(
+    write: Callable[..., list[Panel]] | None,
+    value: Any,
+    calculation: Callable[[], Calculation],
+    arguments: dict[str, Any],
+) -> list[Panel]:
+    """A layout gets what its parameters name. With no layout, the steps are listed in order."""
+    if write is None:
+        return step_by_step(calculation())
+    wanted = signature(write).parameters
+    if "steps" not in wanted:
+        return write(value, **arguments)
+    own = {name: argument for name, argument in arguments.items() if name in wanted}
+    return write(value, calculation().right.results, **own)
+
+
+def _writer(metric: Any) -> tuple[str, Callable[..., list[Panel]] | None]:
     if record := record_of(metric):
         return record.title, record.write_working
     if isfunction(metric) and (writer := _TABLES_AND_CURVES.get(metric)):

@@ -172,3 +172,14 @@ def test_bold_marks_never_show_as_stars(id):
     for _, answer in NUMERIC[id].wrong_answers():
         html = re.sub(r"<code>.*?</code>", "", NUMERIC[id].check(answer)._repr_html_())
         assert "*" not in html
+
+
+def test_an_authors_steps_print_as_its_working():
+    steps = [
+        Step("gaps", "What is the gap?", lambda a, b: a - b),
+        Step("total", "What is their total?", lambda gaps: gaps.sum()),
+    ]
+    exercise = Number(by_steps(steps, {"a": [9, 5], "b": [2, 1]}, names=["Ada", "Bo"]))
+    shown = " ".join(repr(exercise.worked()).split())
+    assert "Ada 7 Bo 4" in shown
+    assert "What is their total? 7 + 4 = **11**" in shown

@@ -17,9 +17,10 @@ from evallab.steps.step import Step
 
 
 def given(
-    y_true: Any, y_prob: Any, *, pos_label: Any = None, labels: Any = None, **_: Any
+    y_true: Any, y_prob: Any, *, pos_label: Any = None, labels: Any = None, eps: Any = None
 ) -> dict[str, Any]:
     truth, table = checked_probabilities(y_true, y_prob, pos_label, labels)
+    table = np.clip(table, eps, 1 - eps) if eps else table
     y = p = np.full(len(truth), np.nan)
     if table.ndim == 1:
         y, p, table = truth * 1.0, table, np.column_stack([1 - table, table])

@@ -42,8 +42,9 @@ class Metric:
     interval: FromCounts | FromLosses | FromRanks | None = None
     # Takes the metric's options. With no steps, the checker can name no mistake in this metric.
     method: Callable[[Mapping[str, Any]], Method | None] | None = None
-    # Takes the metric's value and then the metric's own arguments, by name.
-    write_working: Callable[..., list[Panel]]
+    # Lays the working out. It takes the metric's value, and then `steps` (their results) or the
+    # metric's own arguments, by name. With none, `explain` lists the steps in order.
+    write_working: Callable[..., list[Panel]] | None = None
 
     @property
     def id(self) -> str:

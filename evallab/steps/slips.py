@@ -24,8 +24,8 @@ MISPLACED = Mistake(
 MISCOPIED = Mistake("miscopied", "The method is right, but {other} was written in place of {item}.")
 MISCALCULATED = Mistake(
     "miscalculated",
-    "The method is right, but the {other}{item} is not. Look for a small slip in copying or "
-    "arithmetic.",
+    "The method is right, but the number {other}{item} is wrong. Look for a small slip in "
+    "copying or arithmetic.",
 )
 _LOOKS_LIKE = {"0": "69", "1": "7", "3": "58", "4": "9", "5": "36", "6": "05", "7": "1", "8": "3"}
 
@@ -75,7 +75,7 @@ def _at_step(
             return np.concatenate([result[:i], [wrong], result[i + 1 :]])
 
         for wrong, weight in _look_alikes(result[i]):
-            noun = item if step.parts else f"the number for {item}"
+            noun = item if step.parts else f"the {number(wrong)} for {item}"
             mistake, factor = _in_one_number(step, result[i], wrong, noun, f" for {item}")
             yield mistake, changed(wrong), factor * weight, (i, f"{wrong - result[i]:+g}")
         if step.summed:
@@ -98,7 +98,7 @@ def _in_one_number(
     """The slip, and how much likelier this step makes it."""
     if step.counted and abs(wrong - right) <= 2:
         return _about(MISCOUNTED, noun), 4
-    if step.counted and where:
+    if step.counted and step.parts:
         return _about(MISCOPIED, noun, number(wrong)), 1
     return _about(MISCALCULATED, where, number(wrong)), 1
 
@@ -144,5 +144,5 @@ def _is_done_by_hand(result: Any) -> bool:
 
 
 def _about(mistake: Mistake, item: str, other: str = "") -> Mistake:
-    text = mistake.explanation.replace("{item}", item).replace("{other}", other)
+    text = mistake.explanation.replace("{item}", item).replace("{other}", other.replace("-", "−"))
     return replace(mistake, explanation=text[0].upper() + text[1:], generic=True)

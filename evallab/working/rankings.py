@@ -23,6 +23,7 @@ from evallab.working.notation import (
     sentence,
     short_table,
 )
+from evallab.working.steps import Results
 
 _FOUND = frac(name("TP"), name("all positives"))
 
@@ -70,13 +71,12 @@ def pr_curve(value: PrCurve, y_true: Any, y_score: Any, pos_label: Any) -> list[
     ]
 
 
-def roc_auc(value: float, y_true: Any, y_score: Any, pos_label: Any) -> list[Panel]:
-    positive, scores = scored_cases(y_true, y_score, pos_label)
-    positives, negatives = np.sort(scores[positive])[::-1], np.sort(scores[~positive])
-    below = np.searchsorted(negatives, positives, side="left")
+def roc_auc(value: float, steps: Results) -> list[Panel]:
+    positives, negatives = steps["stops"], np.sort(steps["scores"][~steps["positive"]])
+    below = steps["wins"]
     level = np.searchsorted(negatives, positives, side="right") - below
-    wins, ties, pairs = int(below.sum()), int(level.sum()), len(positives) * len(negatives)
-    steps = [
+    wins, ties, pairs = int(below.sum()), int(steps["ties"]), int(steps["pairs"])
+    written = [
         name("AUC"),
         frac(
             rf"{name('wins')} + 0.5 \times {name('ties')}",
@@ -85,7 +85,7 @@ def roc_auc(value: float, y_true: Any, y_score: Any, pos_label: Any) -> list[Pan
         frac(rf"{wins} + 0.5 \times {ties}", rf"{len(positives)} \times {len(negatives)}"),
     ]
     if not pairs:
-        return [equation(*steps, decimal(value))]
+        return [equation(*written, decimal(value))]
     if max(len(positives), len(negatives)) <= MOST_ROWS:
         evidence = _pair_grid(positives, negatives[::-1])
     else:
@@ -97,7 +97,7 @@ def roc_auc(value: float, y_true: Any, y_score: Any, pos_label: Any) -> list[Pan
         )
     return [
         evidence,
-        equation(*steps, *lowest_terms(Fraction(2 * wins + ties, 2 * pairs)), decimal(value)),
+        equation(*written, *lowest_terms(Fraction(2 * wins + ties, 2 * pairs)), decimal(value)),
         sentence(
             f"Of {count(pairs, 'pair')} of one positive and one negative, the positive scores "
             f"higher (a win, worth 1) in {wins:,} and the same (a tie, worth ½) in {ties:,}."
@@ -115,10 +115,10 @@ def _pair_grid(positives: np.ndarray, negatives: np.ndarray) -> Panel:
     )
 
 
-def average_precision(value: float, y_true: Any, y_score: Any, pos_label: Any) -> list[Panel]:
-    tp, fp, thresholds = sweep(*scored_cases(y_true, y_score, pos_label))
-    new = np.diff(tp, prepend=0)
-    new, tp, called, thresholds = (v[new > 0] for v in (new, tp, tp + fp, thresholds))
+def average_precision(value: float, steps: Results) -> list[Panel]:
+    # Positives with one score share a row.
+    _, rows, new = np.unique(-steps["stops"], return_index=True, return_counts=True)
+    thresholds, tp, called = (steps[step][rows] for step in ("stops", "found", "called"))
     positives, terms = int(new.sum()), new * tp / called
     formula = frac(rf"\sum {name('new')} \times {name('precision')}", name("positives"))
     if not positives:
@@ -129,17 +129,17 @@ def average_precision(value: float, y_true: Any, y_score: Any, pos_label: Any) -
         lambda i: [_score(thresholds[i]), new[i], _share(tp[i], called[i]), terms[i]],
         ["total", positives, "", terms.sum()],
     )
-    steps = quotient(terms.sum(), positives)
+    fractions = quotient(terms.sum(), positives)
     if len(new) <= MOST_ROWS:
         tops, bottoms = (new * tp).tolist(), called.tolist()
         exact = sum(map(Fraction, tops, bottoms), Fraction()) / positives
         written = [frac(s, positives) for s in added(list(map(frac, tops, bottoms)))]
-        steps = [*(written or steps[:1]), *lowest_terms(exact)]
+        fractions = [*(written or fractions[:1]), *lowest_terms(exact)]
     return [
         evidence,
-        equation(name("AP"), formula, *steps, decimal(value)),
+        equation(name("AP"), formula, *fractions, decimal(value)),
         sentence(
             f"As the threshold falls past each positive, precision averages {number(value)}; "
-            f"one score for everybody would give {number(positives / len(y_true))}."
+            f"one score for everybody would give {number(positives / len(steps['scores']))}."
         ),
     ]

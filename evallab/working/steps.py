@@ -1,6 +1,7 @@
 """The working of any calculation, printed from its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from evallab.steps.retracing import step_in_numbers
 from evallab.steps.routes import Calculation
 from evallab.steps.slips import item_names
 from evallab.working.notation import short_table
+
+Results = Mapping[str, Any]  # of the data and of every step, by name
 
 
 def step_by_step(calculation: Calculation, names: Sequence[str] = ()) -> list[Panel]:
