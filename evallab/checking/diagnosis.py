@@ -13,6 +13,7 @@ from evallab.checking.values import Value
 from evallab.steps.mistake import Mistake
 from evallab.steps.retracing import retraced
 from evallab.steps.routes import Route
+from evallab.steps.slips import MISCALCULATED, MISCOPIED
 
 _CHANCE = 5  # the weight of all the ways to be wrong that we do not know
 _SHARE_TO_STATE = 0.9
@@ -48,6 +49,7 @@ class Diagnosis(NamedTuple):
     offered: list[Reading]  # none, one or two
     certain: bool
     mistakes: list[Mistake]  # of those offered, and any other common one that fits as well
+    could_be_elsewhere: bool = False  # the same slip in another item gives the same number
 
 
 def readings_of(value: Value, given: Given) -> list[Reading]:
@@ -75,10 +77,18 @@ def conclude(value: Value, given: Given, readings: Iterable[Reading]) -> Diagnos
     common = [r for r in ranked if r.is_one_mistake and not r.route.mistakes[0].generic]
     common = [r for r in common if r is best or value.is_written_as(r.route.value, given)]
     offered = common[:2]
-    if sum(r.weight for r in ranked if r.ids == best.ids) >= _SHARE_TO_ASK * total:
+    if sum(r.weight for r in ranked if _kind(r) == _kind(best)) >= _SHARE_TO_ASK * total:
         rivals = [r for r in ranked if r.weight >= _RIVAL * best.weight or r in common]
-        offered = [best, *[rival for rival in rivals if rival.ids != best.ids][:1]]
-    return Diagnosis(offered, False, [m for r in (*offered, *common) for m in r.route.mistakes])
+        offered = [best, *[rival for rival in rivals if _kind(rival) != _kind(best)][:1]]
+    alike = [r for r in ranked if _kind(r) == _kind(best) and r.weight >= best.weight / 2]
+    mistakes = [m for reading in (*offered, *common) for m in reading.route.mistakes]
+    places = {reading.route.turns[0].detail[:2] for reading in alike}
+    return Diagnosis(offered, False, mistakes, could_be_elsewhere=len(places) > 1)
+
+
+def _kind(reading: Reading) -> tuple[str, ...]:
+    """A bare number cannot tell a slip in copying from one in arithmetic."""
+    return (MISCALCULATED.id,) if reading.ids == (MISCOPIED.id,) else reading.ids
 
 
 def _fit(value: Value, route: Route, given: Given) -> float:
@@ -96,13 +106,13 @@ def _chance_of_writing(result: float, given: Given, is_count: bool) -> float:
         return 1
     if is_count or not given.digits:
         return 0
-    place = _last_place(given.digits)
-    # The exercises ask for three figures, so few people give two.
-    chance = 0.7 if given.digits.adjusted() - place >= 2 else 0.2
-    exact, unit = Decimal(f"{result:.12g}"), Decimal(1).scaleb(place)
+    exact, place = Decimal(f"{result:.12g}"), _last_place(given.digits)
+    # The exercises ask for three figures, so few people give two. Python drops the 0 of 0.250.
     for rounding, factor in ((ROUND_HALF_UP, 1), (ROUND_DOWN, 0.12)):
-        if (exact / unit).to_integral_value(rounding) * unit == given.digits:
-            return chance * factor
+        for last, chance in ((min(place, given.digits.adjusted() - 2), 0.7), (place, 0.2)):
+            unit = Decimal(1).scaleb(last)
+            if (exact / unit).to_integral_value(rounding) * unit == given.digits:
+                return chance * factor
     return 0
 
 

@@ -16,7 +16,12 @@ def reply_to_wrong(value: Value, given: Given, said: str, readings: list[Reading
     """`said` repeats the student's answer."""
     diagnosis = conclude(value, given, readings)
     perfect_score = value.share and given.value == 1  # a claim, and not a rounding
-    if not value.count and not perfect_score and too_few_digits(given, value.right):
+    is_exactly_a_mistake = any(
+        r.is_one_mistake and not r.route.mistakes[0].generic and r.route.value == given.value
+        for r in diagnosis.offered
+    )
+    may_be_short = not (value.count or perfect_score or is_exactly_a_mistake)
+    if may_be_short and too_few_digits(given, value.right):
         others = [r for r in diagnosis.offered if r.is_one_mistake]
         rest = _in_words(value, Diagnosis(others, False, [])) if others else ""
         found = [*(m for reading in others for m in reading.route.mistakes), TOO_FEW_DIGITS]
@@ -47,6 +52,8 @@ def _in_words(value: Value, diagnosis: Diagnosis) -> str:
         (f"You did {working}. " if working else "") + explanation_of(route.mistakes)
         for working, route in zip(workings, routes, strict=True)
     ]
+    if diagnosis.could_be_elsewhere:
+        ways[0] += " The same slip in another place would also give your number."
     if len(ways) == 1:
         return f"I am not sure how you got it. Is this what happened?\n\n- {ways[0]}"
     items = "\n".join(f"- {way}" for way in ways)
