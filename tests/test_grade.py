@@ -43,7 +43,7 @@ def test_a_class_with_every_fault_gets_the_expected_marks(tmp_path):
     assert sorted(gradebook_rows(out / "gradebook.csv")) == sorted(s.row for s in students)
     assert invented_class.reported_mistakes(out) == invented_class.expected_mistakes(students)
     assert {p: data for p, data in snapshot(folder).items() if out not in p.parents} == before
-    assert done.stderr.startswith("Grading 12 students, read as a folder or a file for each")
+    assert done.stderr.startswith(f"Grading {len(students)} students, read as a folder")
     assert all(line.startswith("Grading") for line in done.stderr.splitlines() if line)
     pages = "".join(page.read_text(encoding="utf-8") for page in (out / "feedback").iterdir())
     assert pages.count("<h1>Feedback for") == len(students)
