@@ -55,3 +55,16 @@ def test_a_wrong_answer_is_named_and_the_right_one_accepted(browser, address):
     assert "✓ Correct" in feedback.text_content()
     assert page.locator(".ev-progress").text_content().startswith("1 of ")
     page.close()
+
+
+def test_no_formula_or_table_is_cut_off_beside_the_file_list(browser, address):
+    page = open_notebook(browser, address("notebooks/05-accuracy-and-mcc.ipynb"), width=820)
+    page.evaluate("jupyterapp.shell.expandLeft()")
+    page.locator(".jp-MarkdownCell mjx-math").first.wait_for(state="attached")
+    page.wait_for_function("document.querySelector('.jp-Notebook').clientWidth < 560")
+    page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    cut_off = page.locator(".jp-RenderedHTMLCommon").evaluate_all(
+        "parts => parts.filter(p => p.scrollWidth > p.clientWidth + 1).map(p => p.textContent)"
+    )
+    assert cut_off == []
+    page.close()
