@@ -58,6 +58,22 @@ def test_a_key_has_the_answer_the_working_and_the_mistakes(files):
     assert "Answer: (c)" in key
 
 
+@pytest.mark.parametrize(
+    ("topic", "commonest"), [("precision", "That is the recall"), ("rmse", "root")]
+)
+def test_a_key_leads_with_the_commonest_mistake(topic, commonest):
+    key = drill_papers(current_bank(), 1, 0, [topic])["keys/paper-001.html"]
+    rows = key.partition('class="wrong"')[2].split("<tr>")[2:]
+    assert len(rows) == 4
+    assert commonest in text_of(rows[0])
+
+
+def test_a_key_does_not_list_every_rounded_result(files):
+    keys = "".join(page for name, page in files.items() if name.startswith("keys/"))
+    others = re.findall(r"<small>or (.*?), if steps were rounded", keys)
+    assert max(len(re.findall(r"\d[\d.]*", text)) for text in others) <= 3
+
+
 def test_no_sheet_holds_anything_from_a_key(files):
     for name, page in files.items():
         if not name.startswith("keys/"):

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from evallab.checking import Choice, Construct, Exercise, Number, Table, Value
 from evallab.commands.page import page
 from evallab.display import Panel, markdown, number, stack
+from evallab.steps.mistake import Wrong
 
 _MOST_WRONG_ANSWERS = 4
+_MOST_ROUNDED_ANSWERS = 3
 _HEADING = re.compile(r"<h\d>.*?</h\d>", re.S)
 _KINDS = {Number: "number", Table: "table", Choice: "choice", Construct: "construct"}
 
@@ -88,10 +90,12 @@ def _label(name: str) -> str:
     return re.sub(initials, lambda word: word[0].upper(), name.replace("_", " "))
 
 
-def _right_numbers(value: Value) -> tuple[str, list[str]]:
-    """The exact answer, and those that rounding on the way leads to."""
-    right, *others = dict.fromkeys(map(number, value.accepted))
-    return right, others
+def _right_numbers(value: Value) -> tuple[str, str]:
+    """The exact answer and, in brief, what else rounding on the way leads to."""
+    _, *others = dict.fromkeys(number(accepted, 3) for accepted in value.accepted)
+    if len(others) > _MOST_ROUNDED_ANSWERS:
+        others = [f"some from {number(min(value.accepted), 3)} to {number(max(value.accepted), 3)}"]
+    return number(value.right), ", ".join(others)
 
 
 def in_brief(answer: Any) -> str:
@@ -127,12 +131,29 @@ def _labelled(cells: Mapping[str, Any], outer: str = "") -> Iterator[tuple[str, 
 
 
 def _mistakes_in(value: Value, label: str) -> list[WrongAnswer]:
-    """In the order of the steps. Mistakes that lead to the same number share a row."""
+    """Mistakes that lead to the same number share a row."""
     reasons: dict[str, list[str]] = {}
-    for mistake, wrong in value.recognisable_wrong():
-        if not mistake.generic:
-            reasons.setdefault(number(wrong), []).insert(0, mistake.explanation)
+    for mistake, wrong in _commonest_first(value):
+        reasons.setdefault(number(wrong), []).append(mistake.explanation)
     return [
-        WrongAnswer(label, wrong, markdown("\n\n*Or:* ".join(dict.fromkeys(why))))
+        WrongAnswer(label, wrong, markdown("\n\n*Or:* ".join(list(dict.fromkeys(why))[:2])))
         for wrong, why in reasons.items()
     ]
+
+
+def _commonest_first(value: Value) -> list[Wrong]:
+    """The exercise's own traps lead. Then each step's first mistake comes before any's second.
+
+    The step with the most ways to go wrong goes first. A student notices a rate above 1.
+    """
+    own = {mistake.id for mistake, _ in (*value.wrong, *value.other_data)}
+    turns = [turn for turn in value.calculation.wrong_turns if not turn.mistake.generic]
+    ranks: dict[str, tuple[int, int]] = {}
+    for _, group in groupby(turns, key=lambda turn: turn.place):
+        in_step = list(group)
+        for rank, turn in enumerate(in_step):
+            ranks.setdefault(turn.mistake.id, (rank, -len(in_step)))
+    return sorted(
+        (wrong for wrong in value.recognisable_wrong() if not wrong.mistake.generic),
+        key=lambda w: (w.mistake.id not in own, value.share and w.value > 1, ranks[w.mistake.id]),
+    )
