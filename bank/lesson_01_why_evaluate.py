@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -123,11 +124,20 @@ def _averaged(actual: ArrayLike, predicted: ArrayLike) -> str:
     return f"{_averaging(actual, predicted)} = {number(mae(actual, predicted))}"
 
 
+def _draw_loaves(rng: Random) -> list[list[int]]:
+    """Two days with too many loaves, two with too few, and one that is exact."""
+    sizes = rng.sample(range(1, 17), 4)
+    errors = rng.sample([sizes[0], sizes[1], -sizes[2], -sizes[3], 0], 5)
+    sold = rng.sample(range(35, 81), 5)
+    return [sold, [loaves - error for loaves, error in zip(sold, errors, strict=True)]]
+
+
 @exercise("bakery-miss", title="The bakery", section="From a cloud to a number")
-def bakery_miss() -> Number:
+def bakery_miss(rng: Random | None = None) -> Number:
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
     # The story needs a day with too many loaves, and a day with too few.
-    sold, predicted = np.array([40, 52, 47, 60, 75]), np.array([46, 50, 47, 69, 70])
+    loaves = _draw_loaves(rng) if rng else [[40, 52, 47, 60, 75], [46, 50, 47, 69, 70]]
+    sold, predicted = np.array(loaves)
     sizes = np.abs(sold - predicted)
     first_surplus = np.flatnonzero(sold < predicted)[0]
     last_shortage = np.flatnonzero(sold > predicted)[-1]
@@ -155,9 +165,15 @@ def bakery_miss() -> Number:
 
 
 @exercise("birdsong-claim", title="The birdsong app", section="Training data and test data")
-def birdsong_claim() -> Number:
+def birdsong_claim(rng: Random | None = None) -> Number:
     train_right, train_wrong = 392, 8
     test_right, test_wrong = 71, 29
+    if rng:  # Nearly perfect in training, and far from it on new recordings.
+        train_wrong = rng.randint(3, 15)
+        train_right = rng.choice([400, 500, 600, 800]) - train_wrong
+        kept_aside = rng.choice([100, 200])
+        test_right = round(kept_aside * rng.uniform(0.55, 0.8))
+        test_wrong = kept_aside - test_right
     train_size, test_size = train_right + train_wrong, test_right + test_wrong
     everything = train_size + test_size
     on_train, on_test = train_right / train_size, test_right / test_size
@@ -198,9 +214,21 @@ def birdsong_claim() -> Number:
     )
 
 
+def _draw_repairs(rng: Random) -> tuple[list[int], list[int]]:
+    """A whole training mean with test repairs on both sides, so that the signs matter."""
+    while True:
+        train, test = sorted(rng.sample(range(2, 17), 5)), sorted(rng.sample(range(2, 25), 4))
+        guess = sum(train) / len(train)
+        # Between the two middle test values, every guess would have the same average miss.
+        is_off_centre = test[0] < guess < test[1] or test[2] < guess < test[3]
+        is_shifted = abs(np.mean(test) - guess) >= 2
+        if guess.is_integer() and guess != np.median(train) and is_off_centre and is_shifted:
+            return train, test
+
+
 @exercise("repair-yardstick", title="A yardstick for repairs", section="Good compared with what?")
-def repair_yardstick() -> Number:
-    train, test = [2, 3, 4, 7, 9], [4, 8, 9, 15]
+def repair_yardstick(rng: Random | None = None) -> Number:
+    train, test = _draw_repairs(rng) if rng else ([2, 3, 4, 7, 9], [4, 8, 9, 15])
     guesses = baselines.mean(train, len(test))
     pace = "took longer" if np.mean(test) > np.mean(train) else "were quicker"
     table = grid(
@@ -234,9 +262,16 @@ def repair_yardstick() -> Number:
 
 
 @exercise("weather-turns", title="The weather turns", section="A metric is not the loss")
-def weather_turns() -> Number:
+def weather_turns(rng: Random | None = None) -> Number:
     kinds = ["dry", "wet"]
     train_days, test_days = [72, 18], [21, 39]
+    if rng:  # The weather that is usual in training is the rarer kind in the test.
+        usual_in_training, tested = rng.randint(62, 80), rng.choice([50, 60, 75, 80])
+        usual_in_test = round(tested * rng.uniform(0.15, 0.42))
+        train_days = [usual_in_training, 90 - usual_in_training]
+        test_days = [usual_in_test, tested - usual_in_test]
+        if rng.random() < 0.5:
+            train_days, test_days = train_days[::-1], test_days[::-1]
     test = np.repeat(kinds, test_days)
     usual, unusual = kinds[np.argmax(train_days)], kinds[np.argmin(train_days)]
     days_right = np.sum(test == usual)

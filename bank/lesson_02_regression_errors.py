@@ -47,9 +47,19 @@ def _root_of_mse(*wrong: Mistake) -> Step:
     return Step("rmse", "What is the RMSE?", lambda mse: np.sqrt(mse), [*in_any_table, *wrong])
 
 
+def _draw_depths(rng: Random) -> tuple[list[int], list[int]]:
+    """The model's one large error is to predict too little on the day of the highest water."""
+    actual = rng.sample(range(70, 126), 5)
+    errors = [sign * rng.randint(1, 4) for sign in rng.sample([-1, -1, -1, 1], 4)]
+    errors.insert(actual.index(max(actual)), rng.randint(8, 13))
+    return actual, [depth - error for depth, error in zip(actual, errors, strict=True)]
+
+
 @exercise("river-errors", title="The river", section="RMSE: back to minutes")
-def river_errors() -> Table:
+def river_errors(rng: Random | None = None) -> Table:
     actual, predicted = [82, 95, 110, 104, 90], [85, 94, 101, 108, 92]
+    if rng:
+        actual, predicted = _draw_depths(rng)
     errors = np.subtract(actual, predicted)
     sizes, squares = np.abs(errors), errors**2
     table = grid(
@@ -272,9 +282,19 @@ def write_rmse() -> Function:
     )
 
 
+def _draw_waits(rng: Random) -> tuple[list[int], list[int]]:
+    """One long wait in each set. The training median is neither in the middle nor the test's."""
+    while True:
+        train = rng.sample([*rng.sample(range(3, 19), 4), rng.randint(45, 70)], 5)
+        test = rng.sample([*rng.sample(range(4, 23), 4), rng.randint(25, 40)], 5)
+        median = np.median(train)
+        if median not in (train[2], np.median(test)) and min(test) < median:
+            return train, test
+
+
 @exercise("waiting-room", title="The waiting room", section="The best constant")
-def waiting_room() -> Table:
-    train, test = [12, 5, 48, 9, 6], [7, 14, 30, 11, 15]
+def waiting_room(rng: Random | None = None) -> Table:
+    train, test = _draw_waits(rng) if rng else ([12, 5, 48, 9, 6], [7, 14, 30, 11, 15])
     guesses = baselines.median(train, len(test))
     table = grid(
         ["Set", "Minutes waited"],
@@ -312,8 +332,12 @@ def waiting_room() -> Table:
 @exercise(
     "colleagues-scores", title="A message from a colleague", section="The trap: a negative error"
 )
-def colleagues_scores() -> Table:
+def colleagues_scores(rng: Random | None = None) -> Table:
     scores = {"A": -42.25, "B": -20.25, "C": -72.25}
+    if rng:  # Each RMSE is a whole number of tenths, so that the root comes out exactly.
+        lowest = rng.randint(25, 70)
+        tenths = [lowest, lowest + rng.randint(5, 14), lowest + rng.randint(18, 29)]
+        scores = {name: -(n**2) / 100 for name, n in zip("ABC", rng.sample(tenths, 3), strict=True)}
     winner = max(scores, key=lambda name: scores[name])
     best = -scores[winner]
     models = in_words(len(scores))

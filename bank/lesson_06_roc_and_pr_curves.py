@@ -56,9 +56,25 @@ _LOW_SCORES_FLAGGED = Mistake(
 )
 
 
+def _draw_bags(rng: Random) -> tuple[list[int], list[int], int]:
+    """A scanner that beats guessing, with a bag of each kind exactly at the threshold."""
+    while True:
+        threshold = rng.randint(4, 7)
+        with_knife = [9, threshold, *rng.choices(range(2, 10), k=rng.randint(3, 6))]
+        harmless = [1, threshold, *rng.choices(range(1, 9), k=rng.randint(5, 8))]
+        tp, fp = (sum(score >= threshold for score in bags) for bags in (with_knife, harmless))
+        fn, tn = len(with_knife) - tp, len(harmless) - fp
+        # With equal counts or equal rates, the wrong one would give the right answer.
+        are_distinct = fp != fn and tp != tn and tp * fp != tn * fn
+        if tp > fn >= 1 and tn > fp >= 2 and are_distinct:
+            return sorted(with_knife, reverse=True), sorted(harmless, reverse=True), threshold
+
+
 @exercise("baggage-scanner", title="The baggage scanner", section="One threshold, two rates")
-def baggage_scanner() -> Table:
+def baggage_scanner(rng: Random | None = None) -> Table:
     with_knife, harmless, threshold = [9, 8, 7, 6, 3], [8, 6, 5, 4, 2, 2, 1], 6
+    if rng:
+        with_knife, harmless, threshold = _draw_bags(rng)
     knife = [1] * len(with_knife) + [0] * len(harmless)
     scores = np.array(with_knife + harmless)
     cm = confusion_matrix(knife, (scores >= threshold) * 1)
@@ -351,13 +367,27 @@ def _letter_steps() -> list[Step]:
     ]
 
 
+def _draw_screening(rng: Random) -> tuple[float, float, int, int]:
+    """Rates that give whole people, and an illness so rare that most letters are false alarms."""
+    while True:
+        tpr_percent, fpr_percent = rng.randrange(70, 91, 5), rng.randint(1, 9)
+        people = 10_000 * rng.randint(1, 10)
+        one_in = rng.choice([40, 50, 80, 100, 125, 200, 250, 500])
+        ill = people // one_in
+        tp, fp = tpr_percent * ill / 100, fpr_percent * (people - ill) / 100
+        if tp.is_integer() and fp.is_integer() and 2 * tp < fp < 7 * tp:
+            return tpr_percent / 100, fpr_percent / 100, people, one_in
+
+
 @exercise(
     "screening-letter",
     title="A letter from the screening programme",
     section="When positives are rare",
 )
-def screening_letter() -> Number:
+def screening_letter(rng: Random | None = None) -> Number:
     tpr, fpr, people, one_in = 0.8, 0.04, 10_000, 200  # Choose rates that give whole people.
+    if rng:
+        tpr, fpr, people, one_in = _draw_screening(rng)
     ill = people // one_in
     healthy = people - ill
     tp, fp = round(tpr * ill), round(fpr * healthy)

@@ -1,3 +1,4 @@
+import math
 from random import Random
 from string import ascii_uppercase
 
@@ -109,9 +110,24 @@ def missed_penalty() -> Number:
     )
 
 
+def _draw_parcels(rng: Random) -> tuple[list[int], list[float]]:
+    """Three right calls, one near miss, and one wrong call that costs more than all the rest."""
+    while True:
+        # What each forecast gave to what happened.
+        percents = [*rng.sample(range(60, 95, 5), 3), rng.randrange(30, 50, 5), rng.randint(2, 8)]
+        # Scoring what did not happen must give a clearly different loss.
+        if not 0.7 < math.prod(q / (100 - q) for q in percents) < 1.4:
+            break
+    rng.shuffle(percents)
+    late = rng.sample([1, 1, 0, 0, 0], 5)
+    return late, [(q if y else 100 - q) / 100 for y, q in zip(late, percents, strict=True)]
+
+
 @exercise("late-parcels", title="Five parcels", section="From one prediction to many")
-def late_parcels() -> Number:
+def late_parcels(rng: Random | None = None) -> Number:
     late, probability = [1, 0, 0, 1, 0], [0.8, 0.3, 0.1, 0.4, 0.95]
+    if rng:
+        late, probability = _draw_parcels(rng)
     p, was_late = np.array(probability), np.array(late) == 1
     parcels = np.array(list(ascii_uppercase[: len(late)]))
     q = np.where(was_late, p, 1 - p)
@@ -279,8 +295,11 @@ def _baseline_steps() -> list[Step]:
 
 
 @exercise("loan-baseline", title="The bar for a loan model", section="What is a good log loss?")
-def loan_baseline() -> Number:
+def loan_baseline(rng: Random | None = None) -> Number:
     train_failed, train_loans, test_failed, test_loans = 20, 1000, 24, 200
+    if rng:  # A harder year, but not so hard that always saying 0.5 beats the baseline.
+        train_failed, test_loans = rng.randint(20, 45), rng.choice([200, 250, 400, 500])
+        test_failed = round(test_loans * rng.uniform(0.1, 0.15))
     test_repaid = test_loans - test_failed
     train = np.repeat([1, 0], [train_failed, train_loans - train_failed])
     test = np.repeat([1, 0], [test_failed, test_repaid])

@@ -42,11 +42,20 @@ def _added(terms: Iterable[object]) -> str:
     return " + ".join(map(str, terms))
 
 
+def _draw_rubbish(rng: Random) -> np.ndarray:
+    """No two cells are equal, and FP differs from FN, so that a wrong cell shows."""
+    while True:
+        counts = np.diag(rng.sample(range(15, 46), 3))
+        counts[counts == 0] = rng.sample(range(1, 10), 6)
+        if counts[1].sum() != counts[:, 1].sum():
+            return counts
+
+
 @exercise(
     "metal-against-the-rest", title="Metal against the rest", section="One class against the rest"
 )
-def metal_against_the_rest() -> Table:
-    counts = np.array([[30, 6, 4], [9, 17, 2], [1, 8, 43]])
+def metal_against_the_rest(rng: Random | None = None) -> Table:
+    counts = _draw_rubbish(rng) if rng else np.array([[30, 6, 4], [9, 17, 2], [1, 8, 43]])
     cm = ConfusionMatrix(counts, ("glass", "metal", "paper"))
     metal_at, others = 1, [0, 2]
     metal = one_class(cm, "metal")
@@ -124,11 +133,19 @@ def metal_against_the_rest() -> Table:
     )
 
 
+def _draw_trees(rng: Random) -> np.ndarray:
+    """Many oaks and few elms, so that the three averages lie well apart."""
+    oaks = [rng.randint(30, 42), rng.randint(7, 12), rng.randint(3, 6)]
+    ashes = [rng.randint(1, 3), rng.randint(8, 13), rng.randint(2, 4)]
+    elms = [rng.randint(0, 1), rng.randint(1, 2), rng.randint(2, 4)]
+    return np.array([oaks, ashes, elms])
+
+
 @exercise(
     "three-averages-of-trees", title="Three precisions for one app", section="Three ways to average"
 )
-def three_averages_of_trees() -> Table:
-    counts = np.array([[36, 10, 4], [2, 10, 3], [0, 2, 3]])
+def three_averages_of_trees(rng: Random | None = None) -> Table:
+    counts = _draw_trees(rng) if rng else np.array([[36, 10, 4], [2, 10, 3], [0, 2, 3]])
     cm = ConfusionMatrix(counts, ("oak", "ash", "elm"))
     kinds = ("micro", "macro", "weighted")
     trees = counts.sum()
@@ -156,9 +173,24 @@ def three_averages_of_trees() -> Table:
     )
 
 
+def _draw_messages(rng: Random) -> np.ndarray:
+    """100 messages, which makes the weights easy. The model says *bill* far too often."""
+    while True:
+        bills, praise = rng.choice([15, 20, 25]), rng.choice([10, 15, 20])
+        sizes = [bills, 100 - bills - praise, praise]
+        counts = np.array([[0, 1, 1], [0, 0, rng.randint(1, 4)], [0, rng.randint(1, 2), 0]])
+        counts[1:, 0] = rng.randint(18, 34), rng.randint(6, 14)
+        np.fill_diagonal(counts, sizes - counts.sum(axis=1))
+        scores = 2 * np.diag(counts) / (counts.sum(axis=0) + sizes)
+        micro, macro, weighted = np.trace(counts) / 100, scores.mean(), scores @ sizes / 100
+        are_apart = np.diff(sorted([micro, macro, weighted])).min() > 0.012
+        if np.diag(counts).min() >= 3 and are_apart:
+            return counts
+
+
 @exercise("help-desk-f1", title="The help desk", section="The traps: averaging too early")
-def help_desk_f1() -> Table:
-    counts = np.array([[18, 1, 1], [30, 28, 2], [12, 1, 7]])
+def help_desk_f1(rng: Random | None = None) -> Table:
+    counts = _draw_messages(rng) if rng else np.array([[18, 1, 1], [30, 28, 2], [12, 1, 7]])
     names = ("bill", "fault", "praise")
     cm = ConfusionMatrix(counts, names)
     tp, called, support = np.diag(counts), counts.sum(axis=0), counts.sum(axis=1)
@@ -279,12 +311,32 @@ def three_nights_of_foxes() -> Number:
     )
 
 
+def _draw_forecasts(rng: Random, labels: list[str]) -> tuple[list[str], np.ndarray]:
+    """Four days in tenths. On one of them, the weather that came was thought unlikely."""
+    while True:
+        surprise, others = rng.randint(1, 2), rng.choices(range(3, 9), k=3)
+        # That day costs more than the others together, yet the forecaster beats guessing.
+        if np.prod(others) > max(100 * surprise, 140):
+            break
+    happened = rng.sample([*labels, rng.choice(labels)], 4)
+    for_what_came = rng.sample([surprise, *others], 4)
+    rows = []
+    for weather, tenths in zip(happened, for_what_came, strict=True):
+        other = rng.randint(1, 9 - tenths)
+        row = [other, 10 - tenths - other]
+        row.insert(labels.index(weather), tenths)
+        rows.append(row)
+    return happened, np.array(rows) / 10
+
+
 @exercise("four-forecasts", title="Four forecasts", section="Log loss for several classes")
-def four_forecasts() -> Number:
+def four_forecasts(rng: Random | None = None) -> Number:
     labels = ["sun", "cloud", "rain"]
     days = ["Monday", "Tuesday", "Wednesday", "Thursday"]
     happened = ["sun", "rain", "cloud", "sun"]
     table = np.array([[0.7, 0.2, 0.1], [0.5, 0.4, 0.1], [0.2, 0.5, 0.3], [0.4, 0.5, 0.1]])
+    if rng:
+        happened, table = _draw_forecasts(rng, labels)
     came_true = np.equal.outer(happened, labels)
     charged = table[came_true]
     losses = -np.log(charged)

@@ -26,15 +26,29 @@ from evallab.authoring import (
     wrong,
 )
 
-from .drill_stories import errors_drill
+from .drill_stories import around, errors_drill
 from .shared import common, in_words, listed, numbers_in, python_block
 
 ADVICE = "Give at least three significant figures, or the calculation itself."
 
 
+def _draw_harvests(rng: Random) -> list[list[int]]:
+    """A whole mean, and a useful model whose errors do not cancel."""
+    while True:
+        actual = around(rng, rng.randint(8, 14), 6, 5)
+        predicted = [baskets + rng.randint(-3, 3) for baskets in actual]
+        is_biased = abs(sum(predicted) - sum(actual)) >= 4
+        sse = np.sum(np.subtract(actual, predicted) ** 2)
+        sst = np.sum((actual - np.mean(actual)) ** 2)
+        # At an R² of one half, the share that is left would equal the share that has gone.
+        if 0.1 * sst < sse < 0.45 * sst and min(predicted) > 0 and is_biased:
+            return [actual, predicted]
+
+
 @exercise("orchard-r2", title="The orchard", section="R²: a race against the mean")
-def orchard_r2() -> Number:
-    actual, predicted = np.array([3, 7, 6, 10, 14]), np.array([6, 7, 9, 11, 12])
+def orchard_r2(rng: Random | None = None) -> Number:
+    harvests = _draw_harvests(rng) if rng else [[3, 7, 6, 10, 14], [6, 7, 9, 11, 12]]
+    actual, predicted = np.array(harvests)
     trees = [f"tree {n}" for n in range(1, len(actual) + 1)]
     sse, sst = np.sum((actual - predicted) ** 2), np.sum((actual - actual.mean()) ** 2)
     table = grid(["Tree", *range(1, len(actual) + 1)], {"Predicted": predicted, "Actual": actual})
@@ -139,9 +153,21 @@ def between_the_lines() -> Number:
     )
 
 
+def _draw_comments(rng: Random) -> np.ndarray:
+    """A small video has the worst ratio, a larger one the worst error, and the largest is exact."""
+    while True:
+        # These are the counts with 1 added, so that their ratios are simple.
+        small, times = rng.randint(2, 4), rng.randint(3, 10)
+        medium, share = rng.randrange(20, 101, 20), rng.choice([0.2, 0.25, 0.4, 0.5, 0.6, 0.75])
+        large = rng.randrange(300, 1001, 100)
+        if times * share > 1 and medium * (1 - share) > small * times:
+            videos = [(small, small * times), (medium, round(medium * share)), (large, large)]
+            return np.transpose(rng.sample(videos, 3)) - 1
+
+
 @exercise("video-comments", title="Three videos", section="RMSLE: errors as ratios")
-def video_comments() -> Number:
-    actual, predicted = np.array([1, 19, 999]), np.array([7, 9, 999])
+def video_comments(rng: Random | None = None) -> Number:
+    actual, predicted = _draw_comments(rng) if rng else np.array([[1, 19, 999], [7, 9, 999]])
     videos = len(actual)
     names = [f"video {n}" for n in range(1, videos + 1)]
     table = grid(["Video", *range(1, videos + 1)], {"Actual": actual, "Predicted": predicted})
