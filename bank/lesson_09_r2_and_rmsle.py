@@ -39,7 +39,7 @@ def _draw_harvests(rng: Random) -> list[list[int]]:
         predicted = [baskets + rng.randint(-3, 3) for baskets in actual]
         is_biased = abs(sum(predicted) - sum(actual)) >= 4
         sse = np.sum(np.subtract(actual, predicted) ** 2)
-        sst = np.sum((actual - np.mean(actual)) ** 2)
+        sst = np.sum(np.subtract(actual, np.mean(actual)) ** 2)
         # At an R² of one half, the share that is left would equal the share that has gone.
         if 0.1 * sst < sse < 0.45 * sst and min(predicted) > 0 and is_biased:
             return [actual, predicted]
