@@ -26,7 +26,7 @@ from evallab.authoring import (
 )
 
 from .drill_stories import two_class_drill
-from .shared import Counts, in_words, listed, python_block
+from .shared import in_words, listed, python_block
 
 PRACTICE = ["precision", "recall", "accuracy"]
 
@@ -45,11 +45,6 @@ def covid_precision() -> Number:
     predicted = ["negative", "positive", "positive", "negative", "positive"]
     cm = confusion_matrix(actual, predicted, pos_label="positive")
     patients = _cases_by_outcome(actual, predicted, "positive")
-    share_of_alarms = Mistake(
-        "share-called-positive",
-        "That is the share of the patients whom the test *called* positive. They are the right "
-        "group. Now, what share of them really has COVID?",
-    ).giving(predicted.count("positive") / len(predicted))
     table = grid(
         ["Patient", *range(1, len(actual) + 1)], {"Actual": actual, "Predicted": predicted}
     )
@@ -58,8 +53,8 @@ def covid_precision() -> Number:
         measured(
             precision,
             cm,
-            also=[share_of_alarms],
             ties=["specificity-for-precision", "tp-tn-exchanged"],
+            impossible=["share-actually-positive"],
         ),
         twin="shop-alarm-scores",
         prompt=f"These are the lecture's {in_words(len(actual))} patients. "
@@ -203,17 +198,6 @@ def write_precision() -> Function:
         true_positives = np.sum((y_true == 1) & (y_pred == 1))
         return true_positives / np.sum(y_pred == 1)
 
-    every_right_answer = Mistake(
-        "right-answers-for-tp",
-        "`y_true == y_pred` also counts the true negatives. A true positive needs both to be 1.",
-        lambda y_true, y_pred: np.sum(y_true == y_pred) / np.sum(y_pred),
-    )
-    any_actual_positive = Mistake(
-        "actual-positives-for-tp",
-        "On top you counted every actual positive, even those that were missed. "
-        "A true positive needs `y_true` and `y_pred` both to be 1.",
-        lambda y_true, y_pred: np.sum(y_true) / np.sum(y_pred),
-    )
     labels_as_positions = Mistake(
         "labels-as-positions",
         "`y_true[y_pred]` reads the 0s and 1s as *positions*, so it picks the first two cases "
@@ -224,7 +208,7 @@ def write_precision() -> Function:
         precision,
         cases.binary_labels(),
         model,
-        also=[every_right_answer, any_actual_positive, labels_as_positions],
+        also=[labels_as_positions],
         prompt="Now precision, from the same kind of arrays, with 1 as the positive class. You may "
         "assume that the model calls at least one case positive.",
         hints=[
@@ -260,27 +244,10 @@ def write_recall() -> Function:
             return found / (found + missed)
     """
 
-    def with_false_alarms(y_true: np.ndarray, y_pred: np.ndarray) -> float:
-        c = Counts.of(y_true, y_pred)
-        return c.tp / (c.tp + c.fn + c.fp)
-
-    every_error_a_miss = Mistake(
-        "every-error-a-miss",
-        "Your function counts *every* error as a miss. There are two kinds of error, "
-        "and recall can see only one of them.",
-        with_false_alarms,
-    )
-    every_no_a_miss = Mistake(
-        "every-no-a-miss",
-        "Your function counts every prediction of 0 as a miss, even a right one. "
-        "Only an actual positive can be missed.",
-        lambda y_true, y_pred: np.sum(y_true * y_pred) / np.sum((y_true == 1) | (y_pred == 0)),
-    )
     return Function(
         recall,
         cases.binary_labels(),
         model,
-        also=[every_error_a_miss, every_no_a_miss],
         prompt="This function passed its author's only test: it gives 1.0 for a perfect model. It "
         f"is still wrong.\n\n{python_block(faulty)}\n\n"
         "Copy it below and check it as it is, to see an input on which it fails. Then repair it. "

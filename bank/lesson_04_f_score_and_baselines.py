@@ -21,8 +21,9 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
     Table,
-    Value,
+    by_steps,
     cases,
     drill,
     exercise,
@@ -37,8 +38,13 @@ from evallab.authoring import (
 )
 
 from .drill_stories import two_class_drill
-from .shared import in_words, listed, numbers_in, one_class
-from .story_mistakes import FITTED_ON_TEST, SCORED_ON_TRAINING, STRICT_THRESHOLD
+from .shared import Counts, in_words, listed, numbers_in, one_class
+from .story_mistakes import (
+    FITTED_ON_TEST,
+    OTHER_F1_AS_COMPLEMENT,
+    SCORED_ON_TRAINING,
+    STRICT_THRESHOLD,
+)
 
 _PRINTED_F1 = 0.92  # Lecture 1's slip, for class 2
 
@@ -67,10 +73,48 @@ def leak_sensor_threshold() -> Table:
     table = grid(
         ["Pipe", *pipes], {"Score": scores, "Leaks": ["yes" if leak else "no" for leak in leaks]}
     )
+    usual_threshold = Mistake(
+        "default-threshold",
+        f"You used a threshold of 0.5. This company uses {threshold}.",
+        generic=True,
+    )
+    low_scores = Mistake(
+        "threshold-reversed",
+        "You dug up the pipes with the *low* scores. A high score means that a leak is likely.",
+        generic=True,
+    )
+    choosing = [
+        Step(
+            "lowest",
+            "Of the pipes that are dug up, what is the lowest score?",
+            lambda: scores[scores >= threshold].min(),
+            [
+                STRICT_THRESHOLD.giving(scores[scores > threshold].min()),
+                usual_threshold.giving(0.5),
+            ],
+        ),
+        Step(
+            "dug_up",
+            "",
+            lambda lowest: scores >= lowest,
+            [
+                low_scores.computing(lambda: scores < threshold),
+                low_scores.computing(lambda: scores <= threshold),
+            ],
+        ),
+        Step(
+            "matrix",
+            "",
+            lambda dug_up: dict(
+                zip(("tp", "fp", "fn", "tn"), Counts.of(leaks, dug_up), strict=True)
+            ),
+        ),
+    ]
     return Table(
         {
-            m.__name__: measured(m, cm, also=[STRICT_THRESHOLD.giving(m(strict))])
-            for m in (precision, recall)
+            "precision": measured(precision, cm, first=choosing),
+            # Digging up the other pipes always gives 1 - recall, which has its own reply.
+            "recall": measured(recall, cm, first=choosing, impossible=[low_scores.id]),
         },
         prompt=f"A sensor gives each of {in_words(len(pipes))} invented water pipes a score. The "
         f"company chooses which to dig up with a **threshold of {threshold}**. With a leak as the "
@@ -166,13 +210,20 @@ def fruit_sorter() -> Table:
         "were called sound, so none of the apples in the first row belongs in it.",
     )
     too_many = [
-        f1(ConfusionMatrix.from_counts(tp=sound.tp + extra, fp=sound.fp, fn=sound.fn, tn=0))
-        for extra in (sound.fp, sound.fp + sound.fn)
+        ConfusionMatrix.from_counts(tp=sound.tp + extra, fp=sound.fp, fn=sound.fn, tn=sound.tn)
+        for extra in (fn, fp + fn, fp, mentioned)
     ]
     return Table(
         {
             "bruised": measured(f1, bruised),
-            "sound": measured(f1, sound, also=[*map(errors_counted_as_right.giving, too_many)]),
+            "sound": measured(
+                f1,
+                sound,
+                also=[
+                    *map(errors_counted_as_right.using, too_many),
+                    OTHER_F1_AS_COMPLEMENT.giving(1 - f1(bruised)),
+                ],
+            ),
         },
         prompt=f'An invented machine sorts {apples} apples into "bruised" (damaged) and "sound" '
         "(undamaged). Its report has lost a row. Work out that row, then give the **F1 of each "
@@ -252,27 +303,6 @@ def screening_f2() -> Number:
     p, r, beta = 0.4, 0.9, 2
     weight, factor = beta**2, 1 + beta**2
     value = f_score_of(p, r, beta=beta)
-    squared_once = Mistake(
-        "beta-squared-once",
-        r"You squared $\beta$ in one place only. It is squared above the line and below it.",
-    )
-    halfway = [factor * p * r / (beta * p + r), (1 + beta) * p * r / (weight * p + r)]
-    wrong_factor = Mistake(
-        "fbeta-wrong-factor",
-        r"The bottom of your fraction is right, but the factor on top is not $1 + \beta^2$. "
-        "Test your formula with precision and recall both 1: does it score 1?",
-    )
-    factors = [top * p * r / (weight * p + r) for top in (2, weight, (1 + beta) ** 2)]
-    weighted_sum = Mistake(
-        "fbeta-weights-both",
-        r"Below the line, $\beta^2$ multiplies precision alone, not the sum of the two.",
-    )
-    value.wrong = [
-        *value.wrong,
-        *map(squared_once.giving, halfway),
-        *map(wrong_factor.giving, factors),
-        weighted_sum.giving(factor * p * r / (weight * (p + r))),
-    ]
     return Number(
         value,
         prompt=f"An invented test for an eye disease has a precision of {p} and a recall of {r}. "
@@ -306,35 +336,97 @@ def two_lazy_forecasts() -> Table:
     )
     majority = confusion_matrix(test, baselines.majority(train, len(test)))
     always = confusion_matrix(test, baselines.constant(1, len(test)))
-    peeked = FITTED_ON_TEST.giving(accuracy(test, baselines.majority(test, len(test))))
-    at_home = accuracy(train, baselines.majority(train, len(train)))
-    f1_at_home = f1(train, baselines.constant(1, len(train)))
     pooled = Mistake(
         "training-and-test-pooled",
         "You added the training days to the test days. Learn from the first row only, "
         "and score on the second row only.",
-    ).giving(np.mean(np.array(train + test) == 0))
-    constant_f1 = measured(
-        f1,
-        always,
-        also=[SCORED_ON_TRAINING.giving(f1_at_home)],
-        impossible=["f-product-only", "precision-for-f1", "accuracy-for-f1", "f1-tp-counted-once"],
     )
+    coin = Mistake(
+        "half-as-accuracy-baseline",
+        "One half is what tossing a coin earns. This baseline gives the same answer every day.",
+    )
+    wrong_days = Mistake(
+        "divided-by-other-days",
+        "You counted the right answers on the test days, but divided by other days. "
+        "Out of how many days was the baseline tested?",
+        generic=True,
+    )
+
+    def share_right(days: list[int], mistake: Mistake) -> Mistake:
+        return mistake.computing(lambda forecast: days.count(forecast) / len(days))
+
+    majority_accuracy = [
+        Step(
+            "forecast",
+            "What does the majority baseline say every day? Answer 1 for rain, or 0 for dry.",
+            lambda: int(train_rainy > train_dry),
+            [FITTED_ON_TEST.giving(int(test_rainy > test_dry))],
+        ),
+        Step(
+            "right_days",
+            "On how many test days is that forecast right?",
+            lambda forecast: test_rainy if forecast else test_dry,
+        ),
+        Step(
+            "days",
+            "By how many days do you divide?",
+            lambda: len(test),
+            [
+                known_mistake("count-for-rate").giving(1),
+                known_mistake("part-over-rest").computing(
+                    lambda right_days: len(test) - right_days
+                ),
+                *map(wrong_days.giving, (len(train), len(train + test))),
+            ],
+        ),
+        Step(
+            "accuracy",
+            "What is the majority baseline's accuracy on the test days?",
+            lambda right_days, days: right_days / days,
+            [
+                share_right(train, SCORED_ON_TRAINING),
+                share_right(train + test, pooled),
+                coin.giving(0.5),
+            ],
+        ),
+    ]
     # For a constant, four wrong formulas all give the share of rain. One reply serves them all.
     share_of_rain = Mistake(
         "share-for-constant-f1",
-        "That is the share of rainy test days. It is this baseline's precision, and its accuracy "
+        "You worked out the share of rainy days. It is this baseline's precision, and its accuracy "
         "too. What is its recall? F1 needs both precision and recall.",
-    ).giving(precision(always))
-    constant_f1.wrong = [share_of_rain, *constant_f1.wrong]
+    )
+    always_dry = Mistake(
+        "constant-says-dry",
+        'You scored a baseline that always says "dry", with dry as the positive class. '
+        'This one always says "rain".',
+    )
+    other_baseline = Mistake(
+        "majority-for-constant",
+        'You scored the majority baseline again. The F1 is for the one that always says "rain".',
+    )
+    constant_f1 = measured(
+        f1,
+        always,
+        also=[
+            share_of_rain.giving(precision(always)),
+            SCORED_ON_TRAINING.using(train, [1] * len(train)),
+            pooled.using(train + test, [1] * len(train + test)),
+            known_mistake("wrong-positive-class").giving(f1(test, [1] * len(test), pos_label=0)),
+            other_baseline.giving(f1(majority)),
+            always_dry.giving(f1(test, [0] * len(test), pos_label=0)),
+        ],
+        impossible=["f-product-only", "precision-for-f1", "accuracy-for-f1", "f1-tp-counted-once"]
+        + [
+            "f1-true-negatives-included",
+            "f1-error-left-out",
+            "f-not-divided",
+            "rate-over-all-cases",
+        ],
+    )
     just_below = np.floor(10 * f1(always) - 0.01) / 10
     return Table(
-        {
-            "majority accuracy": Value(
-                accuracy(majority), [peeked, pooled, SCORED_ON_TRAINING.giving(at_home)], share=True
-            ),
-            "constant f1": constant_f1,
-        },
+        {"majority accuracy": by_steps(majority_accuracy, share=True), "constant f1": constant_f1},
         prompt="You want to predict rain, the positive class, from these invented records."
         f"\n\n{table}\n\n"
         "What must your model beat? Give the test **accuracy of the majority baseline**, and the "

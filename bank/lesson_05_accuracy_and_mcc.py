@@ -1,7 +1,6 @@
 import math
 from fractions import Fraction
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -13,8 +12,9 @@ from evallab.authoring import (
     Mistake,
     Number,
     Question,
+    Step,
     Table,
-    Value,
+    by_steps,
     cases,
     drill,
     exercise,
@@ -29,6 +29,7 @@ from evallab.authoring import (
 
 from .drill_stories import two_class_drill
 from .shared import Counts, in_words, one_class, python_block
+from .story_mistakes import OTHER_F1_AS_COMPLEMENT
 
 PRACTICE = ["mcc", "balanced_accuracy", "f1"]
 
@@ -37,31 +38,6 @@ _COIN_FOR_DUMMY = Mistake(
     "One half is what tossing a coin earns. The dummy is cleverer than a coin: it always "
     "gives the commonest answer.",
 )
-
-
-def _on_counts(mistakes: list[Mistake]) -> list[Mistake]:
-    """Let formulas on the four counts take labels, or a matrix."""
-
-    def adapted(formula: Any) -> Any:
-        return lambda *data: formula(Counts.of(*data))
-
-    return [mistake.computing(adapted(mistake.formula)) for mistake in mistakes]
-
-
-_SUMS_ON_TOP = Mistake(
-    "mcc-sums-for-products",
-    "On top you added the counts. MCC *multiplies* TP by TN, and FP by FN.",
-    lambda c: (c.tp + c.tn - c.fp - c.fn) / math.sqrt(math.prod(_totals(c))),
-)
-_TOTALS_ADDED = Mistake(
-    "mcc-totals-added",
-    "You added the four brackets below the line. They are *multiplied*.",
-    lambda c: (c.tp * c.tn - c.fp * c.fn) / math.sqrt(sum(_totals(c))),
-)
-_HALF_FOR_ROOT = known_mistake("half-for-root").computing(
-    lambda c: (c.tp * c.tn - c.fp * c.fn) / math.prod(_totals(c)) / 2
-)
-_MCC_SLIPS = _on_counts([_SUMS_ON_TOP, _TOTALS_ADDED, _HALF_FOR_ROOT])
 
 
 def _totals(c: Counts) -> list[int]:
@@ -86,30 +62,61 @@ def cracked_rails() -> Table:
     against_dummy = "loses to" if accuracy(model) < accuracy(dummy) else "gains little over"
     own_score = Mistake(
         "model-for-dummy",
-        "That is the scanner's own accuracy. The dummy ignores the scanner, so use only "
+        "You worked out the scanner's own accuracy. The dummy ignores the scanner, so use only "
         "how many rails are actually in each class.",
     )
     rare_class = Mistake(
         "dummy-says-rare-class",
-        "That is the accuracy of always giving the *rare* answer. The dummy gives the common one.",
+        "Your dummy always gives the *rare* answer. It should give the common one.",
     )
     scanners_calls = Mistake(
         "dummy-from-predictions",
-        "That share comes from what the scanner *called* sound. The dummy calls every rail "
+        "Your count comes from what the scanner *called* sound. The dummy calls every rail "
         "sound. How many really are?",
     )
+    dummy_balanced = Mistake(
+        "dummy-for-balanced-accuracy",
+        "You averaged the scanner's accuracy and the dummy's. Balanced accuracy is about the "
+        "scanner alone: average the shares that it gets right in each class.",
+        generic=True,
+    ).giving((accuracy(model) + accuracy(dummy)) / 2)
+    sound_row = Mistake(
+        "specificity-for-dummy",
+        "You worked out how often the *scanner* is right about a sound rail. The dummy ignores "
+        "the scanner, and calls every rail sound.",
+    )
     for_dummy = [
-        scanners_calls.giving((tn + fn) / rails),
-        scanners_calls.giving(tn / rails),
-        own_score.giving(accuracy(model)),
-        rare_class.giving(1 - accuracy(dummy)),
-        _COIN_FOR_DUMMY.giving(0.5),
+        Step(
+            "right_rails",
+            "How many rails does the dummy get right?",
+            lambda: sound,
+            [
+                *map(scanners_calls.giving, (tn + fn, tn)),
+                own_score.giving(tn + tp),
+                rare_class.giving(cracked),
+            ],
+        ),
+        Step(
+            "rails",
+            "How many rails are there in all?",
+            lambda: rails,
+            [
+                known_mistake("count-for-rate").giving(1),
+                known_mistake("part-over-rest").giving(cracked),
+            ],
+        ),
+        Step(
+            "dummy_accuracy",
+            "What is the dummy's accuracy?",
+            lambda right_rails, rails: right_rails / rails,
+            [_COIN_FOR_DUMMY.giving(0.5), sound_row.giving(tn / sound)],
+        ),
     ]
     return Table(
         {
             "accuracy": measured(accuracy, model),
-            "dummy accuracy": Value(accuracy(dummy), for_dummy, share=True),
-            "balanced accuracy": measured(balanced_accuracy, model),
+            "dummy accuracy": by_steps(for_dummy, share=True),
+            "balanced accuracy": measured(balanced_accuracy, model, also=[dummy_balanced]),
         },
         prompt=f"A scanner checks {rails:,} lengths of railway track for cracks (*sound* means "
         "not cracked). From this invented matrix, find its **accuracy**, the **accuracy of a "
@@ -149,7 +156,7 @@ def seedling_mcc() -> Number:
         {"Actually a seedling": [tn, fp], "Actually a weed": [fn, tp]},
     )
     return Number(
-        measured(mcc, cm, also=[slip.on(cm) for slip in _MCC_SLIPS]),
+        measured(mcc, cm),
         prompt=f"A garden robot looks at {plants} invented plants. A weed is the positive class. "
         f"What is its **MCC**?\n\n{table}",
         variable="robot_mcc",
@@ -182,11 +189,6 @@ def rename_or_reverse() -> Table:
         "That is the MCC from before. This time the predictions themselves change: every right "
         "call becomes a wrong one. What does that do to the top of the fraction?",
     )
-    one_minus = Mistake(
-        "other-f1-as-complement",
-        "That is 1 minus the old F1. The two classes' scores need not add up to 1: a perfect "
-        "model has 1 for both. Work from the counts.",
-    )
     always_wrong = Mistake(
         "reversed-taken-as-worst",
         "That is the MCC of a model that is *always* wrong. This one made some errors before. "
@@ -202,6 +204,16 @@ def rename_or_reverse() -> Table:
         "That is 1 minus the old MCC. It works for accuracy, but MCC runs from −1 to 1. "
         "Write out Ben's four counts.",
     )
+    reversed_too = Mistake(
+        "renaming-taken-as-reversing",
+        "You reversed the predictions. Amina changes no prediction, so every right call stays "
+        "right. Only the names of the four counts change.",
+    )
+    for_amina = [
+        OTHER_F1_AS_COMPLEMENT.giving(1 - f1(cm)),
+        reversed_too.using(opposite),
+        reversed_too.using(one_class(opposite, 0)),
+    ]
     for_ben = [
         sign_kept.giving(mcc(cm)),
         always_wrong.giving(-1),
@@ -210,9 +222,13 @@ def rename_or_reverse() -> Table:
     ]
     return Table(
         {
-            "renamed f1": measured(f1, renamed, also=[one_minus.giving(1 - f1(cm))]),
+            "renamed f1": measured(
+                f1, renamed, also=for_amina, impossible=["f-product-below", "f-sum-on-top"]
+            ),
             "renamed mcc": measured(mcc, renamed, also=[sign_changed.giving(-mcc(cm))]),
-            "reversed mcc": measured(mcc, opposite, also=for_ben),
+            "reversed mcc": measured(
+                mcc, opposite, also=for_ben, follows=lambda renamed_mcc: -renamed_mcc
+            ),
         },
         prompt="An invented model predicts whether a train will be on time, which is the positive "
         f"class. It has TP {cm.tp}, FP {cm.fp}, FN {cm.fn} and TN {cm.tn}, so its F1 is "
@@ -256,16 +272,10 @@ def write_mcc() -> Function:
         totals = float(tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
         return (tp * tn - fp * fn) / np.sqrt(totals)
 
-    sign_lost = Mistake(
-        "mcc-sign-lost",
-        "Your result is never negative. MCC goes down to −1, for a model that is always wrong.",
-        lambda y_true, y_pred: abs(mcc(y_true, y_pred)),
-    )
     return Function(
         mcc,
         cases.binary_labels(),
         model,
-        also=[sign_lost, *_MCC_SLIPS],
         prompt="Write a function that returns the MCC. It receives two NumPy arrays of 0s and 1s, "
         "the actual labels first. You may assume that each array holds both classes.",
         hints=[
@@ -299,15 +309,10 @@ def repair_balanced_accuracy() -> Function:
                 shares.append(np.mean(y_true[group] == y_pred[group]))
             return (shares[0] + shares[1]) / 2
     """
-    # The catalogue halves the other recall; the function in the prompt has class 0 first.
-    half_of_one = known_mistake("missing-brackets").computing(
-        lambda c: c.tn / (c.tn + c.fp) + c.tp / (c.tp + c.fn) / 2
-    )
     return Function(
         balanced_accuracy,
         cases.binary_labels(),
         model,
-        also=_on_counts([half_of_one]),
         prompt=f"This function agreed with scikit-learn on its author's test, which had TP {tp}, "
         f"FP {errors}, FN {errors} and TN {tn}. It is still wrong. (`y_true[group]` keeps the "
         f"cases for which `group` is true.)\n\n{python_block(faulty)}\n\nCopy it below and check "

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import numpy as np
 
 from evallab import ConfusionMatrix, accuracy, average_precision, f1, roc_auc
@@ -7,6 +9,7 @@ from evallab.authoring import (
     Function,
     Mistake,
     Question,
+    Step,
     Table,
     cases,
     exercise,
@@ -55,10 +58,14 @@ def weld_inspectors() -> Table:
         ]
         for name, cm in cameras.items()
     ]
+    other_row = Mistake("other-cameras-row", "You used the other camera's row.", generic=True)
     return Table(
         {
-            name: {"accuracy": measured(accuracy, cm), "f1": measured(f1, cm)}
-            for name, cm in cameras.items()
+            name: {
+                metric.__name__: measured(metric, cameras[name], also=[other_row.using(other)])
+                for metric in (accuracy, f1)
+            }
+            for name, other in zip(cameras, reversed(cameras.values()), strict=True)
         },
         prompt=f"A factory tries two invented cameras on the same {welds} welds. A faulty weld "
         "is the positive class. Find each camera's accuracy and F1, as shares of 1. Then see "
@@ -352,6 +359,121 @@ def newborn_screening() -> Choice:
     )
 
 
+def _precision_at_k_steps() -> list[Step]:
+    unsorted = Mistake(
+        "rows-not-sorted", "You took the rows as they came. Put them in order of score first."
+    )
+    by_label = Mistake(
+        "sorted-by-label", "You sorted by the labels. The model's *scores* must choose the cases."
+    )
+    ranks = Mistake(
+        "order-read-as-ranks",
+        "You read `np.argsort` as each case's rank. It lists *positions*, from the lowest score "
+        "to the highest. Take the positions that you need from it, and look up their labels.",
+    )
+    off_by_one = Mistake(
+        "top-k-off-by-one",
+        "Your choice of cases is one out. Positions start at 0, and `[:k]` takes exactly k items. "
+        "If you compare with the k-th highest score, that case itself must count.",
+    )
+    one_case = Mistake(
+        "one-case-for-slice",
+        "You picked one case, not k of them. `[-k]` is one item, and `[-k:]` is the last k. "
+        "In the same way, `[k]` is one item, and `[:k]` is the first k.",
+    )
+    colon_misplaced = Mistake(
+        "slice-leaves-k-out",
+        "Your slice leaves k cases out, where it should keep k. `[:k]` is the first k items, and "
+        "`[-k:]` is the last k. Check the colon and the minus sign.",
+    )
+    k_ignored = Mistake("k-ignored", "You used all the cases. Keep only the k highest scores.")
+    scores = Mistake(
+        "scores-for-labels",
+        "You used the top scores themselves. They only choose the cases; the *labels* say how "
+        "many of those are positive.",
+        lambda y_score, picked: y_score[picked].sum(),
+    )
+    positions = Mistake(
+        "positions-for-labels",
+        "You used the positions that `np.argsort` gives. Look up the *labels* at those positions.",
+        lambda picked: picked.sum(),
+    )
+    at_threshold = Mistake(
+        "default-threshold",
+        "You called a case positive when its score reached 0.5. There is no fixed threshold "
+        "here: the k highest scores are picked, however high or low they are.",
+        lambda y_score: np.flatnonzero(y_score >= 0.5),
+    )
+    recall_at_k = Mistake(
+        "recall-at-k",
+        "You divided by the actual positives, as for the *recall* of the top k. "
+        "How many cases were picked?",
+        lambda y_true: y_true.sum(),
+    )
+    slices: list[tuple[Mistake, Callable[..., np.ndarray]]] = [
+        (off_by_one, lambda order, k: order[: k + 1]),
+        (off_by_one, lambda order, k: order[: k - 1]),
+        (off_by_one, lambda order, k: order[1 : k + 1]),
+        (off_by_one, lambda order, k: order[1:k]),
+        (one_case, lambda order, k: order[[k - 1]]),
+        (one_case, lambda order, k: order[[k]]),
+        (colon_misplaced, lambda order, k: order[k:]),
+        (colon_misplaced, lambda order, k: order[:-k]),
+        (k_ignored, lambda order, k: order),
+    ]
+    # A function with a wrong slice may divide by the size of that slice, or still by k.
+    still_by_k = [
+        mistake.computing(lambda y_true, order, k, cut=cut: y_true[cut(order, k)].sum())
+        for mistake, cut in slices[:-1]
+    ]
+    in_loop = [
+        known_mistake("return-in-loop").computing(lambda y_true, picked: y_true[picked[0]]),
+        known_mistake("total-overwritten").computing(lambda y_true, picked: y_true[picked[-1]]),
+        known_mistake("counter-stuck-at-one").computing(
+            lambda y_true, picked: y_true[picked].max()
+        ),
+        known_mistake("length-for-count").computing(lambda picked: len(picked)),
+    ]
+    return [
+        Step(
+            "order",
+            "",
+            lambda y_score: np.argsort(-y_score),
+            [
+                known_mistake("scores-reversed").computing(lambda y_score: np.argsort(y_score)),
+                unsorted.computing(lambda y_true: np.arange(len(y_true))),
+                unsorted.computing(lambda y_true: np.arange(len(y_true))[::-1]),
+                by_label.computing(lambda y_true: np.argsort(-y_true)),
+                ranks.computing(lambda y_score: np.argsort(np.argsort(-y_score))),
+                ranks.computing(lambda y_score: np.argsort(-np.argsort(y_score))),
+            ],
+        ),
+        Step(
+            "picked",
+            "",
+            lambda order, k: order[:k],
+            [*(mistake.computing(cut) for mistake, cut in slices), at_threshold],
+        ),
+        Step(
+            "found",
+            "How many of the k cases with the highest scores are positive?",
+            lambda y_true, picked: y_true[picked].sum(),
+            [scores, positions, *still_by_k, *in_loop],
+        ),
+        Step(
+            "cases",
+            "By what number do you divide?",
+            lambda picked: len(picked),
+            [
+                recall_at_k,
+                known_mistake("count-for-rate").giving(1),
+                known_mistake("rate-over-all-cases").computing(lambda y_true: len(y_true)),
+            ],
+        ),
+        Step("precision", "What is the precision at k?", lambda found, cases: found / cases),
+    ]
+
+
 @exercise(
     "write-precision-at-k",
     title="Write a metric of your own",
@@ -366,35 +488,11 @@ def write_precision_at_k() -> Function:
         actual = rng.permutation(np.append([0, 1], rng.integers(2, size=size - 2)))
         return actual, (rng.permutation(99)[:size] + 1) / 100, int(rng.integers(1, size + 1))
 
-    def found(y_true: np.ndarray, y_score: np.ndarray, k: int) -> float:
-        return k * precision_at_k(y_true, y_score, k)
-
     return Function(
         precision_at_k,
         cases.seeded(make),
         precision_at_k,
-        also=[
-            known_mistake("scores-reversed").computing(lambda y, s, k: precision_at_k(y, -s, k)),
-            known_mistake("count-for-rate").computing(found),
-            known_mistake("rate-over-all-cases").computing(lambda y, s, k: found(y, s, k) / len(y)),
-            Mistake(
-                "recall-at-k",
-                "You divided by the actual positives, which gives the *recall* of the top k. "
-                "How many cases were picked?",
-                lambda y, s, k: found(y, s, k) / int(y.sum()),
-            ),
-            Mistake(
-                "rows-not-sorted",
-                "You took the first k rows as they came. Put them in order of score first.",
-                lambda y, s, k: y[:k].mean(),
-            ),
-            Mistake(
-                "scores-for-labels",
-                "You averaged the top scores. They only choose the cases; the *labels* say how "
-                "many of those are positive.",
-                lambda y, s, k: np.sort(s)[-k:].mean(),
-            ),
-        ],
+        steps=_precision_at_k_steps(),
         prompt="Write precision at $k$: the share of positives among the `k` cases with the "
         "highest scores. The function receives a NumPy array of 0/1 labels, an array of scores, "
         "and a whole number `k` from 1 to the number of cases. No two scores are equal.\n\n"

@@ -12,6 +12,11 @@ STRICT_THRESHOLD = Mistake(
     "You left out the cases that score exactly the threshold. They count as positive: "
     "use `>=`, not `>`.",
 )
+OTHER_F1_AS_COMPLEMENT = Mistake(
+    "other-f1-as-complement",
+    "You took 1 minus the other class's F1. The two classes' scores need not add up to 1: "
+    "a perfect model has 1 for both. Work from the counts.",
+)
 MEAN_OF_BATCHES = Mistake(
     "mean-of-batches",
     "You averaged the batches' scores. Each is a fraction with its own denominator, so that "

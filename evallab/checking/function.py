@@ -62,7 +62,7 @@ class Function(Exercise):
 
     @cached_property
     def _wrong_functions(self) -> WrongFunctions:
-        method = method_of(self.metric, self.options)
+        method = method_of(self.metric, self.options, self.cases)
         if self.steps or method is None:
             names = self._names()
             method = Method(self.steps, lambda *case, **_: dict(zip(names, case, strict=True)))

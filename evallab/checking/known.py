@@ -6,7 +6,7 @@ from inspect import signature
 
 from evallab.checking import python_slips
 from evallab.checking.measuring import false_positive_rate, method_of
-from evallab.metric_steps import general, rates
+from evallab.metric_steps import counting, general, rates
 from evallab.records import METRICS
 from evallab.steps.mistake import Mistake
 
@@ -20,7 +20,9 @@ def known_mistake(id: str) -> Mistake:
 
 @cache
 def _by_id() -> dict[str, Mistake]:
-    found = [m for module in (general, rates, python_slips) for m in vars(module).values()]
+    found = [
+        m for module in (general, counting, rates, python_slips) for m in vars(module).values()
+    ]
     for metric in (false_positive_rate, *(record.function for record in METRICS)):
         takes_beta = "beta" in signature(metric).parameters
         for average in ("micro", "macro", "weighted", "binary"):  # the last one's wording wins

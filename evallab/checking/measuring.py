@@ -7,7 +7,7 @@ from typing import Any
 
 from evallab.checking.values import Value
 from evallab.explaining import explain
-from evallab.metric_steps import combined, methods, rates
+from evallab.metric_steps import combined, counting, methods
 from evallab.metrics import ConfusionMatrix, specificity
 from evallab.metrics.undefined import quietly
 from evallab.records import record_of
@@ -26,10 +26,15 @@ def false_positive_rate(*data: Any, **options: Any) -> float:
 _WITHOUT_A_RECORD = {false_positive_rate: methods.false_positive_rate}
 
 
-def method_of(metric: Callable[..., Any], options: Mapping[str, Any]) -> Method | None:
+def method_of(
+    metric: Callable[..., Any], options: Mapping[str, Any], cases: Sequence[Any] = ()
+) -> Method | None:
     record = record_of(metric)
     find = record.method if record else _WITHOUT_A_RECORD.get(metric)
-    return find(options) if find else None
+    method = find(options) if find else None
+    if method and not all(method.suits(*data) for data in cases):
+        return method.otherwise
+    return method
 
 
 def steps_of(metric: Callable[..., Any], **options: Any) -> list[Step]:
@@ -53,9 +58,9 @@ def measured(
     metric's. `impossible` names the mistakes that the prompt leaves no way to make.
     """
     settings = {name: options.pop(name) for name in _VALUE_SETTINGS if name in options}
-    record, method = record_of(metric), method_of(metric, options)
     with quietly():
         right = metric(*data, **options)
+    record, method = record_of(metric), method_of(metric, options, [data])
     wrong = [entry for entry in also if not isinstance(entry, WrongData)]
     if method is None:
         return Value(right, wrong, **settings)
@@ -122,12 +127,12 @@ def matrix_cells(
     matrix: ConfusionMatrix, ties: Sequence[str] = (), also: Mapping[str, Any] | None = None
 ) -> dict[str, Value]:
     """A table that asks for "tp", "fp", "fn" and "tn". `also` adds wrong values to each."""
-    given = rates.given(matrix)
+    given = counting.given(matrix)
     cells = {
         cell: by_steps(
-            rates.one_cell(cell), given, count=True, ties=ties, also=(also or {}).get(cell, ())
+            counting.one_cell(cell), given, count=True, ties=ties, also=(also or {}).get(cell, ())
         )
-        for cell in rates.CELLS
+        for cell in counting.CELLS
     }
     total = sum(given["matrix"].values())
     cells["tn"].follows = lambda tp, fp, fn: total - tp - fp - fn

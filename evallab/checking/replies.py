@@ -1,6 +1,7 @@
 """Putting a diagnosis into words, without claiming more than is known."""
 
 import math
+import re
 
 from evallab.checking.diagnosis import Diagnosis, Reading, conclude
 from evallab.checking.feedback import Feedback, incorrect
@@ -61,8 +62,11 @@ def _in_words(value: Value, diagnosis: Diagnosis) -> str:
 
 
 def explanation_of(mistakes: list[Mistake]) -> str:
-    first, *second = (mistake.explanation for mistake in mistakes)
-    return f"Two steps went wrong. **First:** {first} **Then:** {second[0]}" if second else first
+    if len(mistakes) == 1:
+        return mistakes[0].explanation
+    # After a second mistake, the student's number is no longer "the recall".
+    first, second = (re.sub("^That is ", "You worked out ", m.explanation) for m in mistakes)
+    return f"Two steps went wrong. **First:** {first} **Then:** {second}"
 
 
 def _working(value: Value, route: Route) -> str:

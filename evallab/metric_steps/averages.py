@@ -17,7 +17,7 @@ from evallab.metric_steps.general import (
 )
 from evallab.metric_steps.rates import COUNT_FOR_RATE, PART_OVER_REST
 from evallab.metrics.averaging import class_counts
-from evallab.steps.mistake import Mistake, rare
+from evallab.steps.mistake import Mistake, in_code, rare
 from evallab.steps.step import Step, taking
 
 _AVERAGES = {
@@ -62,11 +62,7 @@ def _f_score(precision: Any, recall: Any, beta: float) -> Any:
     return (1 + beta**2) * precision * recall / np.where(bottom == 0, 1, bottom)[()]
 
 
-def _in_code(*mistakes: Mistake) -> list[Mistake]:
-    return [replace(mistake, generic=True, only_in_code=True) for mistake in mistakes]
-
-
-_BUGS_IN_COUNTING = _in_code(
+_BUGS_IN_COUNTING = in_code(
     Mistake(
         "or-for-and",
         "You count the cases that are in the class *or* were put in it. A true positive is both: "
@@ -169,7 +165,7 @@ def _wrong_rates(score: str) -> list[Mistake]:
         of_group(_TOTALS_FOR_ERRORS, lambda found, group: found / (found + group)),
         of_group(PART_OVER_REST, lambda found, group: found / (group - found)),
         of_group(upside_down, lambda found, group: group / found),
-        *_in_code(of_group(MISSING_BRACKETS, lambda found, group: found / found + group - found)),
+        *in_code(of_group(MISSING_BRACKETS, lambda found, group: found / found + group - found)),
         Mistake(
             "class-over-all-cases",
             f"For each class you divided by *all* the cases. Divide by {_GROUPS[score]}. In "
@@ -225,9 +221,7 @@ _WRONG_F_SCORES = [
         "You doubled each class's TP above the line but not below it.",
         lambda found, called, actual: 2 * found / (called + actual - found),
     ),
-    *_in_code(
-        MISSING_BRACKETS.computing(lambda found, called, actual: 2 * found / actual + called)
-    ),
+    *in_code(MISSING_BRACKETS.computing(lambda found, called, actual: 2 * found / actual + called)),
 ]
 
 
@@ -294,7 +288,7 @@ def _plain_mean(wrong: list[Mistake]) -> list[Step]:
         "You divided by the number of cases. There is one score for each *class*.",
         lambda actual: actual.sum(),
     )
-    bugs = _in_code(
+    bugs = in_code(
         _FIRST_SKIPPED.computing(lambda scores: scores[1:].mean()),
         _LAST_SKIPPED.computing(lambda scores: scores[:-1].mean()),
         three_assumed.computing(lambda scores: only_if(len(scores) >= 3, scores[:3].mean())),
@@ -309,14 +303,14 @@ def _plain_mean(wrong: list[Mistake]) -> list[Step]:
             lambda scores: scores[1],
         ),
     )
-    skipping = _in_code(
+    skipping = in_code(
         _FIRST_SKIPPED.computing(lambda scores: scores[1:].sum()),
         _LAST_SKIPPED.computing(lambda scores: scores[:-1].sum()),
     )
     return mean_of(
         "scores",
         wrong_totals=skipping,
-        wrong_divisors=[*rare(by_cases), *_in_code(three_assumed.computing(lambda: 3))],
+        wrong_divisors=[*rare(by_cases), *in_code(three_assumed.computing(lambda: 3))],
         wrong_means=[*wrong, *bugs],
     )
 
@@ -353,7 +347,7 @@ def _weighted_mean(wrong: list[Mistake]) -> list[Step]:
                 lambda scores: scores.sum(),
             )
         ),
-        *_in_code(
+        *in_code(
             RETURN_IN_LOOP.computing(lambda products: products[0]),
             TOTAL_OVERWRITTEN.computing(lambda products: products[-1]),
             _FIRST_SKIPPED.computing(lambda products: products[1:].sum()),

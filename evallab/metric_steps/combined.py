@@ -1,25 +1,32 @@
-"""The steps of the metrics that combine rates or counts: F-scores, balanced accuracy and MCC."""
+"""The steps of the metrics that combine two rates: the F-scores and balanced accuracy."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from evallab.metric_steps.general import HALF_FOR_ROOT, MISSING_BRACKETS, SUM_FOR_MEAN
+from evallab.metric_steps.counting import (
+    OR_FOR_AND,
+    OTHER_CLASS,
+    RIGHT_ANSWERS_FOR_TP,
+    copied_conditions,
+    four_counts,
+)
+from evallab.metric_steps.general import MISSING_BRACKETS, SUM_FOR_MEAN
 from evallab.metric_steps.other_metrics import taken_for
-from evallab.metric_steps.rates import OTHER_CLASS, OTHERS, four_counts, instead_of
-from evallab.steps.mistake import Mistake, rare
-from evallab.steps.step import Step
+from evallab.metric_steps.rates import OTHERS, instead_of
+from evallab.steps.mistake import Mistake, in_code, rare
+from evallab.steps.step import Step, taking
 
 ARITHMETIC_MEAN = Mistake(
     "arithmetic-mean",
-    "That is the ordinary mean of precision and recall. The F-score is a *harmonic* mean, "
+    "You took the ordinary mean of precision and recall. The F-score is a *harmonic* mean, "
     "with their product on top and a sum below.",
     lambda precision, recall: (precision + recall) / 2,
 )
 FACTOR_LOST = Mistake(
     "f-factor-lost",
-    "The factor in front of the fraction is missing. Test your formula on a perfect model, "
-    "with precision and recall both 1: does it score 1?",
+    "The factor on top of the fraction is missing. Test your formula on a perfect model: "
+    "does it score 1?",
     lambda precision, recall: precision * recall,
 )
 BETA_ON_WRONG_SIDE = Mistake(
@@ -28,11 +35,59 @@ BETA_ON_WRONG_SIDE = Mistake(
     "*precision*. It looks odd, but that is what gives recall more weight as beta grows.",
     lambda precision, recall, weight: precision + weight * recall,
 )
+MEAN_OF_PRECISIONS = Mistake(
+    "mean-of-precisions",
+    "You averaged the classes' precisions. Balanced accuracy averages their recalls: "
+    "divide by the size of each actual class.",
+)
+
+
+def _mistakes_with_beta(beta: float) -> tuple[list[Mistake], list[Mistake]]:
+    """Those on top of the fraction, and those below the line."""
+    squared_once = Mistake(
+        "beta-squared-once",
+        r"You squared $\beta$ in one place only. It is squared above the line and below it.",
+    )
+    wrong_factor = Mistake(
+        "fbeta-wrong-factor",
+        r"The factor on top of your fraction is not $1 + \beta^2$. "
+        "Test your formula with precision and recall both 1: does it score 1?",
+    )
+    weights_both = Mistake(
+        "fbeta-weights-both",
+        r"Below the line, $\beta^2$ multiplies precision alone, not the sum of the two.",
+    )
+    weight_lost = Mistake(
+        "fbeta-weight-lost", r"Below the line, $\beta^2$ is missing. It belongs in both places."
+    )
+    wrong_power = Mistake(
+        "fbeta-precision-squared",
+        r"Below the line you squared precision too. In $\beta^2 P$, only $\beta$ is squared.",
+    )
+
+    def on_top(mistake: Mistake, factor: float) -> Mistake:
+        return mistake.computing(lambda precision, recall: factor * precision * recall)
+
+    factors = {2, beta**2, (1 + beta) ** 2} - {1 + beta}
+    tops = [on_top(squared_once, 1 + beta), *(on_top(wrong_factor, f) for f in sorted(factors))]
+    tops.append(
+        MISSING_BRACKETS.computing(
+            lambda weight, precision, recall: 1 + weight * precision * recall
+        )
+    )
+    bottoms = [
+        squared_once.computing(lambda precision, recall: beta * precision + recall),
+        weights_both.computing(lambda weight, precision, recall: weight * (precision + recall)),
+        weight_lost.computing(lambda precision, recall: precision + recall),
+        wrong_power.computing(lambda precision, recall: (beta * precision) ** 2 + recall),
+    ]
+    return rare(*tops), [BETA_ON_WRONG_SIDE, *rare(*bottoms)]
 
 
 def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> list[Step]:
     """It starts from `precision` and `recall`."""
     weight = Step("weight", "", lambda: 1)
+    wrong_tops, wrong_bottoms = _mistakes_with_beta(beta) if beta != 1 else ([], [])
     if beta != 1:
         not_squared = Mistake(
             "beta-not-squared",
@@ -45,32 +100,61 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
         ARITHMETIC_MEAN,
         Mistake(
             "geometric-mean",
-            r"That is the geometric mean, $\sqrt{PR}$. The F-score is the *harmonic* mean.",
+            r"You took the geometric mean, $\sqrt{PR}$. The F-score is the *harmonic* mean.",
             lambda precision, recall: np.sqrt(precision * recall),
         ),
         Mistake(
             "f-product-only",
-            "That is precision times recall, only a piece of the formula. A mean of two numbers "
+            "You multiplied precision by recall and stopped there. A mean of two numbers "
             "has to lie between them.",
             lambda precision, recall: precision * recall,
         ),
         MISSING_BRACKETS.computing(
             lambda top, weight, precision, recall: top / (weight * precision) + recall
         ),
+        Mistake(
+            "f-not-divided",
+            "You stopped at the top of the fraction. What goes below the line?",
+            lambda top: top,
+            generic=True,
+        ),
     ]
+    if beta != 1:
+        weighted_mean = Mistake(
+            "fbeta-weighted-ordinary-mean",
+            "You took an ordinary mean with weights. The F-score is a *harmonic* mean, "
+            "with a product on top and a sum below.",
+            lambda weight, precision, recall: (precision + weight * recall) / (1 + weight),
+        )
+        typed_in_a_row = MISSING_BRACKETS.computing(
+            lambda top, weight, precision, recall: top / weight * precision + recall
+        )
+        other_means += rare(weighted_mean, typed_in_a_row)
+    sum_on_top = Mistake(
+        "f-sum-on-top",
+        "On top of the fraction you added precision and recall. They are multiplied on top, "
+        "and added below.",
+        lambda weight, precision, recall: (1 + float(weight)) * (precision + recall),
+    )
+    product_below = Mistake(
+        "f-product-below",
+        "Below the line you multiplied precision and recall. They are multiplied on top, "
+        "and added below.",
+        lambda weight, precision, recall: weight * precision * recall,
+    )
     return [
         weight,
         Step(
             "top",
-            "What is on top of the F-score's fraction?",
+            "With precision and recall in the formula, what number is on top of the fraction?",
             lambda weight, precision, recall: (1 + float(weight)) * precision * recall,
-            [FACTOR_LOST],
+            [FACTOR_LOST, *wrong_tops, *rare(sum_on_top)],
         ),
         Step(
             "bottom",
-            "What is below the line?",
+            "With precision and recall in the formula, what number is below the line?",
             lambda weight, precision, recall: weight * precision + recall,
-            [BETA_ON_WRONG_SIDE] if beta != 1 else [],
+            [*wrong_bottoms, *rare(product_below)],
         ),
         Step(
             "f_score",
@@ -81,124 +165,155 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
     ]
 
 
+def _rate_within(name: str, question: str, top: str, rest: str, *wrong: Mistake) -> Step:
+    """A rate that is worked out on the way to another score."""
+    fraction = f"For the {name} you divided {top.upper()} by"
+    nudge = "Which group of cases is that rate about?"
+    over_all = Mistake(
+        "rate-over-all-cases",
+        f"{fraction} *all* the cases. {nudge}",
+        taking([top, "counts"], lambda top, counts: top / counts.sum()),
+    )
+    over_rest = Mistake(
+        "part-over-rest",
+        f"{fraction} {rest.upper()} alone. Divide by the whole, which includes the part on top.",
+        taking([top, rest], lambda top, rest: top / rest),
+    )
+    errors_on_top = Mistake(
+        f"errors-on-top-of-{name}",
+        f"For the {name} you put the errors, {rest.upper()}, on top. It counts the right calls.",
+        taking([top, rest], lambda top, rest: rest / (top + rest)),
+    )
+    wrong_rates = [*wrong, *rare(over_all, over_rest, errors_on_top)]
+    return Step(name, question, OTHERS[name], wrong_rates, rounded=True)
+
+
+def _in_place_of(asked: str, used: str) -> Mistake:
+    text = f"You used the {used} where the formula needs the {asked}."
+    return Mistake(f"{used}-in-place-of-{asked}", text, OTHERS[used], generic=True)
+
+
 def _two_rates() -> list[Step]:
+    accuracy, specificity = (
+        _in_place_of("precision", "accuracy"),
+        _in_place_of("recall", "specificity"),
+    )
     return [
-        Step("precision", "What is the precision?", OTHERS["precision"], rounded=True),
-        Step("recall", "What is the recall?", OTHERS["recall"], rounded=True),
+        _rate_within("precision", "What is the precision?", "tp", "fp", accuracy),
+        _rate_within("recall", "What is the recall?", "tp", "fn", specificity),
+    ]
+
+
+def _f1_from_counts() -> list[Mistake]:
+    """Mistakes in the other way to F1, which is 2 TP / (2 TP + FP + FN)."""
+    counted_once = Mistake(
+        "f1-tp-counted-once",
+        "You worked out TP / (TP + FP + FN). F1 counts each true positive twice, above and below "
+        "the line: once for precision and once for recall.",
+        lambda tp, fp, fn: tp / (tp + fp + fn),
+    )
+    doubled_on_top = Mistake(
+        "f1-tp-doubled-on-top-only",
+        "You doubled TP above the line but not below it. A perfect model would score 2.",
+        lambda tp, fp, fn: 2 * tp / (tp + fp + fn),
+    )
+    with_negatives = Mistake(
+        "f1-true-negatives-included",
+        "You have the true negatives below the line. F1 does not use TN at all.",
+    )
+    error_lost = Mistake(
+        "f1-error-left-out", "One kind of error is missing below the line. F1 counts FP *and* FN."
+    )
+    return [
+        counted_once,
+        doubled_on_top,
+        *rare(
+            with_negatives.computing(lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn + tn)),
+            with_negatives.computing(lambda tp, counts: 2 * tp / counts.sum()),
+            with_negatives.computing(lambda tp, counts: tp / counts.sum()),
+            error_lost.computing(lambda tp, fp: 2 * tp / (2 * tp + fp)),
+            error_lost.computing(lambda tp, fn: 2 * tp / (2 * tp + fn)),
+            MISSING_BRACKETS.computing(lambda tp, fp, fn: 2 * tp / 2 * tp + fp + fn),
+            MISSING_BRACKETS.computing(lambda tp, fp, fn: 2 * tp / (2 * tp) + fp + fn),
+        ),
+        *in_code(
+            RIGHT_ANSWERS_FOR_TP.computing(
+                lambda tp, fp, fn, tn: 2 * (tp + tn) / (2 * tp + fp + fn)
+            ),
+            OR_FOR_AND.computing(lambda tp, fp, fn: 2 * (tp + fp + fn) / (2 * tp + fp + fn)),
+        ),
     ]
 
 
 def f1() -> list[Step]:
-    wrong_scores = [
-        *instead_of("f1", "accuracy", "precision", "recall"),
-        Mistake(
-            "f1-tp-counted-once",
-            "That is TP / (TP + FP + FN). F1 counts each true positive twice, above and below "
-            "the line: once for precision and once for recall.",
-            lambda tp, fp, fn: tp / (tp + fp + fn),
-        ),
-        Mistake(
-            "f1-tp-doubled-on-top-only",
-            "You doubled TP above the line but not below it. A perfect model would score 2.",
-            lambda tp, fp, fn: 2 * tp / (tp + fp + fn),
-        ),
-    ]
-    return [four_counts(OTHER_CLASS), *_two_rates(), *f_score_from_rates(1, wrong_scores)]
+    wrong_scores = [*instead_of("f1", "accuracy", "precision", "recall"), *_f1_from_counts()]
+    counts = four_counts(OTHER_CLASS, *copied_conditions())
+    return [counts, *_two_rates(), *f_score_from_rates(1, wrong_scores)]
 
 
 def fbeta(beta: float) -> list[Step]:
     wrong_scores = instead_of("f1" if beta == 1 else "fbeta", "precision", "recall")
-    return [four_counts(*rare(OTHER_CLASS)), *_two_rates(), *f_score_from_rates(beta, wrong_scores)]
+    counts = four_counts(*rare(OTHER_CLASS))
+    return [counts, *_two_rates(), *f_score_from_rates(beta, wrong_scores)]
 
 
 def balanced_accuracy() -> list[Step]:
     precision_instead = Mistake(
         "precision-for-specificity-in-mean",
-        "You averaged precision and recall. The second half should be the recall of the "
+        "One half of your mean is the precision. That half should be the recall of the "
         "*negative* class.",
         OTHERS["precision"],
     )
+    called_negative = Mistake(
+        "called-negative-for-actual",
+        "For the negative class you divided by the cases *called* negative, TN + FN. "
+        "Divide by the cases that *are* negative.",
+        lambda tn, fn: tn / (tn + fn),
+    )
+    other_mean = Mistake(
+        "balanced-accuracy-other-mean",
+        "You multiplied the two recalls, as some other means do. Balanced accuracy is their "
+        "ordinary mean: add them, and divide by 2.",
+    )
+    counts_averaged = Mistake(
+        "counts-averaged-for-recalls",
+        "You did not divide each class's right answers by the size of that class. "
+        "Find the two shares first, and then average them.",
+    )
     wrong_means = [
         *instead_of("balanced-accuracy", "accuracy", "recall", "specificity"),
-        Mistake(
-            "mean-of-precisions",
-            "You averaged the two classes' precisions. Balanced accuracy averages their recalls: "
-            "divide by the size of each actual class.",
-            lambda tp, fp, fn, tn: (tp / (tp + fp) + tn / (tn + fn)) / 2,
-        ),
-        SUM_FOR_MEAN.computing(lambda recall, specificity: recall + specificity),
+        SUM_FOR_MEAN.computing(lambda total: total),
         MISSING_BRACKETS.computing(lambda recall, specificity: recall + specificity / 2),
-        *rare(MISSING_BRACKETS.computing(lambda recall, specificity: specificity + recall / 2)),
+        *rare(
+            MISSING_BRACKETS.computing(lambda recall, specificity: specificity + recall / 2),
+            other_mean.computing(lambda recall, specificity: recall * specificity),
+            other_mean.computing(lambda recall, specificity: np.sqrt(recall * specificity)),
+            other_mean.computing(
+                taking(["recall", "specificity"], lambda a, b: 2 * a * b / (a + b))
+            ),
+            counts_averaged.computing(lambda tp, tn: (tp + tn) / 2),
+            counts_averaged.computing(lambda tp, tn, counts: (tp + tn) / counts.sum() / 2),
+            *instead_of("balanced-accuracy", "f1"),
+        ),
     ]
+    found = "What share of the actual positives did the model find?"
+    left_alone = "What share of the actual negatives did the model call negative?"
     return [
         four_counts(),
-        Step("recall", "What share of the positives was found?", OTHERS["recall"], rounded=True),
+        _rate_within("recall", found, "tp", "fn", _in_place_of("recall", "precision")),
+        _rate_within(
+            "specificity", left_alone, "tn", "fp", precision_instead, *rare(called_negative)
+        ),
         Step(
-            "specificity",
-            "What share of the negatives was called negative?",
-            OTHERS["specificity"],
-            [precision_instead],
-            rounded=True,
+            "total",
+            "What do those two shares add up to?",
+            lambda recall, specificity: recall + specificity,
+            [MEAN_OF_PRECISIONS.computing(lambda tp, fp, fn, tn: tp / (tp + fp) + tn / (tn + fn))],
         ),
         Step(
             "balanced_accuracy",
             "What is the balanced accuracy?",
-            lambda recall, specificity: (recall + specificity) / 2,
+            lambda total: total / 2,
             wrong_means,
-        ),
-    ]
-
-
-def mcc() -> list[Step]:
-    wrong_tops = [
-        Mistake(
-            "mcc-plus-for-minus",
-            "You added the two products on top. The errors count *against* the model.",
-            lambda tp, fp, fn, tn: tp * tn + fp * fn,
-        ),
-        Mistake(
-            "mcc-products-reversed",
-            "The two products on top are the wrong way round. The right calls come first.",
-            lambda tp, fp, fn, tn: fp * fn - tp * tn,
-        ),
-    ]
-    no_root = Mistake(
-        "mcc-no-root",
-        "The square root is missing below the line. Without it, even a perfect model "
-        "scores almost nothing.",
-        lambda product: product,
-    )
-    return [
-        four_counts(),
-        Step(
-            "top",
-            "What is on top of the fraction?",
-            lambda tp, fp, fn, tn: tp * tn - fp * fn,
-            wrong_tops,
-        ),
-        Step(
-            "totals",
-            "What is this total of a row or column?",
-            lambda tp, fp, fn, tn: [tp + fp, tp + fn, tn + fp, tn + fn],
-            parts=("called_positive", "actually_positive", "actually_negative", "called_negative"),
-        ),
-        Step("product", "What is the product of the four totals?", lambda totals: totals.prod()),
-        Step(
-            "bottom",
-            "What is below the line?",
-            lambda product: np.sqrt(product),
-            [no_root, *rare(HALF_FOR_ROOT.computing(lambda product: product * 2))],
-            rounded=True,
-        ),
-        Step(
-            "mcc",
-            "What is the MCC?",
-            lambda top, bottom: top / bottom,
-            [
-                *instead_of("mcc", "accuracy", "f1", "balanced_accuracy"),
-                MISSING_BRACKETS.computing(
-                    lambda tp, fp, fn, tn, bottom: tp * tn - fp * fn / bottom
-                ),
-            ],
         ),
     ]

@@ -4,8 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from evallab.metric_steps import (
+    any_classes,
     averages,
     combined,
+    correlation,
+    counting,
     probabilities,
     quantities,
     r_squared,
@@ -23,12 +26,23 @@ def _always(
     return lambda options: Method(steps(), given)
 
 
+def _for_any_classes(
+    two_classes: Callable[[], list[Step]], others: Callable[[], list[Step]]
+) -> Callable[[Options], Method]:
+    return lambda options: Method(
+        two_classes(),
+        counting.given,
+        suits=any_classes.has_positive_class,
+        otherwise=Method(others(), any_classes.given),
+    )
+
+
 def _by_average(score: str, steps: Callable[..., list[Step]]) -> Callable[[Options], Method | None]:
     def method(options: Options) -> Method | None:
         average = options.get("average", "binary")
         beta = {"beta": options["beta"]} if "beta" in options else {}
         if average == "binary":
-            return Method(steps(**beta), rates.given)
+            return Method(steps(**beta), counting.given)
         return Method(averages.steps(score, average, **beta), averages.given) if average else None
 
     return method
@@ -43,11 +57,11 @@ precision = _by_average("precision", rates.precision)
 recall = _by_average("recall", rates.recall)
 f1 = _by_average("f1", combined.f1)
 fbeta = _by_average("fbeta", combined.fbeta)
-accuracy = _always(rates.accuracy, rates.given)
-specificity = _always(rates.specificity, rates.given)
-false_positive_rate = _always(rates.false_positive_rate, rates.given)
-balanced_accuracy = _always(combined.balanced_accuracy, rates.given)
-mcc = _always(combined.mcc, rates.given)
+accuracy = _for_any_classes(rates.accuracy, any_classes.accuracy)
+specificity = _always(rates.specificity, counting.given)
+false_positive_rate = _always(rates.false_positive_rate, counting.given)
+balanced_accuracy = _for_any_classes(combined.balanced_accuracy, any_classes.balanced_accuracy)
+mcc = _for_any_classes(correlation.mcc, any_classes.mcc)
 roc_auc = _always(rankings.roc_auc, rankings.given)
 average_precision = _always(rankings.average_precision, rankings.given)
 log_loss = _always(probabilities.log_loss, probabilities.given)

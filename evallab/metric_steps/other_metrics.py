@@ -12,26 +12,26 @@ _METRICS = {
         "Here every case counts once, whichever its class. How many were right, out of how many?",
     ),
     "precision": (
-        "That is the precision: you divided by the cases called positive (or exchanged FP and FN).",
-        "Who did the model *call* positive, and how many of them are?",
+        "That is the precision, which divides by the cases called positive.",
+        "Which cases did the model *call* positive, and how many of those really are?",
     ),
     "recall": (
-        "That is the recall: you divided by the actual positives (or exchanged FP and FN).",
-        "Who is *actually* positive, and how many of them were found?",
+        "That is the recall, which divides by the actual positives.",
+        "Which cases are *actually* positive, and how many of them were found?",
     ),
     "specificity": (
-        "That is the specificity: the share of the actual *negatives* that were left alone.",
-        "Who is actually negative, and how many of them were called negative?",
+        "That is the specificity: the share of actual *negatives* called negative.",
+        "Which cases are actually negative, and how many of them were called negative?",
     ),
     "fpr": (
-        "That is the false positive rate: the share of the actual negatives that raised an alarm.",
-        "Who is actually negative, and how many of them raised an alarm?",
+        "That is the false positive rate: the share of actual negatives called positive.",
+        "Which cases are actually negative, and how many of them raised an alarm?",
     ),
     "f1": (
         "That is F1, which blends precision and recall equally.",
         "F1 needs both precision and recall, in a harmonic mean.",
     ),
-    "fbeta": ("", r"This score weighs the two unequally. Where does $\beta$ come in?"),
+    "fbeta": ("", r"This score weighs precision and recall unequally. Where does $\beta$ come in?"),
     "balanced-accuracy": (
         "That is the balanced accuracy: the mean of the two classes' recalls.",
         "Here each *class* counts once, however small. How well is each class found?",
@@ -54,12 +54,17 @@ _METRICS = {
         "This one squares the gap between each probability and what happened, 1 or 0.",
     ),
 }
+_OTHER_CAUSES = dict.fromkeys(
+    ["precision-for-recall", "recall-for-precision"], " Exchanging FP and FN has the same effect."
+)
 
 
 def taken_for(asked: str, **computed: Callable[..., Any]) -> list[Mistake]:
     """Mistakes such as recall-for-precision. Each keyword is another metric, with its formula."""
     names = {name.replace("_", "-"): formula for name, formula in computed.items()}
-    return [
-        Mistake(f"{name}-for-{asked}", f"{_METRICS[name][0]} {_METRICS[asked][1]}", formula)
-        for name, formula in names.items()
-    ]
+    return [Mistake(f"{name}-for-{asked}", _reply(name, asked), f) for name, f in names.items()]
+
+
+def _reply(computed: str, asked: str) -> str:
+    other_cause = _OTHER_CAUSES.get(f"{computed}-for-{asked}", "")
+    return f"{_METRICS[computed][0]}{other_cause} {_METRICS[asked][1]}"

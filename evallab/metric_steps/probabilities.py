@@ -4,7 +4,6 @@ They start from `table`, with a row for each case and a column for each class, a
 which marks one cell of each row. For one column of probabilities there are also `y` and `p`.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from evallab.metric_steps.general import mean_of, only_if
 from evallab.metric_steps.other_metrics import taken_for
 from evallab.metrics.probability import checked_probabilities
-from evallab.steps.mistake import Mistake, rare
+from evallab.steps.mistake import Mistake, in_code, rare
 from evallab.steps.step import Step
 
 
@@ -52,10 +51,6 @@ ONLY_POSITIVES = Mistake(
 
 def _if_several_classes(table: np.ndarray, value: Any) -> Any:
     return only_if(table.shape[1] > 2, value)
-
-
-def _in_code(*mistakes: Mistake) -> list[Mistake]:
-    return [replace(mistake, generic=True, only_in_code=True) for mistake in mistakes]
 
 
 _ONE_COLUMN = Mistake(
@@ -205,7 +200,7 @@ _WRONG_LOSSES = [
             lambda y, logs: (1 - 2 * y) * logs,
         ),
     ),
-    *_in_code(
+    *in_code(
         Mistake(
             "minus-on-second-term-only",
             "The minus sign reaches only the negative cases, so the positive ones *lower* your "
@@ -373,7 +368,7 @@ _WRONG_SQUARES = [
         ),
         ONLY_POSITIVES.computing(lambda y, p: y * (p - y) ** 2),
     ),
-    *_in_code(
+    *in_code(
         _DOUBLED_GAPS.computing(lambda y, p: (p - y) * 2),
         _DOUBLED_GAPS.computing(lambda y, p: (y - p) * 2),
         Mistake(

@@ -1,38 +1,26 @@
 """The steps of the metrics that are one share of the four counts. They start from `matrix`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from evallab.metric_steps.general import MISSING_BRACKETS
+from evallab.metric_steps.counting import (
+    CELLS,
+    CORNERS_EXCHANGED,
+    FP_FN_EXCHANGED,
+    LENGTH_FOR_COUNT,
+    OR_FOR_AND,
+    OTHER_CLASS,
+    RIGHT_ANSWERS_FOR_TP,
+    four_counts,
+    loop_bugs,
+    read_as,
+)
+from evallab.metric_steps.general import MISSING_BRACKETS, N_MINUS_ONE
 from evallab.metric_steps.other_metrics import taken_for
-from evallab.metrics.averaging import binary_matrix
-from evallab.steps.mistake import Mistake, rare
+from evallab.steps.mistake import Mistake, in_code, rare
 from evallab.steps.step import Step, taking
 
-CELLS = ("tp", "fp", "fn", "tn")
-
-
-def given(y_true: Any, y_pred: Any = None, *, pos_label: Any = None, **_: Any) -> dict[str, Any]:
-    matrix = binary_matrix(y_true, y_pred, pos_label)
-    return {"matrix": {cell: np.float64(getattr(matrix, cell)) for cell in CELLS}}
-
-
-FP_FN_EXCHANGED = Mistake(
-    "fp-fn-exchanged",
-    "FP and FN have changed places. The second word is what the model *said*: "
-    "a false positive was called positive.",
-)
-TOP_LEFT_FOR_TP = Mistake(
-    "tp-tn-exchanged",
-    "TP and TN have changed places. Read the axes, and find the class that is called positive. "
-    "The top-left cell is not always TP.",
-)
-WRONG_POSITIVE_CLASS = Mistake(
-    "wrong-positive-class",
-    "You scored the other class. Which class is the positive one here?",
-)
 RATE_OVER_ALL = Mistake(
     "rate-over-all-cases",
     "You divided by *all* the cases. This rate is about one group of them only. Which group?",
@@ -46,19 +34,23 @@ PART_OVER_REST = Mistake(
 )
 FALSE_SHARE_OF_ALARMS = Mistake(
     "false-share-of-alarms",
-    "That is the share of the *alarms* that are false, FP / (FP + TP). "
+    "You divided by the *alarms*, FP + TP. "
     "The false positive rate starts from the actual negatives.",
 )
 MISS_RATE = Mistake(
     "miss-rate",
-    "That is 1 − recall, the share of actual positives that were missed. "
+    "You worked out 1 − recall, the share of actual positives that were missed. "
     "This rate is about the actual negatives, so no positive case enters it.",
     lambda tp, fn: fn / (tp + fn),
 )
-WHOLE_GROUP = Mistake(
-    "whole-group-for-cell",
-    "That is a whole row or column. A cell holds only the cases that fit *both* its actual "
-    "class and its predicted class.",
+ERROR_RATE = Mistake(
+    "error-rate",
+    "You counted the cases that were wrong, as for the error rate. Count the right ones.",
+)
+EVERY_ERROR_A_MISS = Mistake(
+    "every-error-a-miss",
+    "You counted *every* error as a miss. There are two kinds of error, "
+    "and recall can see only one of them.",
 )
 
 # Other metrics, as formulas of the counts.
@@ -77,17 +69,52 @@ def instead_of(asked: str, *others: str) -> list[Mistake]:
     return taken_for(asked, **{name: OTHERS[name] for name in others})
 
 
-def _read_as(*cells: str) -> Callable[..., Any]:
-    return lambda matrix: [matrix[cell] for cell in cells]
+def sum_of(*cells: str) -> Callable[..., Any]:
+    return taking(cells, lambda first, *others: sum(others, first))
 
 
-OTHER_CLASS = WRONG_POSITIVE_CLASS.computing(_read_as("tn", "fn", "fp", "tp"))
-CORNERS_EXCHANGED = TOP_LEFT_FOR_TP.computing(_read_as("tn", "fp", "fn", "tp"))
-ERRORS_EXCHANGED = FP_FN_EXCHANGED.computing(_read_as("tp", "fn", "fp", "tn"))
+_GROUPS = {
+    ("tp", "fp"): "the cases called positive",
+    ("tp", "fn"): "the actual positives",
+    ("tn", "fp"): "the actual negatives",
+    ("tn", "fn"): "the cases called negative",
+    ("tp", "tn"): "the right answers",
+    ("fp", "fn"): "the wrong answers",
+}
 
 
-def four_counts(*wrong: Mistake) -> Step:
-    return Step("counts", "What is the count?", _read_as(*CELLS), wrong, counted=True, parts=CELLS)
+def _other_groups(*groups: tuple[str, str]) -> list[Mistake]:
+    return [
+        Mistake(
+            "divided-by-other-group",
+            f"You divided by {_GROUPS[group]}. Which group of cases is this rate about?",
+            sum_of(*group),
+            generic=True,
+        )
+        for group in groups
+    ]
+
+
+def _shares_of_all(nudge: str) -> list[Mistake]:
+    """The size of a group, where the question was how the model does within one."""
+    ids = {"share-called-positive": ("tp", "fp"), "share-actually-positive": ("tp", "fn")}
+    return [
+        Mistake(
+            id,
+            f"You worked out what share of all the cases are {_GROUPS[group]}. {nudge}",
+            taking([*group, "counts"], lambda tp, errors, counts: (tp + errors) / counts.sum()),
+            generic=True,
+        )
+        for id, group in ids.items()
+    ]
+
+
+def _wrong_true_positives() -> list[Mistake]:
+    return [
+        *rare(RIGHT_ANSWERS_FOR_TP.computing(sum_of("tp", "tn"))),
+        *in_code(OR_FOR_AND.computing(sum_of("tp", "fp", "fn"))),
+        *in_code(LENGTH_FOR_COUNT.computing(sum_of(*CELLS))),
+    ]
 
 
 def _rate(
@@ -96,6 +123,7 @@ def _rate(
     rest: str,
     *,
     wrong_counts: Sequence[Mistake] = (),
+    wrong_parts: Sequence[Mistake] = (),
     wrong_groups: Sequence[Mistake] = (),
     wrong_rates: Sequence[Mistake] = (),
 ) -> list[Step]:
@@ -104,19 +132,14 @@ def _rate(
     groups = [
         *wrong_groups,
         RATE_OVER_ALL.computing(lambda counts: counts.sum()),
-        PART_OVER_REST.computing(taking([rest], lambda rest: rest)),
+        PART_OVER_REST.computing(sum_of(rest)),
         COUNT_FOR_RATE.computing(lambda: 1),
     ]
     unbracketed = taking(["part", top, rest], lambda part, top, rest: part / top + rest)
     return [
         four_counts(*wrong_counts),
-        Step("part", f"For the {words}, what goes on top?", taking([top], lambda top: top)),
-        Step(
-            "group",
-            f"For the {words}, what do you divide by?",
-            taking([top, rest], lambda top, rest: top + rest),
-            groups,
-        ),
+        Step("part", f"For the {words}, what number goes on top?", sum_of(top), wrong_parts),
+        Step("group", f"For the {words}, what number do you divide by?", sum_of(top, rest), groups),
         Step(
             name,
             f"What is the {words}?",
@@ -127,24 +150,64 @@ def _rate(
 
 
 def precision() -> list[Step]:
+    actual_positives = Mistake(
+        "actual-positives-for-tp",
+        "On top you counted every actual positive, even those that were missed. "
+        "A true positive is positive *and* is called positive.",
+        sum_of("tp", "fn"),
+    )
+    every_error = Mistake(
+        "every-error-a-false-alarm",
+        "You counted *every* error as a false alarm. There are two kinds of error, "
+        "and precision can see only one of them.",
+        sum_of("tp", "fp", "fn"),
+    )
     return _rate(
         "precision",
         "tp",
         "fp",
         wrong_counts=[OTHER_CLASS, CORNERS_EXCHANGED],
-        wrong_groups=taken_for("precision", recall=lambda tp, fn: tp + fn),
-        wrong_rates=instead_of("precision", "accuracy", "specificity", "f1"),
+        wrong_parts=[*_wrong_true_positives(), *rare(actual_positives)],
+        wrong_groups=[
+            *taken_for("precision", recall=sum_of("tp", "fn")),
+            *rare(every_error),
+            *_other_groups(("tp", "tn"), ("fp", "fn"), ("tn", "fp")),
+        ],
+        wrong_rates=[
+            *instead_of("precision", "accuracy", "specificity", "f1"),
+            *_shares_of_all("Precision asks how many of the positive calls are right."),
+        ],
     )
 
 
 def recall() -> list[Step]:
+    called_positives = Mistake(
+        "called-positives-for-tp",
+        "On top you counted every case called positive, even the false alarms. "
+        "A true positive is positive *and* is called positive.",
+        sum_of("tp", "fp"),
+    )
+    every_no = Mistake(
+        "every-no-a-miss",
+        "You counted every negative prediction as a miss, even a right one. "
+        "Only an actual positive can be missed.",
+        sum_of("tp", "fn", "tn"),
+    )
     return _rate(
         "recall",
         "tp",
         "fn",
         wrong_counts=[OTHER_CLASS, CORNERS_EXCHANGED],
-        wrong_groups=taken_for("recall", precision=lambda tp, fp: tp + fp),
-        wrong_rates=instead_of("recall", "accuracy", "f1"),
+        wrong_parts=[*_wrong_true_positives(), *rare(called_positives)],
+        wrong_groups=[
+            *taken_for("recall", precision=sum_of("tp", "fp")),
+            *rare(EVERY_ERROR_A_MISS.computing(sum_of("tp", "fn", "fp")), every_no),
+            *_other_groups(("tp", "tn"), ("fp", "fn"), ("tn", "fp")),
+        ],
+        wrong_rates=[
+            *instead_of("recall", "accuracy", "f1"),
+            *_shares_of_all("Recall asks how many of the actual positives were found."),
+        ],
     )
 
 
@@ -160,7 +223,7 @@ def specificity() -> list[Step]:
         "specificity",
         "tn",
         "fp",
-        wrong_groups=[called_negative],
+        wrong_groups=[called_negative, *_other_groups(("tp", "tn"), ("tp", "fn"))],
         wrong_rates=[*others, MISS_RATE, *rare(*instead_of("specificity", "precision"))],
     )
 
@@ -170,35 +233,76 @@ def false_positive_rate() -> list[Step]:
         "false_positive_rate",
         "fp",
         "tn",
-        wrong_groups=[FALSE_SHARE_OF_ALARMS.computing(lambda fp, tp: fp + tp)],
+        wrong_counts=rare(FP_FN_EXCHANGED.computing(read_as("tp", "fn", "fp", "tn"))),
+        wrong_groups=[
+            FALSE_SHARE_OF_ALARMS.computing(sum_of("fp", "tp")),
+            *_other_groups(("fp", "fn"), ("tp", "fn"), ("tn", "fn")),
+        ],
         wrong_rates=[*instead_of("fpr", "specificity", "recall"), MISS_RATE],
     )
 
 
 def accuracy() -> list[Step]:
-    wrong_tops = [
+    only_positives = Mistake(
+        "true-negatives-left-out",
+        "You counted only the true positives as right. Saying *no* to a negative case is "
+        "a right answer too.",
+        sum_of("tp"),
+    )
+    only_negatives = Mistake(
+        "true-positives-left-out",
+        "You counted only the true negatives as right. Saying *yes* to a positive case is "
+        "a right answer too.",
+        sum_of("tn"),
+    )
+    groups_on_top = [
         Mistake(
-            "true-negatives-left-out",
-            "You counted only the true positives as right. Saying *no* to a negative case is "
-            "a right answer too.",
-            lambda tp: tp,
-        ),
-        Mistake(
-            "error-rate",
-            "That is the error rate, the share of cases that were wrong. Count the right ones.",
-            lambda fp, fn: fp + fn,
-        ),
+            "group-for-right-answers",
+            f"On top you counted {words}, and some of those are errors. "
+            "A case is right when its prediction matches its actual class.",
+            sum_of(*group),
+        )
+        for group, words in list(_GROUPS.items())[:4]
     ]
+    cells_left_out = [
+        Mistake(
+            "cell-left-out-of-total",
+            f"{cell.upper()} is missing from the total that you divided by. "
+            "Accuracy is a share of *all* the cases.",
+            sum_of(*(other for other in CELLS if other != cell)),
+        )
+        for cell in CELLS
+    ]
+    mean_of_rates = Mistake(
+        "mean-of-rates-for-accuracy",
+        "You averaged precision and recall. Accuracy does not come from those two: "
+        "count the right answers, and divide by all the cases.",
+        lambda tp, fp, fn: (tp / (tp + fp) + tp / (tp + fn)) / 2,
+    )
     return [
         four_counts(),
         Step(
-            "right", "How many cases did the model get right?", lambda tp, tn: tp + tn, wrong_tops
+            "right",
+            "How many cases did the model get right?",
+            sum_of("tp", "tn"),
+            [
+                only_positives,
+                ERROR_RATE.computing(sum_of("fp", "fn")),
+                *rare(only_negatives, *groups_on_top),
+                replace(LENGTH_FOR_COUNT, only_in_code=True).computing(sum_of(*CELLS)),
+                *loop_bugs(lambda counts: counts[0] + counts[3]),
+            ],
         ),
         Step(
             "cases",
             "How many cases are there in all?",
-            lambda counts: counts.sum(),
-            [COUNT_FOR_RATE.computing(lambda: 1)],
+            # Most prompts state it, so a slip in one count does not change it.
+            lambda matrix: read_as(*CELLS)(matrix).sum(),
+            [
+                COUNT_FOR_RATE.computing(lambda: 1),
+                *rare(PART_OVER_REST.computing(sum_of("fp", "fn")), *cells_left_out),
+                *in_code(N_MINUS_ONE.computing(lambda counts: counts.sum() - 1)),
+            ],
         ),
         Step(
             "accuracy",
@@ -206,20 +310,14 @@ def accuracy() -> list[Step]:
             lambda right, cases: right / cases,
             [
                 *instead_of("accuracy", "precision", "recall", "f1"),
+                *rare(*instead_of("accuracy", "balanced_accuracy", "specificity"), mean_of_rates),
+                *loop_bugs(lambda counts: (counts[0] + counts[3]) / counts.sum()),
                 MISSING_BRACKETS.computing(lambda tp, tn, cases: tp + tn / cases),
+                *rare(
+                    MISSING_BRACKETS.computing(lambda tp, tn, cases: tn + tp / cases),
+                    MISSING_BRACKETS.computing(lambda right, tp, cases: right / tp + (cases - tp)),
+                    MISSING_BRACKETS.computing(lambda tp, tn, cases: tp + tn / tp + (cases - tp)),
+                ),
             ],
         ),
     ]
-
-
-def one_cell(cell: str) -> list[Step]:
-    """For an exercise that asks for one of the four counts."""
-    opposite = CELLS[::-1][CELLS.index(cell)]
-    exchanged = TOP_LEFT_FOR_TP if cell[0] == "t" else FP_FN_EXCHANGED
-    wrong = [exchanged.computing(lambda matrix: matrix[opposite])]
-    for other in (other for other in CELLS if other not in (cell, opposite)):
-        wrong.append(WHOLE_GROUP.computing(lambda matrix, o=other: matrix[cell] + matrix[o]))
-    actual = "positive" if cell in ("tp", "fn") else "negative"
-    called = "positive" if cell[1] == "p" else "negative"
-    question = f"How many cases are actually {actual}, and were called {called}?"
-    return [Step(cell, question, lambda matrix: matrix[cell], wrong, counted=True)]

@@ -58,3 +58,8 @@ class WrongData(NamedTuple):
 def rare(*mistakes: Mistake) -> list[Mistake]:
     """The same mistakes, as generic ones."""
     return [replace(mistake, generic=True) for mistake in mistakes]
+
+
+def in_code(*mistakes: Mistake) -> list[Mistake]:
+    """The same mistakes, as generic ones that nobody makes on paper."""
+    return [replace(mistake, generic=True, only_in_code=True) for mistake in mistakes]

@@ -79,7 +79,12 @@ def taking(names: Sequence[str], formula: Callable[..., Any]) -> Callable[..., A
 
 
 class Method(NamedTuple):
-    """A metric's steps. `given` turns the metric's own arguments into the data that they name."""
+    """A metric's steps. `given` turns the metric's own arguments into the data that they name.
+
+    Where the steps are only for some data, `suits` tells which, and `otherwise` serves the rest.
+    """
 
     steps: Sequence[Step]
     given: Callable[..., dict[str, Any]]
+    suits: Callable[..., bool] = lambda *data: True
+    otherwise: "Method | None" = None
