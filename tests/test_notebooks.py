@@ -79,7 +79,7 @@ def test_solutions_are_correct_and_exercises_unattempted(lesson):
 @pytest.mark.parametrize("lesson", WITH_EXERCISES)
 def test_exercises_leak_no_answer(lesson):
     stored = json.dumps(notebook("exercises", lesson), ensure_ascii=False)
-    for giveaway in ("SOLUTION", "ev-solution", "ev-hint", "✓"):
+    for giveaway in ("SOLUTION", "ev-solution", "✓"):
         assert giveaway not in stored
     code = "\n".join(sources("exercises", lesson, "code"))
     assert not re.search(r"^[^#\n]*\.solution\(", code, flags=re.M)

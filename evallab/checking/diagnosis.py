@@ -148,6 +148,8 @@ def _without_restatements(value: Value, readings: list[Reading]) -> list[Reading
         own, theirs = reading.route.turns[0], other.route.turns[0]
         if theirs.detail or not math.isclose(other.route.value, reading.route.value):
             return False
+        if theirs.mistake.generic and not any(m.generic for m in reading.route.mistakes):
+            return False
         is_slip_in_same_step = bool(own.detail) and own.place == theirs.place
         return rank(other) < rank(reading) or (is_slip_in_same_step and other.is_one_mistake)
 

@@ -12,6 +12,8 @@ from evallab.steps.mistake import Mistake
 from evallab.steps.retracing import retraced
 from evallab.steps.routes import Route
 
+_WORTH_ADDING = 0.02  # a reading must weigh this much to stand beside "too few digits"
+
 
 def reply_to_wrong(value: Value, given: Given, said: str, readings: list[Reading]) -> Feedback:
     """`said` repeats the student's answer."""
@@ -23,7 +25,7 @@ def reply_to_wrong(value: Value, given: Given, said: str, readings: list[Reading
     )
     may_be_short = not (value.count or perfect_score or is_exactly_a_mistake)
     if may_be_short and too_few_digits(given, value.right):
-        others = [r for r in diagnosis.offered if r.is_one_mistake]
+        others = [r for r in diagnosis.offered if r.weight >= _WORTH_ADDING]
         rest = _in_words(value, Diagnosis(others, False, [])) if others else ""
         found = [*(m for reading in others for m in reading.route.mistakes), TOO_FEW_DIGITS]
         return incorrect(f"{said} {TOO_FEW_DIGITS.explanation}", rest, found=found, certain=False)

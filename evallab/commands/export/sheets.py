@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from evallab.checking import Choice, Construct, Exercise, Number, Table, Value
 from evallab.commands.page import page
 from evallab.display import Panel, markdown, number, stack
-from evallab.steps.mistake import Wrong
+from evallab.steps.mistake import Mistake, Wrong
 
 _MOST_WRONG_ANSWERS = 4
 _MOST_ROUNDED_ANSWERS = 3
@@ -146,7 +146,8 @@ def _commonest_first(value: Value) -> list[Wrong]:
 
     The step with the most ways to go wrong goes first. A student notices a rate above 1.
     """
-    own = {mistake.id for mistake, _ in (*value.wrong, *value.other_data)}
+    added = (*value.wrong, *value.other_data)
+    own = {(entry if isinstance(entry, Mistake) else entry[0]).id for entry in added}
     turns = [turn for turn in value.calculation.wrong_turns if not turn.mistake.generic]
     ranks: dict[str, tuple[int, int]] = {}
     for _, group in groupby(turns, key=lambda turn: turn.place):
