@@ -13,6 +13,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from evallab.commands.blanking import exercise_from
+from evallab.commands.following import follow_the_notebooks, left_dangling
 from evallab.commands.kernel import own_kernel
 from evallab.commands.live import prepare_live_slides
 from evallab.commands.proofreading import (
@@ -23,8 +24,9 @@ from evallab.commands.proofreading import (
 )
 from evallab.commands.solutions import solutions_from
 from evallab.course.bank import Bank, bank_of
-from evallab.course.folder import course_here, notebooks_in
+from evallab.course.folder import course_here
 from evallab.course.notebooks import is_as_built, read, stamped
+from evallab.course.outline import has_lost_its_bank_file, lessons_of
 from evallab.saving import may_replace, write_whole
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -42,22 +44,18 @@ def run(args: argparse.Namespace) -> int:
     course = course_here()
     if course is None:
         raise ValueError("Run this in the course's folder, the one with notebooks/ and bank/.")
-    bank = bank_of(course)
-    notebooks = notebooks_in(course / "notebooks") + notebooks_in(course / "solutions")
-    has_own_bank = bank.folder == (course / "bank").resolve()
-    lessons = sorted({path.stem for path in notebooks}.union(bank.files if has_own_bank else ()))
-    prefixes = tuple(name.zfill(2) for name in args.lessons) or ("",)
-    for prefix in prefixes:
-        if not any(lesson.startswith(prefix) for lesson in lessons):
-            raise ValueError(f"No lesson starts with {prefix!r}. Give its number, such as 03.")
+    changed_numbers = follow_the_notebooks(course)
+    bank, lessons = bank_of(course), lessons_of(course, args.lessons)
     note_unread_files(bank)
     failed = False
-    for lesson in (lesson for lesson in lessons if lesson.startswith(prefixes)):
+    for lesson in lessons:
         try:
             _build_lesson(course, bank, lesson)
         except ValueError as error:  # one lesson's fault must not stop the others
             print(f"evallab build: {error}", file=sys.stderr)
             failed = True
+    for remark in left_dangling(course, changed_numbers):
+        print(f"note: {remark}")
     return int(failed)
 
 
@@ -70,6 +68,8 @@ def _build_lesson(course: Path, bank: Bank, lesson: str) -> None:
         notebook = read(taught)
         prepare_live_slides(notebook)
         _run_and_store(notebook, taught)
+    if has_lost_its_bank_file(course, lesson):
+        return
     solutions = _build_solutions(solutions_from(bank, lesson, course), solved, bank)
     if solutions is None:
         return

@@ -30,6 +30,10 @@ def solutions_from(bank: Bank, lesson: str, course: Path) -> NotebookNode | None
         return None
     settings = vars(bank.module(lesson))
     topics = settings.get("PRACTICE", [e.id for e in entries if e.kind == "drill topic"])
+    known = bank.drills() | bank.exercises() if topics else {}
+    if lost := [topic for topic in topics if topic not in known]:
+        print(f"note: {lesson} suggests practice on {', '.join(lost)}, which bank/ does not have.")
+        topics = [topic for topic in topics if topic in known]
     cells = list(_opening(lesson, course, settings.get("ADVICE", _ADVICE)))
     for number, entry in enumerate(exercises, start=1):
         with naming_the_line(entry.file, entry.line):

@@ -9,7 +9,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from evallab.course.contents import course_files
+from evallab.course.entries import lesson_of
 from evallab.course.folder import course_here, notebooks_in, shipped_course, start_page
+from evallab.course.outline import on_the_map
 from evallab.saving import may_replace, require_folders, write_whole
 
 _DEFAULT_FOLDER = "evallab-course"
@@ -75,6 +77,11 @@ def _default_folder() -> Path:
 
 def _lay_out(source: Path, folder: Path) -> None:
     names = course_files(source)
+    if listed := on_the_map(folder):  # lessons that an instructor has taken out must not come back
+        dropped = [lesson for lesson in on_the_map(source) if lesson not in listed]
+        names = [name for name in names if lesson_of(name.stem) not in dropped]
+        if dropped:
+            print(f"Not added, as the course map does not list them: {', '.join(dropped)}.")
     require_folders([folder / name for name in names], "Choose another DIR.")
     added, different = 0, []
     for name in names:

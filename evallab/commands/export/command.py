@@ -1,11 +1,12 @@
-"""`evallab export`. Each format's module has `write(root)`, which maps file names to their text."""
+"""`evallab export`. Each format's module has a `write`, which maps file names to contents."""
 
 import argparse
 from importlib import import_module
 from pathlib import Path
 
-from evallab.commands.export.folder import save
+from evallab.commands.export.folder import lessons_exported, save
 from evallab.course.folder import course_root
+from evallab.course.outline import lessons_of, removed, require_followed
 
 _FORMATS = {
     "slides": "one HTML deck a lesson, which needs no network",
@@ -28,6 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="DIR",
             help="the folder to write in (default: %(default)s)",
         )
+        command.add_argument(
+            "--lessons",
+            nargs="+",
+            default=(),
+            metavar="LESSON",
+            help="only these, such as 03 04 (default: all that the course has)",
+        )
     papers = formats.choices["worksheets"].add_argument_group("drill papers")
     papers.add_argument("--variants", type=int, metavar="N", help="add N different papers")
     papers.add_argument(
@@ -49,7 +57,11 @@ def run(args: argparse.Namespace) -> None:
     if options and "variants" not in options:
         raise ValueError(f"--{next(iter(options))} is for drill papers. Add --variants N.")
     root, folder = course_root(), args.out.expanduser()
-    files = import_module(f"evallab.commands.export.{args.format}").write(root, **options)
+    require_followed(root)
+    writer = import_module(f"evallab.commands.export.{args.format}")
+    files = writer.write(root, args.lessons, **options)
+    if not files and args.lessons:
+        raise ValueError(f"These lessons have nothing for the {args.format}. Choose others.")
     if not files:
         raise ValueError(f"{root} has nothing to export. Run this in the course's folder.")
     if earlier := save(files, folder):
@@ -59,3 +71,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"  {name}")
     if len(files) > _MOST_LISTED:
         print(f"  and {len(files) - _MOST_LISTED} more")
+    for lesson in removed(root):
+        print(f"note: {lesson} is left out, because notebooks/ no longer has it.")
+    if stale := sorted(lessons_exported(folder) - set(lessons_of(root))):
+        print(f"note: {folder} still holds an earlier export of {', '.join(stale)}.")

@@ -1,6 +1,7 @@
 """Writing an export without harming anything that is already in its folder."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -36,6 +37,12 @@ def save(files: Mapping[str, str | bytes], folder: Path) -> Path | None:
         if folder.is_dir():
             write_whole(folder / _RECORD, json.dumps(record, indent=1).encode("utf-8"))
     return earlier
+
+
+def lessons_exported(folder: Path) -> set[str]:
+    """The lessons of which an export has left files here."""
+    names = [name for name in _read_record(folder) if (folder / name).exists()]
+    return {x for name in names for x in re.findall(r"(?:^|/)(\d\d-[^/.]+)", name)[:1]}
 
 
 def _set_exam_aside(contents: Mapping[str, bytes], folder: Path) -> Path | None:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import nbformat
@@ -14,6 +14,7 @@ from evallab.commands.export.exercises import solution_notebooks, whole_bank
 from evallab.course.bank import bank_of
 from evallab.course.contents import contents_of
 from evallab.course.notebooks import checked_ids, checks_in
+from evallab.course.outline import lessons_of
 
 _CONFIG = """c = get_config()  # noqa: F821
 
@@ -27,14 +28,14 @@ _MARKS = re.compile(r"^ *# (BEGIN|END) SOLUTION *(\n|\Z)| *# SOLUTION *$", re.M)
 _LINK_INTO_COURSE = re.compile(r"(?<!!)\[([^\]]+)\]\((?!\w+:|#)[^)]*\)")
 
 
-def write(root: Path) -> dict[str, str | bytes]:
+def write(root: Path, lessons: Sequence[str] = ()) -> dict[str, str | bytes]:
     """A configuration file, and one assignment for each lesson's exercises."""
     files: dict[str, str | bytes] = {"nbgrader_config.py": _CONFIG}
     bank = whole_bank(root)
     bank_files = contents_of(bank.folder)
     data_files = contents_of(root / "data")
     is_shipped = bank_files == contents_of(bank_of(None).folder)
-    for path, solution in solution_notebooks(root, bank):
+    for path, solution in solution_notebooks(root, bank, lessons_of(root, lessons)):
         if not is_shipped:  # the installed bank would mark by other numbers
             files |= {f"source/{path.stem}/bank/{name}": data for name, data in bank_files.items()}
         files |= {f"source/{path.stem}/data/{name}": data for name, data in data_files.items()}

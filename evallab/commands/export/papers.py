@@ -18,12 +18,16 @@ _MOST_PAPERS = 999
 _TRIES = 30
 
 
-def drill_papers(bank: Bank, count: int, seed: int, topics: Sequence[str]) -> dict[str, str]:
+def drill_papers(
+    bank: Bank, count: int, seed: int, topics: Sequence[str], lessons: Sequence[str] | None = None
+) -> dict[str, str]:
+    """With no topics, a question from each of the lessons, or of the whole bank."""
     if not 1 <= count <= _MOST_PAPERS:
         raise ValueError(f"--variants is {count}. Ask for 1 to {_MOST_PAPERS} papers.")
     rng = Random(f"papers {seed}")
     files, sheets, answers = {}, [], []
-    entries = [entry_with_variants(bank, topic) for topic in topics] or _one_a_lesson(bank, rng)
+    entries = [entry_with_variants(bank, topic) for topic in topics]
+    entries = entries or _one_a_lesson(bank, list(bank.files) if lessons is None else lessons, rng)
     if unfit := [entry.id for entry in entries if not entry.on_paper]:
         raise ValueError(f"{unfit[0]} needs a computer. Leave it out of --topics.")
     for number, drills in enumerate(_papers(count, entries, rng), start=1):
@@ -52,10 +56,10 @@ def _short_answer(drill: Drill) -> object:
     return answer if isinstance(drill._exercise, Number) else in_brief(answer)
 
 
-def _one_a_lesson(bank: Bank, rng: Random) -> list[Entry]:
-    drills = [entry for entry in bank.drills().values() if entry.on_paper]
+def _one_a_lesson(bank: Bank, lessons: Sequence[str], rng: Random) -> list[Entry]:
+    drills = [e for e in bank.drills().values() if e.lesson in lessons and e.on_paper]
     if not drills:
-        raise ValueError(f"{bank.folder} has no drills. Name exercises with variants in --topics.")
+        raise ValueError("These lessons have no drills. Name drills or exercises in --topics.")
     return [rng.choice(list(own)) for _, own in groupby(drills, key=lambda entry: entry.lesson)]
 
 

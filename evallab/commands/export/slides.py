@@ -1,6 +1,7 @@
 """Each lesson as one HTML deck, made from its slide tags and its stored outputs."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from evallab.commands.export.prose import errors_located_in, markdown_cell, titl
 from evallab.commands.page import page
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import read
+from evallab.course.outline import lessons_of
 
 _FOLD_AROUND_NOTES = re.compile(r"<summary>.*?</summary>|</?details[^>]*>", re.S)
 
@@ -26,9 +28,9 @@ class _Slide:
         return any(re.search(r'class="[^"]*\bstill\b', content) for _, content in self.cells)
 
 
-def write(root: Path) -> dict[str, str]:
-    decks = {}
-    for path in notebooks_in(root / "notebooks"):
+def write(root: Path, lessons: Sequence[str] = ()) -> dict[str, str]:
+    decks, chosen = {}, lessons_of(root, lessons)
+    for path in (path for path in notebooks_in(root / "notebooks") if path.stem in chosen):
         lesson = read(path)
         with errors_located_in(path):
             if slides := _slides(lesson, path.parent):

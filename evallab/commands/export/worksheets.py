@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from evallab.commands.export.exercises import solution_notebooks, whole_bank
+from evallab.commands.export.exercises import banked, solution_notebooks, whole_bank
 from evallab.commands.export.outputs import code_cell
 from evallab.commands.export.papers import drill_papers
 from evallab.commands.export.prose import errors_located_in, markdown_cell, title_of
@@ -14,17 +14,24 @@ from evallab.commands.page import page
 from evallab.course.bank import Bank
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import checked_ids, read
+from evallab.course.outline import lessons_of
 
 _NUMBERING = "The numbers follow the notebook. Those left out need a computer."
 
 
 def write(
-    root: Path, variants: int | None = None, seed: int = 0, topics: Sequence[str] = ()
+    root: Path,
+    lessons: Sequence[str] = (),
+    variants: int | None = None,
+    seed: int = 0,
+    topics: Sequence[str] = (),
 ) -> dict[str, str]:
     """Everything with an answer in it goes under keys/."""
-    bank = whole_bank(root)
-    files = {} if variants is None else drill_papers(bank, variants, seed, topics)
-    for path, notebook in solution_notebooks(root, bank):
+    bank, chosen = whole_bank(root), lessons_of(root, lessons)
+    files = {}
+    if variants is not None:
+        files = drill_papers(bank, variants, seed, topics, banked(root, bank, chosen))
+    for path, notebook in solution_notebooks(root, bank, chosen):
         title = title_of(notebook, path.stem)
         with errors_located_in(path):
             tasks = list(_tasks(notebook, path.parent, bank))
@@ -33,7 +40,7 @@ def write(
                 sheet = Sheet(title, tasks, "" if all_there else _NUMBERING)
                 files[f"{path.stem}.html"] = sheets_page(title, sheet)
                 files[f"keys/{path.stem}.html"] = key_page(sheet)
-    if cells := list(_summary(root)):
+    if cells := list(_summary(root, chosen)):
         files["metric-summary.html"] = page(
             "export/templates/summary.html", title="Metric summary", cells=cells
         )
@@ -57,8 +64,8 @@ def _tasks(solutions: NotebookNode, folder: Path, bank: Bank) -> Iterator[Task]:
                 yield Task(markdown_cell(prompt, folder), entry.item)
 
 
-def _summary(root: Path) -> Iterator[str]:
-    for path in notebooks_in(root / "notebooks"):
+def _summary(root: Path, lessons: Sequence[str]) -> Iterator[str]:
+    for path in (path for path in notebooks_in(root / "notebooks") if path.stem in lessons):
         for cell in read(path).cells:
             if "summary" in cell.metadata.get("tags", []):
                 with errors_located_in(path):

@@ -11,6 +11,7 @@ from evallab.course.bank import bank_of
 from evallab.course.contents import contents_of
 from evallab.course.folder import course_around, course_root, notebooks_in, shipped_course
 from evallab.course.notebooks import checked_ids, checks_in, checks_mentioned_in, read
+from evallab.course.outline import require_followed
 
 _FEWEST_SHARED_LINES = 3
 
@@ -48,6 +49,7 @@ def instructors_course(submissions: Path) -> Path:
 
 class Course:
     def __init__(self, root: Path) -> None:
+        require_followed(root)
         self.root, self.bank = root.resolve(), bank_of(root)
         self.entries = self.bank.exercises()
         self.lessons: dict[str, Lesson] = {}
