@@ -1,6 +1,7 @@
 """What must hold for every explorer. What each one plots is checked in test_lesson_*.py."""
 
 import io
+import json
 import pkgutil
 from importlib import import_module
 from itertools import product
@@ -8,10 +9,13 @@ from itertools import product
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 from PIL import Image
 
 import evallab as ev
+from evallab.explorers import live
 from evallab.explorers.base import Explorer
+from evallab.explorers.controls import Pick
 
 EXPLORERS = [
     value
@@ -22,10 +26,13 @@ EXPLORERS = [
 every_explorer = pytest.mark.parametrize("kind", EXPLORERS, ids=lambda kind: kind.__name__)
 
 
+def ends(control):
+    return control.values if isinstance(control, Pick) else (control.values[0], control.values[-1])
+
+
 def shown(explorer):
-    assert "ev-error" not in explorer._readout.value, repr(explorer)
-    assert "nan" not in explorer._last_readout.text.split()
-    return bytes(explorer._image.value) if explorer.size else explorer._readout.value
+    assert "nan" not in repr(explorer).split()
+    return explorer.frame(explorer._setting)["picture" if explorer.size else "readout"]
 
 
 @every_explorer
@@ -33,20 +40,21 @@ def test_each_control_changes_what_is_shown_and_reset_restores_it(kind):
     explorer = kind()
     at_start = shown(explorer)
     for name, control in kind.controls.items():
-        assert explorer._inputs[name].description
+        assert control.label
+        assert control.start in control.values
         frames = set()
-        for value in control.extremes():
-            explorer._inputs[name].value = value
+        for value in ends(control):
+            explorer.set(**{name: value})
             frames.add(shown(explorer))
         assert len(frames) > 1 or not kind.size, name
-        explorer._widget.children[1].children[-1].click()
+        explorer.reset()
         assert shown(explorer) == at_start
 
 
 @every_explorer
 def test_controls_at_their_ends_together(kind):
     explorer = kind()
-    corners = list(product(*(control.extremes() for control in kind.controls.values())))
+    corners = list(product(*(ends(control) for control in kind.controls.values())))
     frames = set()
     for corner in corners[:: 1 + len(corners) // 40] + corners[-1:]:
         explorer.set(**dict(zip(kind.controls, corner, strict=True)))
@@ -62,7 +70,7 @@ def test_there_is_a_still_for_readers_without_a_kernel(kind):
     assert data["text/plain"] == repr(kind())
     assert plt.get_fignums() == figures
     if not kind.size:
-        assert explorer._last_readout.html in data["text/html"]
+        assert shown(explorer) in data["text/html"]
         return
     assert np.asarray(Image.open(io.BytesIO(data["image/png"]))).std() > 10
     for ax in explorer._figure.axes:
@@ -70,14 +78,47 @@ def test_there_is_a_still_for_readers_without_a_kernel(kind):
             assert ax.get_xlabel() or ax.get_ylabel()
 
 
-def test_an_error_is_shown_in_place_and_clears(monkeypatch):
-    explorer = ev.explorers.FlipAPatient()
+@pytest.fixture
+def served(monkeypatch):
+    """An explorer as a cell shows it, its shell, and a way to ask for a frame as live.js does."""
+    shell, replies = InteractiveShell.instance(), []
+    explorer = ev.explorers.Threshold()
+    server = explorer._serve()
+    monkeypatch.setattr(server, "send", replies.append)
+
+    def ask(threshold, ahead):
+        server._answer(server, {"key": json.dumps([threshold]), "ahead": ahead}, [])
+        return replies.pop()["frame"]
+
+    yield explorer, shell, ask
+    live._cell_is_running.cache_clear()
+    InteractiveShell.clear_instance()
+
+
+def test_nothing_is_drawn_ahead_while_a_cell_runs(served):
+    explorer, shell, ask = served
+    shell.events.trigger("pre_run_cell", None)
+    assert ask(0.9, ahead=True) is None
+    assert "bins 2 of the 8" in ask(0.9, ahead=False)["readout"]
+    shell.events.trigger("post_run_cell", None)
+    assert "bins 2 of the 8" in ask(0.9, ahead=True)["readout"]
+    assert "bins 6 of the 8" in repr(explorer)  # a frame does not move the controls
+
+
+def test_an_error_is_shown_in_place_and_clears(served, monkeypatch):
+    explorer, _, ask = served
     with monkeypatch.context() as patch:
         patch.setattr(explorer, "update", lambda **_: 1 / 0)
-        explorer._inputs["A"].value = False
-    assert "ZeroDivisionError" in explorer._readout.value
-    explorer.reset()
-    assert "ZeroDivisionError" not in explorer._readout.value
+        assert "ZeroDivisionError" in ask(0.9, ahead=False)["readout"]
+    assert "ZeroDivisionError" not in ask(0.5, ahead=False)["readout"]
+
+
+def test_set_takes_a_value_between_two_steps():
+    explorer = ev.explorers.Threshold()
+    explorer.set(threshold=0.604)
+    assert "bins 5 of the 8" in repr(explorer)
+    explorer.set(threshold=0.1 * 6)  # a little more than 0.6
+    assert "bins 6 of the 8" in repr(explorer)
 
 
 def test_set_refuses_what_a_control_cannot_show():

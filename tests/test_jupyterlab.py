@@ -2,9 +2,19 @@
 
 import shutil
 
+import nbformat
 import pytest
 from course_files import ROOT
-from jupyterlab_driver import command, jupyterlab, open_notebook, replace_in_cell
+from jupyterlab_driver import (
+    PATIENCE,
+    command,
+    jupyterlab,
+    open_notebook,
+    replace_in_cell,
+    run_cell,
+)
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
 
 
 @pytest.fixture(scope="module")
@@ -12,35 +22,65 @@ def address(browser, tmp_path_factory):
     course = tmp_path_factory.mktemp("course")
     for folder in ("notebooks", "exercises"):
         shutil.copytree(ROOT / folder, course / folder)
+    shown = "import evallab as ev\nexplorer = ev.explorers.Threshold()\nexplorer"
+    code = map(new_code_cell, [shown, "print(explorer)", "explorer.set(threshold=0.45)"])
+    notebook = new_notebook(cells=[new_markdown_cell("# A section"), *code])
+    notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, course / "explorer.ipynb")
     with jupyterlab(course) as address_of:
         yield address_of
 
 
-def test_a_slider_changes_the_picture_and_reset_brings_it_back(browser, address):
+def test_an_explorer_follows_the_mouse_the_keys_and_code_and_survives_saving(browser, address):
+    page = open_notebook(browser, address("explorer.ipynb"))
+    run_cell(page, "explorers.Threshold")
+    explorer = page.locator(".ev-explorer")
+    slider, picture = explorer.get_by_role("slider", name="Threshold"), explorer.locator("img")
+    typed = explorer.get_by_role("textbox")
+
+    def bins(spam):
+        expect(explorer).to_contain_text(f"bins {spam} of the 8", timeout=PATIENCE)
+
+    at_start = picture.get_attribute("src")
+    track = slider.bounding_box()
+    slider.click(position={"x": 0.99 * track["width"], "y": track["height"] / 2})
+    for key in ["ArrowLeft"] * 5 + ["x", "d", "d"]:  # the letters would delete a cell
+        page.keyboard.press(key)
+    expect(slider).to_have_attribute("aria-valuetext", "0.95")
+    bins(1)
+    assert picture.get_attribute("src") != at_start
+    assert page.locator(".jp-Notebook .jp-Cell:visible").count() == 4
+    typed.fill("0.8")
+    typed.press("Enter")
+    bins(3)
+    expect(run_cell(page, "print(")).to_contain_text("bins 3 of the 8")
+    run_cell(page, "explorer.set")
+    bins(7)
+    explorer.get_by_role("button", name="Reset").press("Enter")
+    expect(picture).to_have_attribute("src", at_start)
+
+    command(page, "docmanager:save")
+    page.close()
+    page = open_notebook(browser, address("explorer.ipynb"))  # the kernel is still there
+    explorer = page.locator(".ev-explorer")
+    explorer.get_by_role("slider").press("End")
+    bins(0)
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.close()
+    page = open_notebook(browser, address("explorer.ipynb"))
+    assert page.locator(".ev-still img").evaluate("i => i.decode().then(() => i.naturalWidth)")
+    assert "model not found" not in page.inner_text(".jp-Notebook")
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    page.close()
+
+
+def test_a_lesson_shows_its_explorers_as_stills_before_it_is_run(browser, address):
     page = open_notebook(browser, address("notebooks/04-f-score-and-baselines.ipynb"))
     unrun = page.locator(".jp-CodeCell", has_text="explorers.Threshold")
-    unrun.locator("img[src^='data:image/png']").wait_for(state="attached")  # the still
+    unrun.locator("img[src^='data:image/png']").wait_for(state="attached")
     command(page, "notebook:run-all-cells")
-    explorer = page.locator(".ev-explorer").first
-    picture = explorer.locator("img")
-
-    def pixels():
-        picture.evaluate("image => image.decode()")
-        return picture.evaluate(
-            "async img => [...new Uint8Array(await (await fetch(img.src)).arrayBuffer())].join()"
-        )
-
-    def after(action):
-        source = picture.get_attribute("src")
-        action()
-        explorer.locator(f"img:not([src='{source}'])").wait_for()
-        return pixels()
-
-    at_start = pixels()
-    assert after(lambda: explorer.locator(".noUi-handle").first.press("ArrowRight")) != at_start
-    assert after(lambda: explorer.get_by_role("button", name="Reset").press("Enter")) == at_start
-    assert page.locator(".jp-mod-error, .jupyter-widgets-error-widget").count() == 0
-    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    expect(page.locator(".ev-explorer")).to_have_count(2, timeout=PATIENCE)
+    assert page.locator(".jp-mod-error, .ev-still").count() == 0
     page.close()
 
 

@@ -1,5 +1,6 @@
 """Lesson 06: its explorers, its plot and its function exercises."""
 
+import re
 from statistics import NormalDist
 
 import numpy as np
@@ -56,6 +57,14 @@ def test_prevalence_moves_precision_and_not_the_roc_curve(screening, prevalence,
     precision = share * found / (share * found + (1 - share) * fpr)
     assert point(screening.on_pr) == pytest.approx((found, precision))
     assert screening.chance.get_ydata()[0] == share
+
+
+@pytest.mark.parametrize("auc", [0.9, 0.97, 0.99])
+def test_a_few_false_alarms_still_give_the_precision_beside_them(screening, auc):
+    screening.set(prevalence=0.1, auc=auc, found=0.05)
+    said = re.search(r"5 of 100 ill people found, (\S+) false.*precision (.+)\.", repr(screening))
+    assert 5 / (5 + float(said[1])) == pytest.approx(float(said[2]), abs=0.005)
+    screening.reset()
 
 
 def test_the_exact_curve_agrees_with_scikit_learn_on_a_sample(screening):

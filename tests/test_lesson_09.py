@@ -41,7 +41,7 @@ def test_the_explorer_scores_the_dots_that_it_plots(explorer, bias, noise, sprea
         assert scores[name] == pytest.approx(peer(actual, predicted))
         assert dict(line.get_xydata())[bias] == pytest.approx(scores[name])
         assert max(line.get_ydata()) < line.axes.get_ylim()[1]
-    assert ("off the chart" in repr(explorer)) == (scores["R²"] < -1.5)
+        assert min(line.get_ydata()) > line.axes.get_ylim()[0]
 
 
 def test_the_explorers_explanations_are_true(explorer):

@@ -17,6 +17,11 @@ ROWS = [line.strip("|").split("|") for line in SUMMARY.source.splitlines() if li
 CALLS = [re.search("`(.+?)`", row[0])[1] for row in ROWS]
 
 
+def questions_asked(chooser):
+    unused = chooser.frame(chooser._setting)["unused"]
+    return [name for name in chooser.controls if name not in unused]
+
+
 @pytest.mark.parametrize(
     ("output", "control", "metrics"),
     [
@@ -28,18 +33,17 @@ CALLS = [re.search("`(.+?)`", row[0])[1] for row in ROWS]
 )
 def test_each_answer_leads_to_its_metric(output, control, metrics):
     chooser = ev.explorers.MetricChooser()
-    for answer, metric in zip(chooser.controls[control].extremes(), metrics, strict=True):
+    for answer, metric in zip(chooser.controls[control].values, metrics, strict=True):
         chooser.set(output=output, **{control: answer})
         assert f"Start with {metric}" in repr(chooser)
-        shown = [name for name, box in chooser._inputs.items() if box.layout.display != "none"]
-        assert shown == ["output", control]
+        assert questions_asked(chooser) == ["output", control]
 
 
 def test_a_probability_needs_no_second_question():
     chooser = ev.explorers.MetricChooser()
     chooser.set(output="a probability")
     assert "Start with log loss" in repr(chooser)
-    assert sum(box.layout.display != "none" for box in chooser._inputs.values()) == 1
+    assert questions_asked(chooser) == ["output"]
 
 
 def test_the_summary_is_one_whole_cell_that_stays_off_the_slides():

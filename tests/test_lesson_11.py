@@ -12,7 +12,7 @@ import evallab as ev
 
 def drawn_intervals(explorer):
     """Each test set's (score, low, high, drawn as holding the truth)."""
-    for bars, dots, holds in zip(explorer.bars, explorer.dots, (True, False), strict=True):
+    for bars, dots, holds in zip(explorer.bars[:2], explorer.dots[:2], (True, False), strict=True):
         ends = np.reshape(bars.get_ydata(), (-1, 3))
         for score, (low, high, _) in zip(dots.get_ydata(), ends, strict=True):
             yield score, low, high, holds
@@ -34,7 +34,10 @@ def test_the_bars_are_wilson_intervals_marked_by_whether_they_hold(explorer, cas
         expected = stats.binomtest(round(score * cases), cases).proportion_ci(level / 100, "wilson")
         assert (low, high) == pytest.approx(tuple(expected))
         assert holds == (expected.low <= truth <= expected.high)
-        assert score > explorer._figure.axes[0].get_ylim()[0]
+    lowest, highest = min(bar[1] for bar in drawn), max(bar[2] for bar in drawn)
+    for ax in explorer._figure.axes:
+        assert ax.get_ylim()[0] < lowest and highest < ax.get_ylim()[1]
+    assert highest - lowest > 0.4 * np.ptp(explorer.close_up.get_ylim())
 
 
 def test_the_bootstrap_bars_match_real_resampling(explorer):

@@ -31,8 +31,8 @@ def test_the_cost_curve_is_the_bill_over_the_cheaper_baseline(costs, miss, thres
     bill = 50 * fp + miss * fn
     relative = bill / min(50 * (tn + fp), miss * (tp + fn))
     assert dict(costs.curve.get_xydata())[threshold] == pytest.approx(relative)
-    assert costs.dot.get_xydata()[0] == pytest.approx([threshold, min(relative, 2)])
-    assert ("above the top" in repr(costs)) == (relative > 2)
+    assert costs.dot.get_xydata()[0] == pytest.approx([threshold, relative])
+    assert max(costs.curve.get_ydata()) < costs.curve.axes.get_ylim()[1]
     assert costs.formula.get_xdata()[0] == pytest.approx({50: 0.5, 950: 0.05, 9950: 0.005}[miss])
     assert f"Dollars a person {bill / len(VALID):.2f}" in repr(costs)
 

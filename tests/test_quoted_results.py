@@ -15,7 +15,7 @@ from evallab.metrics.undefined import quietly
 
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?%?"
 QUOTED = re.compile(rf"((?:(?<![\w)])[-−])?{NUMBER}(?:/\d+)?)[$*]*<!--=(.+?)-->", re.S)
-GIVEN = re.compile(r"<!--\s*given:(.+?)-->", re.S)
+GIVEN = re.compile(r"<!--\s*(?:given|set):(.+?)-->", re.S)
 NOT_A_RESULT = re.compile(
     r"\]\([^)]*\)|doi:\S+|\d+ minutes|slides? \d+(?:(?:-|–| to | and )\d+)?|\b(?:1[89]|20)\d\d\b",
     re.I,

@@ -1,22 +1,25 @@
-"""What every explorer shares: controls, a reset, a quickly redrawn picture and a readout."""
+"""What every explorer shares: from a setting of its controls to a picture and a readout."""
 
+import html
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
 from io import BytesIO
+from threading import RLock
 from typing import Any, ClassVar, TypeVar, cast
 
-import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageOps
 
-from evallab.display import PURPLE, Panel, box, code, escape, number
-from evallab.explorers.controls import Control
+from evallab.display import Panel, box, escape, number, person_is_present
+from evallab.explorers.controls import Control, Slider
 from evallab.metrics.undefined import quietly
 from evallab.plots.canvas import new_figure, style
 from evallab.records import by_name
 
 _Artist = TypeVar("_Artist", bound=Artist)
+Setting = list[Any]  # one value for each control, in their order
 
 
 def readout(numbers: Mapping[str, float | str], sentence: str = "") -> Panel:
@@ -39,15 +42,25 @@ def named_scores(metrics: Iterable[Callable[..., Any]], *data: Any) -> dict[str,
     return {name: metric(*data) for name, metric in by_name(*metrics).items()}
 
 
-def _marked_as_still(png: bytes) -> bytes:
+def _marked_as_still(picture: Image.Image) -> Image.Image:
     """The picture over a line that says why it has no controls."""
-    picture = ImageOps.expand(Image.open(BytesIO(png)), (0, 0, 0, 24), "white")
+    picture = ImageOps.expand(picture, (0, 0, 0, 24), "white")
     words = "A still picture. Run the notebook to get its controls."
     corner = (picture.width - 8, picture.height - 7)
     ImageDraw.Draw(picture).text(corner, words, "#555555", anchor="rs", font_size=14)
+    return picture
+
+
+def _encoded(picture: Image.Image, kind: str, **options: Any) -> bytes:
     buffer = BytesIO()
-    picture.save(buffer, "png")
+    picture.save(buffer, kind, **options)
     return buffer.getvalue()
+
+
+def _address(picture: Image.Image) -> str:
+    """Lossless WebP at its quickest takes as long as a quick PNG, and is a third of the size."""
+    webp = _encoded(picture, "webp", lossless=True, method=1, quality=0)
+    return f"data:image/webp;base64,{b64encode(webp).decode()}"
 
 
 class Explorer:
@@ -68,6 +81,10 @@ class Explorer:
         """Move the artists to match the controls, which arrive as keywords. Return a readout."""
         raise NotImplementedError
 
+    def unused(self, *args: Any, **values: Any) -> list[str]:
+        """The names of the controls to hide, because they make no difference at these values."""
+        return []
+
     def moving(self, artist: _Artist) -> _Artist:
         artist.set_animated(True)
         artist.set_in_layout(False)  # an empty one, not yet placed, would squash the axes
@@ -76,15 +93,11 @@ class Explorer:
 
     def __init__(self) -> None:
         self._moving: list[Artist] = []
-        self._paused = False
-        self._inputs = {name: control.widget() for name, control in self.controls.items()}
-        self._readout = widgets.HTML(layout=widgets.Layout(min_height="4em"))
+        self._lock = RLock()  # a frame may be asked for while a cell moves the same artists
+        self._server: Any = None
         if self.size:
             self._prepare_picture(*self.size)
-        self._widget = self._assemble()
-        self._draw()  # unguarded, so that a broken explorer fails the notebook's test
-        for control in self._inputs.values():
-            control.observe(self._refresh, "value")
+        self.reset()
 
     def _prepare_picture(self, width: float, height: float) -> None:
         with style():
@@ -94,83 +107,103 @@ class Explorer:
             self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self._figure.bbox)
         self._moving.sort(key=Artist.get_zorder)
-        layout = widgets.Layout(width="100%", margin="0.3em 0")
-        self._image = widgets.Image(value=self._frame(), layout=layout)
-
-    def _assemble(self) -> Any:
-        reset = widgets.Button(description="Reset", layout=widgets.Layout(width="6em"))
-        reset.on_click(lambda _: self.reset())
-        row = widgets.Layout(flex_flow="row wrap", align_items="center")
-        parts = [
-            widgets.HTML(f"<strong>{escape(self.title)}</strong>"),
-            widgets.HBox([*self._inputs.values(), reset], layout=row),
-            *([self._image] if self.size else []),
-            self._readout,
-        ]
-        whole = widgets.VBox(parts, layout=widgets.Layout(max_width="70em"))
-        whole.add_class("ev-explorer")
-        return whole
 
     def set(self, **values: Any) -> None:
-        """Move several controls at once, and draw once."""
-        for name, value in values.items():
-            control = self._inputs.get(name)
-            if control is None:
-                raise ValueError(f"There is no control {name!r}. Use {', '.join(self.controls)}.")
-            if hasattr(control, "min") and not control.min <= value <= control.max:
-                raise ValueError(f"{name} is {value}. Choose from {control.min} to {control.max}.")
-            if value not in getattr(control, "options", [value]):
-                raise ValueError(f"{name} is {value!r}. Choose one of {control.options}.")
-        self._paused = True
-        try:
-            for name, value in values.items():
-                self._inputs[name].value = value
-        finally:
-            self._paused = False
-        self._refresh()
+        """Move several controls at once."""
+        self._go_to(self.setting_with(values, self._setting))
 
     def reset(self) -> None:
-        self.set(**{name: control.start for name, control in self.controls.items()})
+        self._go_to(self.setting_with({}))
 
-    def _refresh(self, _change: Any = None) -> None:
-        if self._paused:
-            return
-        try:
-            self._draw()
-        except Exception as error:  # Jupyter would bury it in the log console
-            problem = f"{code(repr(error))}. Press Reset, or run the cell again."
-            self._show_readout(
-                box("The explorer could not draw this", problem, colour=PURPLE, kind="error")
-            )
+    def _go_to(self, setting: Setting) -> None:
+        self._move(setting)
+        self._setting = setting
+        if self._server:
+            self._server.setting = setting
 
-    def _draw(self) -> None:
-        with quietly():  # the readout says "undefined" in its own way
-            panel = self.update(**{name: control.value for name, control in self._inputs.items()})
-        if self.size:
-            self._image.value = self._frame()
-        self._show_readout(panel)
+    def setting_with(self, changes: Mapping[str, Any], before: Setting | None = None) -> Setting:
+        """A setting that differs by `changes` from `before`, or else from the start."""
+        values = self._named(before or [control.start for control in self.controls.values()])
+        for name, value in changes.items():
+            if name not in self.controls:
+                raise ValueError(f"There is no control {name!r}. Use {', '.join(self.controls)}.")
+            try:
+                values[name] = self.controls[name].accept(value)
+            except ValueError as advice:
+                raise ValueError(f"{name} is {value!r}. {advice}") from None
+        return list(values.values())
 
-    def _frame(self) -> bytes:
-        self._canvas.restore_region(self._background)
-        for artist in self._moving:
-            self._figure.draw_artist(artist)
-        pixels = self._canvas.buffer_rgba()
-        picture = Image.frombuffer("RGBA", self._canvas.get_width_height(), pixels).convert("RGB")
-        buffer = BytesIO()
-        picture.save(buffer, "png", compress_level=1)
-        return buffer.getvalue()
+    def _named(self, setting: Setting) -> dict[str, Any]:
+        return dict(zip(self.controls, setting, strict=True))
 
-    def _show_readout(self, panel: Panel) -> None:
-        self._last_readout = panel
-        self._readout.value = f'<div role="status" aria-live="polite">{panel.html}</div>'
+    def _move(self, setting: Setting) -> Panel:
+        with self._lock, quietly():  # the readout says "undefined" in its own way
+            return self.update(**self._named(setting))
+
+    def _draw(self, setting: Setting) -> tuple[Panel, Image.Image | None]:
+        with self._lock:
+            panel = self._move(setting)
+            if not self.size:
+                return panel, None
+            self._canvas.restore_region(self._background)
+            for artist in self._moving:
+                self._figure.draw_artist(artist)
+            size, pixels = self._canvas.get_width_height(), self._canvas.buffer_rgba()
+            return panel, Image.frombuffer("RGBA", size, pixels).convert("RGB")
+
+    def frame(self, setting: Setting) -> dict[str, Any]:
+        """What viewer.js paints for one setting."""
+        panel, picture = self._draw(setting)
+        return {
+            "picture": picture and _address(picture),
+            "readout": panel.html,
+            "unused": self.unused(**self._named(setting)),
+        }
+
+    def description(self) -> dict[str, Any]:
+        """What viewer.js builds the controls from."""
+        controls = [
+            {
+                "name": name,
+                "kind": type(control).__name__,
+                "label": control.label,
+                "values": list(control.values),
+                "decimals": control.decimals if isinstance(control, Slider) else 0,
+            }
+            for name, control in self.controls.items()
+        ]
+        size = self._canvas.get_width_height() if self.size else None
+        start = self.setting_with({})
+        return {"title": self.title, "controls": controls, "start": start, "size": size}
 
     def __repr__(self) -> str:
-        return f"[Explorer: {self.title}]\n{self._last_readout.text}"
+        return f"[Explorer: {self.title}]\n{self._move(self._setting).text}"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The live widget, and a still for readers who have no kernel."""
-        data = {**self._widget._repr_mimebundle_(**kwargs), "text/plain": repr(self)}
-        if not self.size:
-            return {**data, "text/html": box(self.title, self._last_readout, kind="still").html}, {}
-        alt = {"alt": f"{self.title.rstrip('.')}. Run the cell to move it."}
-        return {**data, "image/png": _marked_as_still(self._image.value)}, {"image/png": alt}
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A still. If a person is there, the viewer takes its place for as long as Python runs."""
+        panel, picture = self._draw(self._setting)
+        still = picture and _marked_as_still(picture)
+        alt = f"{self.title.rstrip('.')}. Run the cell to move it."
+        data: dict[str, Any] = {"text/plain": repr(self)}
+        # The deck starts where the cell left the controls.
+        details: dict[str, Any] = {}
+        if self._setting != self.setting_with({}):
+            details["evallab"] = {"set": self._named(self._setting)}
+        if person_is_present():
+            image = f'<img alt="{html.escape(alt)}" src="{_address(still)}">' if still else ""
+            saved = box(self.title, Panel(image, ""), panel, kind="still").html
+            tag = self._serve().tag
+            data["text/html"] = f'<{tag} style="display:block">{saved}</{tag}>'
+        elif still:  # what a build stores must be the same on every run
+            data["image/png"], details["image/png"] = _encoded(still, "png"), {"alt": alt}
+        else:
+            data["text/html"] = box(self.title, panel, kind="still").html
+        return data, details
+
+    def _serve(self) -> Any:
+        from evallab.explorers.live import FrameServer  # only a notebook waits for ipywidgets
+
+        if not self._server:
+            self._server = FrameServer(self.description(), self._setting, self.frame)
+            self._server.observe(lambda change: setattr(self, "_setting", change.new), "setting")
+        return self._server

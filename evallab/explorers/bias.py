@@ -9,11 +9,11 @@ from evallab.display import PURPLE, Panel
 from evallab.explorers.base import Explorer, readout
 from evallab.explorers.controls import Slider
 from evallab.metrics import mae, r2, rmse, rmsle
-from evallab.plots.canvas import BASELINE, INK
+from evallab.plots.canvas import BASELINE, INK, squeeze_beyond
 from evallab.records import by_name
 
 _METRICS = by_name(r2, mae, rmse, rmsle)
-_MIDDLE, _CASES, _LOWEST_R2 = 150, 60, -1.5
+_MIDDLE, _CASES = 150, 60
 _BIASES = range(-40, 41, 5)
 
 
@@ -50,7 +50,8 @@ class BiasAndNoise(Explorer):
         fit.set(xlim=(0, 300), ylim=(75, 225), xlabel="Predicted", ylabel="Actual")
         fit.axline((_MIDDLE, _MIDDLE), slope=1, **BASELINE)
         self.dots = self.moving(fit.plot([], [], "o", color=INK, ms=4, alpha=0.6)[0])
-        unitless.set(ylim=(_LOWEST_R2, 1.15), ylabel="R²")
+        squeeze_beyond(unitless, 1, [-10, -1, 0, 1])
+        unitless.set(ylim=(-20, 1.6), ylabel="R² (log scale below −1)")
         unitless.axhline(0, **BASELINE)
         in_units.set(ylim=(-2, 62), ylabel="Error in the prices' unit")
         in_logs.set(ylim=(-0.02, 0.55), ylabel="RMSLE")
@@ -74,6 +75,5 @@ class BiasAndNoise(Explorer):
             self.chosen[name].set_data([bias], [scores[name]])
         sentence = f"The squared correlation is {np.corrcoef(actual, predicted)[0, 1] ** 2:.3f}."
         if scores["R²"] < 0:
-            where = ", and off the chart" if scores["R²"] < _LOWEST_R2 else ""
-            sentence += f" R² is below 0{where}: always saying {_MIDDLE} would do better."
+            sentence += f" R² is below 0: always saying {_MIDDLE} would do better."
         return readout(scores, sentence)

@@ -135,10 +135,11 @@ class MetricChooser(Explorer):
     }
     size = None
 
+    def unused(self, output: str, **answers: Any) -> list[str]:
+        return [name for name in answers if name != _BRANCHES[output][0]]
+
     def update(self, output: str, **answers: Any) -> Panel:
         asked, by_answer = _BRANCHES[output]
-        for name in answers:
-            self._inputs[name].layout.display = None if name == asked else "none"
         answer = answers.get(asked)
         advice = by_answer[answer]
         job = f"People will act on {output}."

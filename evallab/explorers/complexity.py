@@ -48,7 +48,7 @@ class ModelComplexity(Explorer):
     controls = {
         "degree": Slider("Complexity", 0, _DEGREES[-1], 1, 3),
         "readings": Steps("Training readings", (12, 25, 50, 200), 12),
-        "noise": Slider("Noise (°C)", 0, 3, 0.5, 2, ".1f"),
+        "noise": Slider("Noise (°C)", 0, 3, 0.5, 2),
     }
 
     def setup(self, figure: Figure) -> None:

@@ -7,13 +7,12 @@ from evallab import datasets
 from evallab.display import GREEN, PURPLE, Panel
 from evallab.explorers.base import Explorer, readout
 from evallab.explorers.controls import Pick, Steps
-from evallab.plots.canvas import BASELINE, INK, log_axis
+from evallab.plots.canvas import BASELINE, INK, log_axis, squeeze_beyond
 
 _FALSE_ALARM = 50
 _MODELS = {"logistic": "p_poor", "naive Bayes": "p_poor_bayes"}
 _SLIDER_STOPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9]
 _THRESHOLDS = np.union1d(np.geomspace(0.001, 1, 200), _SLIDER_STOPS)
-_Y_LIMIT = 2
 
 
 class ErrorCosts(Explorer):
@@ -35,8 +34,9 @@ class ErrorCosts(Explorer):
             self.errors[model] = (flagged & ~poor).sum(axis=1), (~flagged & poor).sum(axis=1)
         ax = figure.subplots()
         log_axis(ax, "x")
-        ax.set(xlim=(0.0009, 1.05), ylim=(0, _Y_LIMIT))
-        ax.set(xlabel="Threshold (log scale)", ylabel="Cost ÷ baseline's cost")
+        squeeze_beyond(ax, 2, [0, 0.5, 1, 1.5, 2, 10, 50])
+        ax.set(xlim=(0.0009, 1.05), ylim=(0, 80))
+        ax.set(xlabel="Threshold (log scale)", ylabel="Cost ÷ baseline's cost\n(log scale above 2)")
         self.curve = self.moving(ax.plot([], [], color=INK, label="the model")[0])
         ax.axhline(1, label="the cheaper baseline", **BASELINE)
         self.formula = self.moving(ax.axvline(1, color=GREEN, ls="--", label="the formula"))
@@ -54,7 +54,7 @@ class ErrorCosts(Explorer):
         formula = _FALSE_ALARM / (_FALSE_ALARM + miss)
         self.curve.set_data(_THRESHOLDS, relative)
         self.formula.set_xdata([formula, formula])
-        self.dot.set_data([threshold], [min(relative[here], _Y_LIMIT)])
+        self.dot.set_data([threshold], [relative[here]])
         return readout(
             {
                 "Dollars a person": f"{costs[here]:.2f}",
@@ -62,6 +62,5 @@ class ErrorCosts(Explorer):
                 "Flag everyone": f"{everyone:.2f}",
                 "The formula's threshold": formula,
             },
-            f"False alarms: {fp[here]:,}. Missed: {fn[here]} of {self.ill}."
-            + (" The cost is above the top of the picture." if relative[here] > _Y_LIMIT else ""),
+            f"False alarms: {fp[here]:,}. Missed: {fn[here]} of {self.ill}.",
         )

@@ -56,8 +56,7 @@ class CurveThreshold(Explorer):
         self.on_roc, self.on_pr = self.moving(_dot(roc)), self.moving(_dot(pr))
 
     def update(self, threshold: float) -> Panel:
-        # A slider's steps add up to values such as 0.6000000000000001, which would miss 0.6.
-        flagged = round(threshold, 6) <= _SCORES
+        flagged = threshold <= _SCORES
         self.line.set_xdata([threshold, threshold])
         for outcome, (actual, called) in _OUTCOMES.items():
             here = (actual == _CRACKED) & (flagged == called)
@@ -109,9 +108,12 @@ class Prevalence(Explorer):
         self.chance.set_ydata([share, share])
         self.on_roc.set_data(fprs[-1:], [found])
         self.on_pr.set_data([found], precisions[-1:])
+        alarms = f"{fp[-1]:,.0f} false alarms"
+        if fp[-1] < 100:  # rounded to a whole number, it would not give the precision beside it
+            alarms = f"{number(fp[-1], 3)} false alarms on average"
         return readout(
             {"ROC AUC": auc, "Average precision": precisions[:-1].mean(), "AP of guessing": share},
             f"At the diamond: {tp[-1]:,.0f} of {_PEOPLE * share:,.0f} ill people found, "
-            f"{fp[-1]:,.0f} false alarms, FPR {number(fprs[-1], 2)}, "
+            f"{alarms}, FPR {number(fprs[-1], 2)}, "
             f"precision {number(precisions[-1], 2)}.",
         )

@@ -38,7 +38,6 @@ class Threshold(Explorer):
             self.moving(artist)
 
     def update(self, threshold: float) -> Panel:
-        threshold = round(threshold, 2)  # a slider's 0.6 may arrive as 0.6000000000000001
         caught, lost = threshold <= _SPAM, threshold <= _WANTED
         groups = {
             "TP": _SPAM[caught],
@@ -84,7 +83,6 @@ class FScoreSurface(Explorer):
             self.moving(bar)
 
     def update(self, precision: float, recall: float, beta: float) -> Panel:
-        precision, recall = round(precision, 2), round(recall, 2)
         say = beta**2 / (1 + beta**2)  # recall's share in 1/F = say/R + (1 - say)/P
         for level, region in self.regions.items():
             least_recall = say / (1 / level - (1 - say))

@@ -37,24 +37,39 @@ class TestSetSize(Explorer):
     size = (9.0, 2.8)
 
     def setup(self, figure: Figure) -> None:
-        ax = figure.subplots()
-        ax.set(xlim=(0, _SETS + 1), ylim=(0.45, 1.03), xlabel="Test set", ylabel="Accuracy")
+        whole, self.close_up = figure.subplots(1, 2)
         # Each set keeps its luck as the controls move, so the picture changes smoothly.
         self.luck = np.random.default_rng(16).random(_SETS)
-        self.truth = self.moving(ax.axhline(0, color=GREEN, zorder=1))
-        self.bars = [self.moving(ax.plot([], [], color=colour)[0]) for colour in (GREY, PURPLE)]
-        self.dots = [
-            self.moving(ax.plot([], [], "o", color=INK, ms=4, label="holds the truth")[0]),
-            self.moving(ax.plot([], [], "X", color=PURPLE, mec=INK, ms=9, label="misses it")[0]),
-        ]
-        ax.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, borderpad=0)
+        self.truths, self.bars, self.dots = [], [], []
+        for ax, title in ((whole, "On a fixed scale"), (self.close_up, "Close up")):
+            ax.set(xlim=(0, _SETS + 1), ylim=(0, 1.03), xlabel="Test set", title=title)
+            self.truths.append(self.moving(ax.axhline(0, color=GREEN, zorder=1)))
+            self.bars += [self.moving(ax.plot([], [], color=c)[0]) for c in (GREY, PURPLE)]
+            self.dots += [
+                self.moving(ax.plot([], [], "o", color=INK, ms=3)[0]),
+                self.moving(ax.plot([], [], "X", color=PURPLE, mec=INK, ms=7)[0]),
+            ]
+        whole.set_ylabel("Accuracy")
+        whole.legend(self.dots[:2], ["holds the truth", "misses it"], loc="lower center", ncols=2)
+        # The close-up's scale changes, so its labels are drawn with each frame.
+        self.close_up.set_yticks([])
+        self.close_up.set_ylabel("Accuracy", labelpad=42)
+        place = {"transform": self.close_up.get_yaxis_transform(), "ha": "right", "va": "center"}
+        self.scale = [self.moving(self.close_up.text(0, 0, "", **place)) for _ in range(2)]
 
     def update(self, cases: int, truth: float, level: int, method: str) -> Panel:
         lows, highs = _ends(cases, level / 100, method)
         holds = (lows <= truth + 1e-9) & (truth - 1e-9 <= highs)
         right = binom.ppf(self.luck, cases, truth).astype(int)
-        self.truth.set_ydata([truth, truth])
-        for bars, dots, wanted in zip(self.bars, self.dots, (True, False), strict=True):
+        for line in self.truths:
+            line.set_ydata([truth, truth])
+        bottom = np.floor(100 * min(truth, lows[right].min())) / 100
+        top = np.ceil(100 * max(truth, highs[right].max())) / 100
+        margin = 0.05 * (top - bottom)
+        self.close_up.set_ylim(bottom - margin, top + margin)
+        for label, height in zip(self.scale, (bottom, top), strict=True):
+            label.set(y=height, text=f"{height:.2f} –")
+        for bars, dots, wanted in zip(self.bars, self.dots, (True, False) * 2, strict=True):
             sets = np.flatnonzero(holds[right] == wanted)
             counts, gaps = right[sets], np.full(len(sets), np.nan)
             bars.set_data(np.repeat(sets + 1, 3), np.c_[lows[counts], highs[counts], gaps].ravel())

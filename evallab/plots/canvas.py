@@ -83,6 +83,13 @@ def log_axis(ax: Axes, which: str) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+def squeeze_beyond(ax: Axes, limit: float, ticks: list[float]) -> None:
+    """Make the y axis logarithmic further than `limit` from 0, so that extreme values fit."""
+    ax.set_yscale("symlog", linthresh=limit, linscale=3)
+    ax.set_yticks(ticks, [f"{tick:g}".replace("-", "−") for tick in ticks])
+    ax.set_yticks([], minor=True)
+
+
 class Picture:
     """What a plot returns: it shows the whole figure that `ax` belongs to."""
 

@@ -18,7 +18,8 @@ from typing import Any
 from uuid import uuid4
 
 from evallab.checking import Feedback
-from evallab.tutor.notebook import person_is_present, running_notebook, students_course
+from evallab.display import person_is_present
+from evallab.tutor.notebook import running_notebook, students_course
 
 FOLDER = "my-progress"
 _FORMAT = 1

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from evallab.display import PURPLE, Panel, box, code, escape
-from evallab.tutor.notebook import person_is_present
+from evallab.display import PURPLE, Panel, box, code, escape, person_is_present
 
 _KERNEL = uuid4().hex
 _shown: dict[str, "Live"] = {}

@@ -1,20 +1,9 @@
-"""Where this code is running, and whether a person is there."""
+"""Where this code is running."""
 
 import os
-import sys
 from pathlib import Path
 
 from evallab.course.folder import course_around
-
-
-def person_is_present() -> bool:
-    """JupyterLab lets a cell ask for input. nbval, nbgrader, our build and our grader do not."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is None or not hasattr(shell, "kernel"):
-        return False
-    request = shell.kernel.get_parent()
-    is_click = request.get("msg_type") == "comm_msg"
-    return is_click or bool(request.get("content", {}).get("allow_stdin"))
 
 
 def running_notebook() -> Path:

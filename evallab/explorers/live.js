@@ -1,0 +1,137 @@
+// Feeds a viewer with frames from the kernel. live.py puts viewer.js before this file.
+
+const MOST_KEPT = 150; // frames, of 10 to 20 kB each
+const MOST_AWAITED = 3; // so a cell that is run next has only these few before it
+const REACH = 4; // steps drawn ahead, each way, on the control in use
+
+function* neighbours(controls, setting, inUse) {
+  function* stepsAway(n, distance) {
+    const { kind, values } = controls[n];
+    const here = kind === "Pick" ? values.indexOf(setting[n]) : nearest(values, setting[n]);
+    for (const value of [values[here + distance], values[here - distance]]) {
+      if (value !== undefined) yield setting.map((old, m) => (m === n ? value : old));
+    }
+  }
+  for (let distance = 1; distance <= REACH; distance++) yield* stepsAway(inUse, distance);
+  for (const n of controls.keys()) yield* stepsAway(n, 1);
+}
+
+class LiveViewer {
+  frames = new Map();
+  awaited = new Set();
+  inUse = null; // nothing is drawn ahead until the reader comes near
+
+  constructor(model) {
+    this.model = model;
+    this.description = model.get("description");
+    this.viewer = new Viewer(this.description, (control) => this.moved(control));
+    const { element, controls } = this.viewer;
+    const approach = (control) => {
+      this.inUse = control;
+      this.ask();
+    };
+    element.onpointerenter = () => approach(this.inUse ?? 0);
+    controls.forEach((control, n) => control.element.addEventListener("focusin", () => approach(n)));
+    // JupyterLab would take an arrow for itself, and a letter as a command to edit the notebook.
+    element.onkeydown = (event) => {
+      const runsCell = event.key === "Enter" && (event.shiftKey || event.altKey);
+      const isJupyters = runsCell || event.ctrlKey || event.metaKey || /^(Page|Esc)/.test(event.key);
+      if (!isJupyters) event.stopPropagation();
+    };
+    this.viewer.paint(model.get("first").frame);
+  }
+
+  connect() {
+    const { setting, frame } = this.model.get("first");
+    this.frames.set(JSON.stringify(setting), frame);
+    this.model.on("msg:custom", this.receive);
+    this.model.on("change:setting", this.follow);
+    this.follow();
+  }
+
+  disconnect() {
+    this.model.off("msg:custom", this.receive);
+    this.model.off("change:setting", this.follow);
+    this.frames.clear();
+    this.awaited.clear();
+  }
+
+  follow = () => {
+    this.viewer.set(this.model.get("setting"));
+    this.paint();
+    this.ask();
+  };
+
+  moved(control) {
+    this.inUse = control ?? this.inUse;
+    const report = () => {
+      this.ask();
+      this.model.set("setting", this.viewer.setting);
+      this.model.save_changes();
+    };
+    // Any message makes JupyterLab redraw its status, so a frame that we have is painted first.
+    if (this.paint()) requestAnimationFrame(() => setTimeout(report));
+    else report();
+  }
+
+  paint() {
+    const frame = this.frames.get(JSON.stringify(this.viewer.setting));
+    if (frame && frame !== this.painted) this.viewer.paint((this.painted = frame));
+    this.viewer.element.setAttribute("aria-busy", !frame);
+    return Boolean(frame);
+  }
+
+  ask() {
+    const { setting } = this.viewer;
+    const { controls, start } = this.description;
+    const ahead = this.inUse === null ? [] : [...neighbours(controls, setting, this.inUse), start];
+    for (const wanted of [setting, ...ahead]) {
+      const key = JSON.stringify(wanted);
+      if (this.awaited.size >= MOST_AWAITED) return;
+      if (this.frames.has(key) || this.awaited.has(key)) continue;
+      this.awaited.add(key);
+      this.model.send({ key, ahead: wanted !== setting });
+      if (wanted === setting) return; // in a drag, its neighbours would soon be of no use
+    }
+  }
+
+  receive = ({ key, ahead, frame }) => {
+    if (!this.awaited.delete(key)) return;
+    if (frame) this.frames.set(key, frame);
+    else this.inUse = null; // a cell is running
+    if (this.frames.size > MOST_KEPT) this.frames.delete(this.frames.keys().next().value);
+    // While a drag runs ahead of the kernel, show the places that it has passed.
+    if (!this.paint() && !ahead) this.viewer.paint((this.painted = frame));
+    this.ask();
+  };
+}
+
+// The output is an element with a tag of its own, and defining that tag brings it to life. A tag
+// can be defined only once, but a notebook that is closed and opened again has a new model.
+function initialize({ model }) {
+  const tag = model.get("tag");
+  if (!customElements.get(tag)) customElements.define(tag, class extends Output {});
+  const kind = customElements.get(tag);
+  kind.model = model;
+  for (const output of document.querySelectorAll(tag)) output.connectedCallback();
+  return () => kind.model === model && (kind.model = null);
+}
+
+class Output extends HTMLElement {
+  connectedCallback() {
+    const { model } = this.constructor;
+    if (!model) return;
+    this.live?.disconnect();
+    if (this.live?.model !== model) {
+      this.live = new LiveViewer(model);
+      this.replaceChildren(this.live.viewer.element);
+    }
+    this.live.connect();
+  }
+
+  disconnectedCallback() {
+    this.live?.disconnect();
+  }
+}
+
+export default { initialize };
