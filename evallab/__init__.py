@@ -43,6 +43,7 @@ _LAZY_NAMES = {
     "drill": "tutor.drills",
     "explain": "explaining",
     "hint": "tutor.practice",
+    "homework": "tutor.homework",
     "interval": "uncertainty",
     "progress": "tutor.practice",
     "question": "tutor.practice",

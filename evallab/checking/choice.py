@@ -70,7 +70,7 @@ class Choice(Exercise):
     def judge(self, answer: Any) -> Feedback:
         if isinstance(answer, list | tuple | set) and all(entry is ... for entry in answer):
             return unattempted()
-        chosen, needed = self._letters(answer), self.right_answer()
+        chosen, needed = self.letters_in(answer), self.right_answer()
         if not chosen:
             form = '`"a"`' if len(needed) == 1 else 'a list such as `["a", "b"]`'
             return incorrect(
@@ -87,7 +87,7 @@ class Choice(Exercise):
         found = [mistake for letter in faulty if (mistake := self.options[letter].mistake)]
         return incorrect(self._reasons_for(faulty), found=found)
 
-    def _letters(self, answer: Any) -> list[str]:
+    def letters_in(self, answer: Any) -> list[str]:
         """The letters in "b", "(B)", "a, c", "a and c", "ac" or a list; none if it is unclear."""
         several = isinstance(answer, Collection) and not isinstance(answer, str | Mapping)
         parts = list(answer) if several else [answer]

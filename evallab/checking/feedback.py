@@ -27,6 +27,7 @@ class Feedback:
         self.certain = certain and bool(found)
         self._cells: dict[tuple[str, ...], Feedback] = {}  # the reply to each wrong cell of a table
         self._is_carried = False  # such a cell is wrong only because an earlier one is
+        self._credit = float(status == "correct")  # a table in homework may earn a part of it
 
     def __bool__(self) -> bool:
         return self.status == "correct"

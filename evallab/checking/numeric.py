@@ -16,7 +16,7 @@ from evallab.display import code, number
 from evallab.steps.mistake import Mistake
 
 
-def _read(answer: Any, value: Value, prompt: str) -> Given:
+def read_for(value: Value, answer: Any, prompt: str) -> Given:
     given = read_number(answer, count=value.count)
     if complaint := unit_complaint(given.unit, value.unit, prompt):
         raise Unreadable(complaint)
@@ -37,7 +37,7 @@ class Number(Exercise):
 
     def judge(self, answer: Any) -> Feedback:
         try:
-            given = _read(answer, self.value, self.prompt)
+            given = read_for(self.value, answer, self.prompt)
         except Unreadable as error:
             return incorrect(str(error))
         if self.value.accepts(given):
@@ -68,12 +68,16 @@ class Table(Exercise):
     cells: Mapping[str, Any]
     twin: str = ""
 
-    def judge(self, answer: Any) -> Feedback:
+    def entries(self, answer: Any) -> dict[Keys, Any]:
+        """The answer's entry for each cell, or `...`. Raises `Unreadable`."""
         if hasattr(answer, "iloc"):  # a DataFrame may have our outer keys in its rows or columns
             by_row = answer.ndim == 2 and _key(answer.index[0]) in map(_key, self.cells)
             answer = answer.to_dict("index") if by_row else answer.to_dict()
+        return dict(_matched(self.cells, answer))
+
+    def judge(self, answer: Any) -> Feedback:
         try:
-            given = dict(_matched(self.cells, answer))
+            given = self.entries(answer)
         except Unreadable as error:
             return incorrect(str(error))
         blank = [path for path, entry in given.items() if entry is ...]
@@ -91,6 +95,8 @@ class Table(Exercise):
             certain=all(reply.certain for reply in named),
         )
         feedback._cells = replies
+        lost = len(blank) + sum(not reply._is_carried for reply in replies.values())
+        feedback._credit = 1 - lost / len(given)
         return feedback
 
     def _cell_by_cell(self, entries: Mapping[Keys, Any]) -> dict[Keys, Feedback]:
@@ -98,7 +104,7 @@ class Table(Exercise):
         values, cells, replies = self.cells_by_keys(), [], {}
         for keys, entry in entries.items():
             try:
-                cells.append(Cell(keys, values[keys], _read(entry, values[keys], self.prompt)))
+                cells.append(Cell(keys, values[keys], read_for(values[keys], entry, self.prompt)))
             except Unreadable as error:
                 replies[keys] = incorrect(str(error))
         first_with: dict[object, Cell] = {}

@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 
 from evallab.commands.blanking import exercise_from
 from evallab.commands.following import follow_the_notebooks, left_dangling
-from evallab.commands.kernel import own_kernel
+from evallab.commands.kernel import KERNELSPEC, own_kernel
 from evallab.commands.live import prepare_live_slides
 from evallab.commands.proofreading import (
     check_bank,
@@ -29,7 +29,6 @@ from evallab.course.notebooks import is_as_built, read, stamped
 from evallab.course.outline import has_lost_its_bank_file, lessons_of
 from evallab.saving import may_replace, write_whole
 
-_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _SECONDS_A_CELL = 300
 
@@ -125,7 +124,7 @@ def _run_and_store(
 def _make_portable(notebook: NotebookNode) -> None:
     """Drop what belongs to one kernel. A stored widget would show "model not found"."""
     notebook.metadata.pop("widgets", None)
-    notebook.metadata["kernelspec"] = _KERNEL
+    notebook.metadata["kernelspec"] = KERNELSPEC
     notebook.metadata["language_info"] = {"name": "python"}
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)

@@ -4,6 +4,7 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
+from evallab.commands.export import homework
 from evallab.commands.export.folder import lessons_exported, save
 from evallab.course.folder import course_root
 from evallab.course.outline import lessons_of, removed, require_followed
@@ -12,6 +13,7 @@ _FORMATS = {
     "slides": "one HTML deck a lesson, which needs no network",
     "worksheets": "exercises to print, their keys and the metric summary",
     "quiz": "questions to import into a learning platform",
+    "homework": "one notebook that gives each student their own numbers, and its key",
     "nbgrader": "the exercises as nbgrader assignments",
 }
 _PAPER_OPTIONS = ("variants", "seed", "topics")
@@ -36,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="LESSON",
             help="only these, such as 03 04 (default: all that the course has)",
         )
+    homework.add_arguments(formats.choices["homework"])
     papers = formats.choices["worksheets"].add_argument_group("drill papers")
     papers.add_argument("--variants", type=int, metavar="N", help="add N different papers")
     papers.add_argument(
@@ -52,6 +55,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.format == "homework":
+        return homework.run(args)
     given = {name: vars(args).get(name) for name in _PAPER_OPTIONS}
     options = {name: value for name, value in given.items() if value is not None}
     if options and "variants" not in options:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from tqdm import tqdm
 
 from evallab.commands.grade.cells import Cell, variables_checked
-from evallab.commands.grade.editions import edition_of
+from evallab.commands.grade.editions import Edition, edition_of
 from evallab.commands.grade.files import Refused
 from evallab.commands.grade.kernel import KernelSetup
 from evallab.commands.grade.lessons import Course
@@ -62,6 +62,14 @@ class Batch:
         variables = variables_checked(cell.source for cell in cells) | variables_checked(checks)
         return cells, variables, [statement for x in lessons for statement in x.imports]
 
+    def _setup(self, imports: list[str]) -> KernelSetup:
+        root = self.course.root
+        return KernelSetup(str(root), list(self.course.entries), imports, root / "data")
+
+    def _edition(self, id: str, submission: Submission, their_code: str) -> Edition:
+        given = self.course.entries[id].item.given_code
+        return edition_of(self.course.question(id), given, submission.texts, their_code)
+
     async def _run_all(self, waiting: dict[str, list[Submission]], jobs: int, bar: tqdm) -> None:
         queue = iter(waiting.items())
 
@@ -76,7 +84,7 @@ class Batch:
 
     async def _run_one(self, key: str, submissions: list[Submission]) -> None:
         cells, variables, imports = self._plan(submissions[0])
-        setup = KernelSetup(str(self.course.root), list(self.course.entries), imports)
+        setup = self._setup(imports)
         try:
             trace = await NotebookRun(cells, variables, setup, self.seconds).trace()
             if would_recur(trace):
@@ -92,8 +100,7 @@ class Batch:
         their_code = "\n".join(cell.source for cell in cells)
         for lesson in submission.lessons:
             for id in self.course.lessons[lesson].exercises:
-                given = self.course.entries[id].item.given_code
-                edition = edition_of(self.course.question(id), given, submission.texts, their_code)
+                edition = self._edition(id, submission, their_code)
                 submission.verdicts[id] = Evidence(id, cells, variables, trace, edition).verdict()
         submission.notes = [
             describe(cells, index, error)

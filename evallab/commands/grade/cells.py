@@ -10,7 +10,7 @@ from evallab.course.notebooks import checks_in
 _ALWAYS_THERE = {"ev", "np"}
 _MAGIC = re.compile(r"^ *(%time +|[%!].*)", re.M)
 _LOOKS_SET = re.compile(r"^(?:def +(\w+)|([\w, ]+)=)", re.M)
-_CHANGED_IN_PLACE = re.compile(r"^\s*(\w+)[\[.]", re.M)
+_CHANGED_IN_PLACE = re.compile(r"^\s*(\w+)[\[.](?!check\(|question\()", re.M)
 _MAY_SET_ANYTHING = re.compile(r"^\s*%(run|load|store)\b|\bimport +\*|\bexec\(", re.M)
 
 

@@ -9,12 +9,17 @@ from pathlib import Path
 
 from evallab.commands.grade import pages
 from evallab.commands.grade.batch import Batch
+from evallab.commands.grade.homework import HomeworkBatch
+from evallab.commands.grade.key import Key
 from evallab.commands.grade.layouts import LAYOUTS
 from evallab.commands.grade.lessons import Course, instructors_course
 from evallab.commands.grade.marks import Mark, gradebook, marks_for
+from evallab.commands.grade.matching import match
 from evallab.commands.grade.output import OutputFolder
+from evallab.commands.grade.roster import Person, Roster
 from evallab.commands.grade.students import Student, read_download
 from evallab.commands.grade.submissions import submissions_in
+from evallab.commands.grade.totals import Totals
 from evallab.display import table
 from evallab.saving import fingerprint
 
@@ -22,7 +27,7 @@ from evallab.saving import fingerprint
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "This runs the students' code with your permissions, and is no sandbox. "
-        "The solutions are public, so the marks are for feedback and not for exams."
+        "The exercises' solutions are public, so set --homework for marks that count."
     )
     add = parser.add_argument
     add(
@@ -46,6 +51,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the course whose bank marks the work (default: the one you are in, unless it is "
         "being marked, or else the installed one)",
     )
+    add(
+        "--homework",
+        type=Path,
+        metavar="DIR",
+        help="mark homework, by the key in this folder from `evallab export homework`",
+    )
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="Moodle's grading worksheet, Canvas's gradebook, or a list of names and ids. "
+        "upload.csv is this file with the marks filled in",
+    )
+    add("--column", metavar="NAME", help="the assignment, where a Canvas gradebook has several")
     add(
         "--layout",
         choices=LAYOUTS,
@@ -75,7 +94,9 @@ def _cores() -> int:
 
 def run(args: argparse.Namespace) -> None:
     _refuse_bad_options(args)
-    course = Course(args.course or instructors_course(args.submissions))
+    roster = Roster(args.roster, args.column) if args.roster else None
+    key = Key(args.homework) if args.homework else None
+    course = key or Course(args.course or instructors_course(args.submissions))
     download = read_download(args.submissions, course.lessons, args.out, args.layout)
     students = download.students
     for student in students:
@@ -93,11 +114,15 @@ def run(args: argparse.Namespace) -> None:
         file=sys.stderr,
     )
     output = OutputFolder(args.out)
+    batch = HomeworkBatch(key, output, args.timeout) if key else Batch(course, output, args.timeout)
     try:
-        Batch(course, output, args.timeout).run(every, args.jobs)
+        batch.run(every, args.jobs)
     except KeyboardInterrupt:
         print("What was finished is kept. Run the same command to go on.", file=sys.stderr)
         raise
+    people = match(download, roster) if roster else {}
+    if isinstance(batch, HomeworkBatch):
+        batch.compare(students)
     marks = marks_for(students, course)
     earlier = output.begin_batch(gradebook(marks), _work(students))
     book = output.write("gradebook.csv", gradebook(marks))
@@ -112,12 +137,36 @@ def run(args: argparse.Namespace) -> None:
     else:
         print(f"{_tally(marks)}\nClass report: {report}\nFeedback: {args.out / 'feedback'}")
     print(f"Gradebook: {book}\nMarked by: {course.bank.folder}")
+    _write_totals(Totals(marks, course), students, roster, people, output)
     if download.unowned:
         print(f"Taken for nobody's: {', '.join(download.unowned)}")
     if earlier:
         print(f"This folder held another batch. Its gradebook and pages are now in {earlier}.")
     for kept, written in output.left_alone:
         print(f"{kept} is open or was edited, so it was left alone. The new one is {written.name}.")
+
+
+def _write_totals(
+    totals: Totals,
+    students: list[Student],
+    roster: Roster | None,
+    people: dict[str, Person],
+    output: OutputFolder,
+) -> None:
+    ids = {s.name: people[s.name].id if s.name in people else _id_of(s) for s in students}
+    print(f"One row a student: {output.write('marks.csv', totals.table(ids))}")
+    if roster:
+        text, notes = totals.upload(roster, people)
+        points = len(totals.exercises)
+        print(
+            f"To import: {output.write('upload.csv', text)}. The {points} points of "
+            f"{', '.join(totals.lessons) or 'no lesson'} count as {roster.maximum or points:g}."
+        )
+        print("".join(f"  {note}\n" for note in notes), end="")
+
+
+def _id_of(student: Student) -> str:
+    return student.id or max((work.student_number for work in student.submissions), default="")
 
 
 def _work(students: list[Student]) -> set[str]:
@@ -134,6 +183,10 @@ def _refuse_bad_options(args: argparse.Namespace) -> None:
         raise ValueError("--timeout must be a number of seconds above 0, such as 30.")
     if args.course and not (args.course / "solutions").is_dir():
         raise ValueError("--course must name a course's folder, the one with solutions/ and bank/.")
+    if args.course and args.homework:
+        raise ValueError("Homework is marked by its key alone. Leave out --course.")
+    if args.column and not args.roster:
+        raise ValueError("--column names an assignment in a Canvas gradebook. Add --roster FILE.")
     if args.jobs < 1:
         raise ValueError("--jobs must be 1 or more.")
     if args.out.exists() and not args.out.is_dir():

@@ -11,8 +11,9 @@ import json
 import re
 import reprlib
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypedDict
@@ -40,6 +41,7 @@ class Reply(TypedDict):
     message: str
     mistakes: dict[str, str]
     certain: bool
+    credit: float  # the part of its point that the answer earns
     answer: str
     error: str  # that the student's function met
 
@@ -70,11 +72,12 @@ class _Nowhere(io.TextIOBase):
 
 
 def prepare(
-    shell: Any, results: str, course: str, exercise_ids: list[str], imports: list[str]
+    shell: Any, results: str, course: str | None, exercise_ids: list[str], imports: list[str]
 ) -> None:
-    use_course(Path(course))  # wherever the notebook goes, and whatever bank/ it finds there
+    if course:
+        use_course(Path(course))  # wherever the notebook goes, and whatever bank/ it finds there
     running.use_a_worker = False
-    _record_checks(Path(results))
+    _record_checks(Path(results), judge if course else partial(take, shell.user_ns))
     shell.ast_transformers.append(_ToRealCheck(exercise_ids))
     _drop_output(shell)
     shell.system = shell.ask_exit = _nothing
@@ -101,14 +104,29 @@ def judge(id: str, answer: Any) -> tuple[Feedback, Reply]:
             error = "has a function that ran into the checker's time limit"
         elif raised:
             error = raised[0]
-    return feedback, Reply(
+    reply = reply_to(id, answer, feedback)
+    reply.update({"status": feedback.status if exercise else "unknown", "error": error})
+    return feedback, reply
+
+
+def take(names: dict[str, Any], id: str, answer: Any) -> tuple[Feedback, Reply]:
+    """Homework is only collected here. The reply's `answer` is JSON."""
+    feedback, homework = Feedback("unattempted", ""), names["homework"]
+    reply = reply_to(id, answer, feedback)
+    reply.update({"status": "unknown", "answer": json.dumps(homework._handed_in(id, answer))})
+    return feedback, reply
+
+
+def reply_to(id: str, answer: Any, feedback: Feedback) -> Reply:
+    return Reply(
         id=str(id)[:100],
-        status=feedback.status if exercise else "unknown",
+        status=feedback.status,
         message=feedback.message[:_LONGEST_MESSAGE],
         mistakes={mistake.id: mistake.explanation for mistake in feedback._found},
         certain=feedback.certain,
+        credit=float(bool(feedback)),
         answer=_shown(answer)[:_LONGEST_ANSWER] if feedback.mistakes else "",
-        error=error,
+        error="",
     )
 
 
@@ -121,7 +139,7 @@ def _shown(answer: Any) -> str:
     return number(answer) if isinstance(answer, float) else reprlib.repr(answer)
 
 
-def _record_checks(results: Path) -> None:
+def _record_checks(results: Path, judge: Callable[[str, Any], tuple[Feedback, Reply]]) -> None:
     """Each reply goes to a file at once, so that it outlives the kernel."""
 
     def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:

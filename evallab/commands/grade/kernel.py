@@ -29,11 +29,12 @@ _SILENT = logging.Logger("kernel", logging.CRITICAL)  # what goes wrong is told 
 
 
 class KernelSetup(NamedTuple):
-    """What in_kernel.prepare needs. It reaches the kernel as Python source."""
+    """What in_kernel.prepare needs, and the folder of data of which the kernel gets a copy."""
 
-    course: str
+    course: str | None  # None for homework, which is marked outside the kernel
     exercise_ids: list[str]
     imports: list[str]
+    data: Path
 
 
 @dataclass
@@ -119,9 +120,9 @@ async def fresh_kernel(setup: KernelSetup) -> AsyncIterator[Kernel]:
         work.mkdir()
         profile.mkdir()
         results.touch()
-        if (data := Path(setup.course, "data")).is_dir():
+        if setup.data.is_dir():
             for folder in (scratch, work):  # a notebook may lie in exercises/, or beside data/
-                shutil.copytree(data, Path(folder, "data"))
+                shutil.copytree(setup.data, Path(folder, "data"))
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         env = os.environ | one_thread | {"IPYTHONDIR": str(profile), "MPLBACKEND": "agg"}
         kernel = Kernel(results)
@@ -131,7 +132,8 @@ async def fresh_kernel(setup: KernelSetup) -> AsyncIterator[Kernel]:
             )
             await kernel.client.async_start_new_kernel_client()
             prepare = "__import__('importlib').import_module('evallab.commands.grade.in_kernel')"
-            prepare += f".prepare(get_ipython(), {str(results)!r}, **{setup._asdict()!r})"
+            arguments = str(results), setup.course, setup.exercise_ids, setup.imports
+            prepare += f".prepare(get_ipython(), *{arguments!r})"
             outcome = await kernel.run(prepare, _SECONDS_TO_START)
             if outcome.error or outcome.stopped:
                 raise RuntimeError(f"the checker did not load ({outcome.error or outcome.stopped})")

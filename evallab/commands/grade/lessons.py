@@ -48,6 +48,8 @@ def instructors_course(submissions: Path) -> Path:
 
 
 class Course:
+    not_ours = "It is not one of the notebooks in exercises/."
+
     def __init__(self, root: Path) -> None:
         require_followed(root)
         self.root, self.bank = root.resolve(), bank_of(root)

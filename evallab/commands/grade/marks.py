@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from evallab.commands.grade.layouts import person_in
@@ -33,13 +34,12 @@ class Mark:
         return self.doubts[0].status if self.doubts else "graded"
 
     @property
-    def passed(self) -> frozenset[str] | None:
-        right = (id for id, verdict in self.verdicts.items() if verdict.status == "correct")
-        return frozenset(right) if self.verdicts else None
+    def credits(self) -> tuple[float, ...]:
+        return tuple(verdict.credit for verdict in self.verdicts.values())
 
     @property
-    def points(self) -> int | None:
-        return None if self.passed is None else len(self.passed)
+    def points(self) -> float | None:
+        return tidied(sum(self.credits)) if self.verdicts else None
 
     @property
     def score(self) -> str:
@@ -49,6 +49,11 @@ class Mark:
     def untouched(self) -> bool:
         statuses = {verdict.status for verdict in self.verdicts.values()}
         return statuses == {"unattempted"} and not self.doubts
+
+
+def tidied(points: float) -> float:
+    """To two decimals, and 7 in place of 7.0."""
+    return round(points, 2) if round(points, 2) % 1 else round(points)
 
 
 def marks_for(students: list[Student], course: Course) -> dict[str, list[Mark]]:
@@ -108,7 +113,8 @@ def _mark(notebook: str, submission: Submission, course: Course) -> Mark:
     for id, verdict in mark.verdicts.items():
         if verdict.doubt:
             doubted[verdict.doubt].append(id)
-    mark.doubts = [Doubt(d.status, f"{listed(ids)}: {d.reason}") for d, ids in doubted.items()]
+    mark.doubts = list(submission.doubts)
+    mark.doubts += [Doubt(d.status, f"{listed(ids)}: {d.reason}") for d, ids in doubted.items()]
     return mark
 
 
@@ -126,7 +132,7 @@ def _best_of(versions: list[Mark], student: Student, course: Course) -> Mark:
         said = f"There are several versions: {scores}. The best is shown."
         paths = [mark.path.rpartition(".")[0] for mark in versions if mark.verdicts]
         people = {person_in(path, course.lessons) for path in paths} - {""}
-        if len({mark.passed for mark in real}) > 1:
+        if len({mark.credits for mark in real}) > 1:
             best.doubts.insert(0, Doubt("several-versions", said))
         elif len(people) > 1 and not student.id:
             best.doubts.insert(0, Doubt("unsure-whose", f"{said} Are they all one student's?"))
@@ -136,12 +142,21 @@ def _best_of(versions: list[Mark], student: Student, course: Course) -> Mark:
 
 
 def gradebook(marks: dict[str, list[Mark]]) -> str:
-    """CSV with a byte-order mark, without which Excel garbles accents."""
+    rows = [
+        [name, m.notebook, m.status, m.points, m.possible] for name in marks for m in marks[name]
+    ]
+    return as_csv([["student", "notebook", "status", "points", "possible"], *rows])
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    """With a byte-order mark, without which Excel garbles accents."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", "notebook", "status", "points", "possible"])
-    for student, rows in marks.items():
-        for mark in rows:
-            names = [_FORMULA_START.sub(r"\1'", name) for name in (student, mark.notebook)]
-            writer.writerow([*names, mark.status, mark.points, mark.possible])
+    csv.writer(text).writerows(map(_defused, row) for row in rows)
     return "\ufeff" + text.getvalue()
+
+
+def _defused(cell: object) -> object:
+    """Moodle writes a lone "-" for no date, and a mark in Canvas may be below 0."""
+    if not isinstance(cell, str) or re.fullmatch(r"-[\d.,]*", cell):
+        return cell
+    return _FORMULA_START.sub(r"\1'", cell)

@@ -13,7 +13,7 @@ from evallab.commands.grade.files import STATE_FOLDER
 from evallab.commands.grade.running import Trace
 from evallab.saving import fingerprint, may_replace, set_aside, write_whole
 
-_WRITTEN = ("gradebook*.csv", "class-report*.html", "feedback/*.html")
+_WRITTEN = ("gradebook*.csv", "marks*.csv", "upload*.csv", "class-report*.html", "feedback/*.html")
 
 
 def cache_key(*things: Any) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from evallab.checking.feedback import TITLES
 from evallab.commands.grade.layouts import LAYOUTS
 from evallab.commands.grade.lessons import Course
-from evallab.commands.grade.marks import Mark, listed
+from evallab.commands.grade.marks import Mark, listed, tidied
 from evallab.commands.grade.students import Download
 from evallab.commands.grade.verdicts import Verdict
 from evallab.commands.page import page
@@ -28,6 +28,7 @@ class _CommonMistake(NamedTuple):
     certain: int  # how many of them surely made it
     answer: str  # the commonest, as Markdown
     told: list[str]  # what those who gave that answer were told
+    question: str  # in homework, the one to which that answer was given
 
 
 class _LessonReport(NamedTuple):
@@ -62,11 +63,15 @@ def _reasons(mark: Mark) -> str:
 
 def _verdict_card(id: str, verdict: Verdict, course: Course) -> Panel:
     status, said = verdict.status, [verdict.message]
+    if verdict.question:
+        said = [indent(verdict.question, "> ", lambda _: True), *said]
     if verdict.doubt:
         title = f"? For your teacher to decide: {course.title(id)}"
         return box(
             title, *filter(None, dict.fromkeys([*said, verdict.doubt.reason])), colour=_WARNING
         )
+    if 0 < verdict.credit < 1:
+        said.append(f"This earns {tidied(verdict.credit)} of its 1 point.")
     if status == "incorrect":
         said.append(f"Read again: {_where_taught(id, course)}.")
     colour = {"correct": GREEN, "incorrect": PURPLE, "failed": PURPLE}.get(status, GREY)
@@ -75,7 +80,7 @@ def _verdict_card(id: str, verdict: Verdict, course: Course) -> Panel:
 
 def _where_taught(id: str, course: Course) -> str:
     entry = course.entries[id]
-    return f"*{entry.section}*, in lesson {int(entry.lesson[:2])}"
+    return f"*{entry.section}*, in " * bool(entry.section) + f"lesson {int(entry.lesson[:2])}"
 
 
 def class_report(
@@ -100,7 +105,7 @@ def class_report(
         layout=LAYOUTS[download.layout],
         markdown=markdown,
         listed=listed,
-        reasons=_reasons,
+        reasons=lambda mark: "\n\n".join(f"{d.reason} {d.for_teacher}" for d in mark.doubts),
         question=lambda id: re.sub(r"\A\s*#.*", "", course.question(id)),
         where_taught=partial(_where_taught, course=course),
     )
@@ -132,5 +137,6 @@ def _common_mistakes(verdicts: list[Verdict]) -> list[_CommonMistake]:
         typical = next(verdict for verdict in theirs if verdict.answer == answer)
         shown = f"\n\n{indent(answer, '    ')}" if "\n" in answer else code(answer)
         told = [typical.mistakes[id] for id in ids]
-        common.append(_CommonMistake(ids, len(theirs), sum(v.certain for v in theirs), shown, told))
+        certain = sum(verdict.certain for verdict in theirs)
+        common.append(_CommonMistake(ids, len(theirs), certain, shown, told, typical.question))
     return sorted(common, key=lambda mistake: (-mistake.students, -mistake.certain))

@@ -25,6 +25,7 @@ class Student:
     submissions: list[Submission] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
     doubt: str = ""  # why this may be no student, or not a student of their own
+    numbers: set[str] = field(default_factory=set)  # their student numbers, by the roster
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import Any
 from evallab.commands.grade.cells import Cell
 from evallab.commands.grade.files import MEGABYTE, File, Refused, in_zip
 from evallab.commands.grade.lessons import Course
-from evallab.commands.grade.verdicts import Verdict
+from evallab.commands.grade.verdicts import Doubt, Verdict
 
 _LARGEST_NOTEBOOK = 50 * MEGABYTE
 _MOST_CODE = 1 * MEGABYTE
@@ -30,6 +30,8 @@ class Submission:
     refused: Refused | None = None
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    student_number: str = ""  # as given in a homework notebook
+    doubts: list[Doubt] = field(default_factory=list)  # about the notebook as a whole
 
 
 def submissions_in(files: list[File], course: Course) -> tuple[list[Submission], list[str]]:
@@ -87,7 +89,7 @@ class _Reader:
             raise Refused("too-large", "It holds too much code.")
         if lessons := self.course.answered_by("\n".join(source for _, source, _ in cells)):
             return Submission(path, lessons, [Cell(*cell) for cell in code], texts[:_MOST_CELLS])
-        reason = Refused("unrecognised", "It is not one of the notebooks in exercises/.")
+        reason = Refused("unrecognised", self.course.not_ours)
         return Submission(path, named, refused=reason)
 
 

@@ -26,6 +26,7 @@ _EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|Out")
 class Doubt(NamedTuple):
     status: str  # for the gradebook
     reason: str
+    for_teacher: str = ""  # it names a classmate, so it stays off the feedback page
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Verdict:
     mistakes: dict[str, str] = field(default_factory=dict)
     certain: bool = False
     answer: str = ""
+    credit: float = 0
+    question: str = ""  # in homework, with this student's numbers
     doubt: Doubt | None = None
 
 
@@ -76,7 +79,7 @@ class Evidence:
         verdict = self._lost(last)
         verdict.doubt = next(self._doubts(), None)
         if verdict.doubt and verdict.status == "incorrect":  # it may not be the student's answer
-            return Verdict("incorrect", doubt=verdict.doubt)
+            return Verdict("incorrect", credit=verdict.credit, doubt=verdict.doubt)
         return verdict
 
     def _with_a_pass(self, last: Attempt) -> Verdict:
@@ -169,4 +172,4 @@ _OTHER_QUESTION = Doubt("other-edition", "The notebook's question differs from t
 
 
 def _as_verdict(a: Attempt) -> Verdict:
-    return Verdict(a["status"], a["message"], a["mistakes"], a["certain"], a["answer"])
+    return Verdict(a["status"], a["message"], a["mistakes"], a["certain"], a["answer"], a["credit"])

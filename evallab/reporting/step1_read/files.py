@@ -33,7 +33,7 @@ class FileColumns:
 
     def __init__(self, path: Path, options: FileOptions, request: Request, watch: Watch) -> None:
         with ExitStack() as files:
-            sheets = _open(path, options.sheet, request.notes, files)
+            sheets = open_sheets(path, options.sheet, request.notes, files)
             header = find_header(sheets, options.wanted, request.notes)
             places = choose_columns(header, options.wanted, request.notes)
             self._columns = read_columns(header, places, request.notes, watch)
@@ -106,7 +106,7 @@ class FileColumns:
         return self._columns[role].where
 
 
-def _open(path: Path, sheet: str | None, notes: list[str], files: ExitStack) -> list[Sheet]:
+def open_sheets(path: Path, sheet: str | None, notes: list[str], files: ExitStack) -> list[Sheet]:
     if not path.is_file():
         fault = "is not a file" if path.exists() else "does not exist"
         raise ValueError(f"{str(path)!r} {fault}. Give the path of a CSV or xlsx file.")

@@ -1,0 +1,178 @@
+"""Homework: one notebook to post, and a key to keep.
+
+The notebook holds a pool of ready-made questions, among which a student number picks. The key
+holds the seed of each and a copy of the bank, so that later edits to the course change no mark.
+"""
+
+import argparse
+import json
+import secrets
+import textwrap
+from collections import Counter
+from random import Random
+from typing import Any
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from evallab.checking import Choice, Exercise, Number, Table
+from evallab.commands.blanking import blanked
+from evallab.commands.export.exercises import whole_bank
+from evallab.commands.export.folder import save
+from evallab.commands.kernel import KERNELSPEC
+from evallab.course.bank import Bank
+from evallab.course.contents import contents_of, files_under
+from evallab.course.entries import Entry, naming_the_line
+from evallab.course.folder import course_root
+from evallab.saving import fingerprint, set_aside
+from evallab.tutor.drills import entry_with_variants
+from evallab.tutor.homework import FORMAT, packed, posed, values_of
+
+_POOL = 200
+_DRAWS = 400
+_SAFE_SEED = 10**11
+_NOTEBOOK, _KEY = "homework.ipynb", "key/key.json"
+_OPENING = """# Homework
+
+1. Type your student number below, between the quotation marks.
+2. Choose **Run > Run All Cells**. You get questions with numbers of your own.
+3. Put each answer in place of `...`, and run its cell. The reply says how your answer is read. \
+It does not say whether it is right.
+4. Save this notebook, and hand it in.
+
+A calculation such as `3 / 8` is as good as a decimal. If you round, keep at least three \
+significant figures. Each question is worth one point."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--exercises",
+        nargs="+",
+        required=True,
+        metavar="ID_OR_TOPIC",
+        help="a question on each, such as mae recall f1",
+    )
+    parser.add_argument(
+        "--seed",
+        type=int,
+        help="the same seed gives the same homework and key, so choose a long one and keep it "
+        "secret (default: a new one)",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    root, folder = course_root(), args.out.expanduser()
+    bank, seed = whole_bank(root), secrets.randbits(64) if args.seed is None else args.seed
+    files = _files(bank, [_entry(bank, name) for name in args.exercises], seed)
+    files |= {f"key/data/{name}": data for name, data in contents_of(root / "data").items()}
+    if (folder / _KEY).is_file() and (folder / _KEY).read_bytes() != files[_KEY]:
+        earlier = set_aside(files_under(folder, (_NOTEBOOK, "key")), folder, within=folder)
+        print(f"The homework that was here is now in {earlier}, with its key.")
+    save(files, folder)
+    if abs(seed) < _SAFE_SEED:
+        print(
+            f"warning: a student who guesses the seed {seed} can make your key. "
+            "Use 12 digits or more, or leave --seed out."
+        )
+    print(f"Post this notebook: {folder / _NOTEBOOK}\nKeep this folder secret: {folder / 'key'}")
+    print(f"To mark it: evallab grade SUBMISSIONS --homework {folder}")
+
+
+def _entry(bank: Bank, name: str) -> Entry:
+    entry = bank.exercises().get(name) or entry_with_variants(bank, name)
+    if not isinstance(entry.item, Number | Table | Choice):
+        raise ValueError(
+            f"{name} asks for a function, or for data of the student's own. One right answer "
+            "would serve the whole class, and its solution is public. Leave it out: homework "
+            "takes numbers, tables and choices."
+        )
+    if not entry.item.prompt:
+        raise ValueError(f"{name} has no prompt in the bank. Give it one, or leave it out.")
+    return entry
+
+
+def _files(bank: Bank, entries: list[Entry], seed: int) -> dict[str, bytes]:
+    questions: dict[str, Any] = {}
+    cells = []
+    for n, entry in enumerate(entries, start=1):
+        id, variable = f"question-{n}", f"answer_{n}"
+        with naming_the_line(entry.file, entry.line):
+            variants = _variants(entry, Random(f"homework {seed} {n}"))
+        given = {textwrap.dedent(exercise.given_code).strip() for exercise in variants.values()}
+        shared = given.pop() if len(given) == 1 else ""
+        questions[id] = {
+            "kind": entry.kind,
+            "exercise": entry.id,
+            "seeds": list(variants),
+            "shared_code": shared,
+            "pool": [posed(exercise, shared) for exercise in variants.values()],
+        }
+        starter = _starter(next(iter(variants.values())), variable)
+        cells += [
+            new_markdown_cell(f"## Question {n}", id=f"{id}-title"),
+            new_code_cell(f'homework.question("{id}")', id=f"{id}-prompt"),
+            *([new_code_cell(shared, id=f"{id}-given")] if shared else []),
+            new_code_cell(f'{starter}\n\nhomework.check("{id}", {variable})', id=f"{id}-answer"),
+        ]
+    pools = {id: question["pool"] for id, question in questions.items()}
+    code = fingerprint(json.dumps(pools).encode(), digits=8)
+    key = {"format": FORMAT, "code": code, "seed": seed, "questions": questions}
+    return {
+        _NOTEBOOK: _notebook(code, packed(pools), cells).encode(),
+        _KEY: json.dumps(key).encode(),
+        "key/.gitignore": b"*\n",  # the course folder may be a repository that students pull
+        **{f"key/bank/{name}": data for name, data in contents_of(bank.folder).items()},
+    }
+
+
+def _variants(entry: Entry, rng: Random) -> dict[int | None, Exercise]:
+    """By seed. They differ, they tell right from wrong, and one starter cell fits them all."""
+    if not entry.has_variants:
+        print(f"warning: {entry.id} has no variants, and its solution is public.")
+        return {None: entry.item}
+    # The course's own notebooks pose these two, with their solutions.
+    seen = {_text(entry.item), _text(entry.variant(1))}
+    found: dict[int | None, Exercise] = {}
+    for seed in (rng.getrandbits(48) for _ in range(_DRAWS)):
+        exercise = entry.variant(seed)
+        if _text(exercise) not in seen and not any(exercise.faults()):
+            found[seed] = exercise
+        seen.add(_text(exercise))
+        if len(found) == _POOL:
+            break
+    if not found:
+        raise ValueError(f"{entry.id} has no new variant that separates right from wrong.")
+    ((usual, size),) = Counter(map(_form, found.values())).most_common(1)
+    if size < _POOL / 4:
+        print(
+            f"warning: {entry.id} has only {size} usable variants. Students will share them, "
+            "and may meet theirs in ev.drill."
+        )
+    return {seed: exercise for seed, exercise in found.items() if _form(exercise) == usual}
+
+
+def _text(exercise: Exercise) -> str:
+    return posed(exercise)["text"]
+
+
+def _form(exercise: Exercise) -> object:
+    return _starter(exercise, "answer"), tuple(values_of(exercise))
+
+
+def _starter(exercise: Exercise, variable: str) -> str:
+    return blanked(exercise.answer_code(variable))
+
+
+def _notebook(code: str, questions: str, cells: list[Any]) -> str:
+    loader = (
+        f"# Homework code {code}. Run this cell, and leave it as it is.\n"
+        f'import numpy as np\n\nimport evallab as ev\n\nhomework = ev.homework("{questions}")'
+    )
+    folded = {"jupyter": {"source_hidden": True}, "editable": False, "deletable": False}
+    opening = [
+        new_markdown_cell(_OPENING, id="title"),
+        new_code_cell(loader, id="questions", metadata=folded),
+        new_code_cell('homework.start(student_number="")', id="student-number"),
+    ]
+    notebook = new_notebook(cells=[*opening, *cells], metadata={"kernelspec": KERNELSPEC})
+    return nbformat.writes(notebook) + "\n"
