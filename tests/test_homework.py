@@ -166,7 +166,7 @@ def test_a_student_number_may_be_typed_in_any_way(posted):
     def asked(*ways):
         return {tuple(numbers_in(opened(posted, way), 1)) for way in ways}
 
-    assert len(asked(12345, "12345", " 0012345", "12 345", 12345.0, "１２３４５")) == 1
+    assert len(asked(12345, "12345", " 0012345", "12 345", 12345.0, "12345.0", "１２３４５")) == 1
     assert len(asked("S-012", "s12", "S 0012")) == 1
     assert len(asked(*range(1000, 1020))) > 15
     for blank in ("", " ", ..., None):

@@ -141,6 +141,7 @@ def test_a_formula_stays_text(path):
         (MOODLE.replace("100.00", "0.00"), "number of points"),
         (PLAIN + "Di Poe,1001\n", "the id 001001 twice"),
         ("ID,Vollständiger Name,Bewertung\nTeilnehmer/in1,Ada,\n", "exported in English"),
+        ("Student ID\n1001\n", "headings Name and ID"),
         ("Name,ID\n", "lists no students"),
     ],
 )

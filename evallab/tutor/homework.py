@@ -67,9 +67,8 @@ def packed(pools: dict[str, list[Posed]]) -> str:
 
 def student_id(typed: Any) -> str:
     """The same for 12345, "0012345" and " 12 345", and for "S-012" and "s12"."""
-    if isinstance(typed, float) and typed.is_integer():
-        typed = int(typed)
     text = "" if typed is ... or typed is None else unicodedata.normalize("NFKC", str(typed))
+    text = re.sub(r"^(\d+)\.0$", r"\1", text.strip())  # it has been a float
     return re.sub(r"^(\D*)0+(?=\d)", r"\1", re.sub(r"[\W_]", "", text.casefold()))[:100]
 
 
@@ -89,19 +88,19 @@ class Homework:
         if content["format"] != FORMAT:
             raise ValueError("This homework needs a newer evallab. Install your teacher's version.")
         self._pools: dict[str, list[Posed]] = content["pools"]
-        self._student = ""
+        self._student = self._title = ""
 
     def start(self, student_number: Any) -> Panel:
-        self._student = student_id(student_number)
+        self._student, self._title = student_id(student_number), f"{SHOWN_FOR}{student_number}"
         if not self._student:
             return box("No student number yet", "Type it between the quotation marks.")
-        advice = "Check that this is yours. Then run all the cells again, to see your questions."
-        return box(f"{SHOWN_FOR}{student_number}", advice)
+        advice = "Check that this is yours. If you change it, run all the cells again."
+        return box(self._title, advice)
 
     def question(self, id: str) -> Panel:
         if not self._student:
             return box("No student number yet", _NO_NUMBER)
-        return box(f"{SHOWN_FOR}{self._student}", self._posed(id)["text"], kind="question")
+        return box(self._title, self._posed(id)["text"], kind="question")
 
     def check(self, id: str, answer: Any) -> Panel:
         """Says how the answer is read, and nothing about whether it is right."""

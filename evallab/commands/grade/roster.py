@@ -73,7 +73,7 @@ class Roster:
                 else f"{self.name} has no assignment. Publish one in Canvas, and export again."
             )
         self.platform, self.column = "canvas", chosen[0]
-        maxima = (row[self.column] for row in self.rows if _plain(row[0]) == "pointspossible")
+        maxima = (row[self.column] for row in self.rows if "pointspossible" in map(_plain, row))
         self._read_maximum(next(maxima, ""), "Points Possible")
 
     def _read_maximum(self, cell: str, title: str) -> None:
@@ -131,7 +131,7 @@ def _rows_in(path: Path) -> list[list[str]]:
             except ValueError:  # split at the wrong separator
                 top = [row for _, row in islice(sheet.rows(), 1)]
             start = next((place for place, row in enumerate(top) if _is_header(row)), None)
-            if start is None:
+            if start is None or sheet.separator == " ":  # "Student ID" is one heading
                 continue
             rows = [row for _, row in islice(sheet.rows(), start, _MOST_ROWS + 1)]
             if start + len(rows) > _MOST_ROWS:
