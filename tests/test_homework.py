@@ -190,6 +190,14 @@ def test_what_cannot_be_set_is_refused(course, capsys, name, said):
     assert not (course / "set").exists()
 
 
+def test_lessons_stand_for_their_exercises_with_variants(course, capsys):
+    assert main(["export", "homework"]) == 1
+    assert "--exercises" in capsys.readouterr().err
+    assert main(["export", "homework", "--lessons", "01"]) == 0
+    entries = Key(course / "exports/homework").entries.values()
+    assert [entry.id for entry in entries] == ["dog", "often-tied"]
+
+
 def test_a_new_export_keeps_the_old_key(course):
     export("sums")
     first = Key(course / "set").code

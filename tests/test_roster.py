@@ -33,7 +33,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Homework 1 (71),Current Sc
 """
 PLAIN = "Name,Student ID\nAda Obi,001001\nBo Lünd,001002\nCy Roy,001003\n"
 COURSE = SimpleNamespace(lessons={"01": Lesson(["a", "b", "c"]), "02": Lesson(["d"])})
-RIGHT, BLANK = Verdict("correct", credit=1), Verdict("unattempted")
+RIGHT, BLANK = Verdict("correct"), Verdict("unattempted")
 
 
 def student(name, id="", right=3, number=""):

@@ -27,7 +27,7 @@ class Feedback:
         self.certain = certain and bool(found)
         self._cells: dict[tuple[str, ...], Feedback] = {}  # the reply to each wrong cell of a table
         self._is_carried = False  # such a cell is wrong only because an earlier one is
-        self._credit = float(status == "correct")  # a table in homework may earn a part of it
+        self._part = 0.0  # the share of a wrong table's cells that are right or carried
 
     def __bool__(self) -> bool:
         return self.status == "correct"

@@ -96,7 +96,7 @@ class Table(Exercise):
         )
         feedback._cells = replies
         lost = len(blank) + sum(not reply._is_carried for reply in replies.values())
-        feedback._credit = 1 - lost / len(given)
+        feedback._part = 1 - lost / len(given)
         return feedback
 
     def _cell_by_cell(self, entries: Mapping[Keys, Any]) -> dict[Keys, Feedback]:

@@ -17,17 +17,19 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from evallab.checking import Choice, Exercise, Number, Table
 from evallab.commands.blanking import blanked
-from evallab.commands.export.exercises import whole_bank
+from evallab.commands.export.exercises import banked, whole_bank
 from evallab.commands.export.folder import save
 from evallab.commands.kernel import KERNELSPEC
 from evallab.course.bank import Bank
 from evallab.course.contents import contents_of, files_under
 from evallab.course.entries import Entry, naming_the_line
 from evallab.course.folder import course_root
+from evallab.course.outline import lessons_of, require_followed
 from evallab.saving import fingerprint, set_aside
 from evallab.tutor.drills import entry_with_variants
 from evallab.tutor.homework import FORMAT, packed, posed, values_of
 
+_KINDS = Number, Table, Choice
 _POOL = 200
 _DRAWS = 400
 _SAFE_SEED = 10**11
@@ -48,9 +50,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--exercises",
         nargs="+",
-        required=True,
+        default=(),
         metavar="ID_OR_TOPIC",
-        help="a question on each, such as mae recall f1",
+        help="a question on each, such as mae recall f1 (default: every exercise with variants in "
+        "--lessons)",
     )
     parser.add_argument(
         "--seed",
@@ -62,8 +65,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     root, folder = course_root(), args.out.expanduser()
+    require_followed(root)
     bank, seed = whole_bank(root), secrets.randbits(64) if args.seed is None else args.seed
-    files = _files(bank, [_entry(bank, name) for name in args.exercises], seed)
+    lessons = banked(root, bank, lessons_of(root, args.lessons))
+    names = args.exercises or _with_variants(bank, lessons if args.lessons else [])
+    files = _files(bank, [_entry(bank, name, lessons) for name in names], seed)
     files |= {f"key/data/{name}": data for name, data in contents_of(root / "data").items()}
     if (folder / _KEY).is_file() and (folder / _KEY).read_bytes() != files[_KEY]:
         earlier = set_aside(files_under(folder, (_NOTEBOOK, "key")), folder, within=folder)
@@ -78,9 +84,18 @@ def run(args: argparse.Namespace) -> None:
     print(f"To mark it: evallab grade SUBMISSIONS --homework {folder}")
 
 
-def _entry(bank: Bank, name: str) -> Entry:
+def _with_variants(bank: Bank, lessons: list[str]) -> list[str]:
+    varied = [e for e in bank.exercises().values() if e.lesson in lessons and e.has_variants]
+    if ids := [entry.id for entry in varied if isinstance(entry.item, _KINDS)]:
+        return ids
+    raise ValueError("Name the questions with --exercises, or give --lessons that have variants.")
+
+
+def _entry(bank: Bank, name: str, lessons: list[str]) -> Entry:
     entry = bank.exercises().get(name) or entry_with_variants(bank, name)
-    if not isinstance(entry.item, Number | Table | Choice):
+    if entry.lesson not in lessons:
+        raise ValueError(f"{name} belongs to {entry.lesson}, which is not among the lessons.")
+    if not isinstance(entry.item, _KINDS):
         raise ValueError(
             f"{name} asks for a function, or for data of the student's own. One right answer "
             "would serve the whole class, and its solution is public. Leave it out: homework "

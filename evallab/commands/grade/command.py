@@ -27,7 +27,8 @@ from evallab.saving import fingerprint
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "This runs the students' code with your permissions, and is no sandbox. "
-        "The exercises' solutions are public, so set --homework for marks that count."
+        "The solutions are public, so without --homework the marks are for feedback and not for "
+        "exams."
     )
     add = parser.add_argument
     add(

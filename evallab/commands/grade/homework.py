@@ -50,7 +50,7 @@ class HomeworkBatch(Batch):
             exercise = self.key.variants[question][self.key.place(student, question)]
             answer, feedback = _marked(exercise, handed["entries"], str(handed["complaint"]))
             reply = reply_to(question, answer, feedback)
-            reply["credit"] = feedback._credit
+            reply["part"] = feedback._part
             attempts.append(
                 Attempt(**reply, cell=attempt["cell"], by_student=attempt["by_student"])
             )

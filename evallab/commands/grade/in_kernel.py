@@ -41,7 +41,7 @@ class Reply(TypedDict):
     message: str
     mistakes: dict[str, str]
     certain: bool
-    credit: float  # the part of its point that the answer earns
+    part: float  # of its point, which a wrong table earns in homework
     answer: str
     error: str  # that the student's function met
 
@@ -124,7 +124,7 @@ def reply_to(id: str, answer: Any, feedback: Feedback) -> Reply:
         message=feedback.message[:_LONGEST_MESSAGE],
         mistakes={mistake.id: mistake.explanation for mistake in feedback._found},
         certain=feedback.certain,
-        credit=float(bool(feedback)),
+        part=0,
         answer=_shown(answer)[:_LONGEST_ANSWER] if feedback.mistakes else "",
         error="",
     )

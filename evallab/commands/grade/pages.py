@@ -62,9 +62,8 @@ def _reasons(mark: Mark) -> str:
 
 
 def _verdict_card(id: str, verdict: Verdict, course: Course) -> Panel:
-    status, said = verdict.status, [verdict.message]
-    if verdict.question:
-        said = [indent(verdict.question, "> ", lambda _: True), *said]
+    status = verdict.status
+    said = [f"{verdict.question}\n\n---\n\n" * bool(verdict.question) + verdict.message]
     if verdict.doubt:
         title = f"? For your teacher to decide: {course.title(id)}"
         return box(

@@ -36,9 +36,13 @@ class Verdict:
     mistakes: dict[str, str] = field(default_factory=dict)
     certain: bool = False
     answer: str = ""
-    credit: float = 0
+    part: float = 0  # of its point, which a wrong table earns in homework
     question: str = ""  # in homework, with this student's numbers
     doubt: Doubt | None = None
+
+    @property
+    def credit(self) -> float:
+        return 1 if self.status == "correct" else self.part
 
 
 def would_recur(trace: Trace) -> bool:
@@ -79,7 +83,7 @@ class Evidence:
         verdict = self._lost(last)
         verdict.doubt = next(self._doubts(), None)
         if verdict.doubt and verdict.status == "incorrect":  # it may not be the student's answer
-            return Verdict("incorrect", credit=verdict.credit, doubt=verdict.doubt)
+            return Verdict("incorrect", part=verdict.part, doubt=verdict.doubt)
         return verdict
 
     def _with_a_pass(self, last: Attempt) -> Verdict:
@@ -172,4 +176,4 @@ _OTHER_QUESTION = Doubt("other-edition", "The notebook's question differs from t
 
 
 def _as_verdict(a: Attempt) -> Verdict:
-    return Verdict(a["status"], a["message"], a["mistakes"], a["certain"], a["answer"], a["credit"])
+    return Verdict(a["status"], a["message"], a["mistakes"], a["certain"], a["answer"], a["part"])
