@@ -148,15 +148,16 @@ def gradebook(marks: dict[str, list[Mark]]) -> str:
     return as_csv([["student", "notebook", "status", "points", "possible"], *rows])
 
 
-def as_csv(rows: Iterable[Sequence[object]]) -> str:
-    """With a byte-order mark, without which Excel garbles accents."""
+def as_csv(rows: Iterable[Sequence[object]], harmless: str = "") -> str:
+    """With a byte-order mark, without which Excel garbles accents.
+
+    Text that looks like a formula gets a ' in front, unless it fits the pattern `harmless`.
+    """
+
+    def defused(cell: object) -> object:
+        is_risky = isinstance(cell, str) and not re.fullmatch(harmless, cell)
+        return _FORMULA_START.sub(r"\1'", str(cell)) if is_risky else cell
+
     text = io.StringIO()
-    csv.writer(text).writerows(map(_defused, row) for row in rows)
+    csv.writer(text).writerows(map(defused, row) for row in rows)
     return "\ufeff" + text.getvalue()
-
-
-def _defused(cell: object) -> object:
-    """Moodle writes a lone "-" for no date, and a mark in Canvas may be below 0."""
-    if not isinstance(cell, str) or re.fullmatch(r"-[\d.,]*", cell):
-        return cell
-    return _FORMULA_START.sub(r"\1'", cell)

@@ -57,7 +57,8 @@ class Totals:
             people[name].cells[column] = new = new.replace(".", roster.decimal_mark)
             if old and old != new:
                 notes.append(f"{name} had the mark {old}, and now has {new}")
-        return as_csv(roster.rows), notes
+        # Moodle writes a lone "-" for no date, and a mark in Canvas may be below 0.
+        return as_csv(roster.rows, harmless=r"-[\d.,]*"), notes
 
 
 def _mostly_begun(marks: list[Mark]) -> bool:
