@@ -32,7 +32,7 @@ def ends(control):
 
 def shown(explorer):
     assert "nan" not in repr(explorer).split()
-    return explorer.frame(explorer._setting)["picture" if explorer.size else "readout"]
+    return explorer.frame(explorer.setting)["picture" if explorer.size else "readout"]
 
 
 @every_explorer

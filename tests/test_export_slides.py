@@ -1,15 +1,19 @@
 """`evallab export slides`, and the rules for writing files that every export shares."""
 
 import base64
+import math
 import re
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
+from playwright.sync_api import expect
 
+import evallab as ev
 from evallab.cli import main
 from evallab.commands.export import slides
 from evallab.commands.export.prose import prose
@@ -90,6 +94,68 @@ def test_every_slide_fits_and_needs_no_network(browser, decks, lesson):
     assert not found, "\n".join(found)
 
 
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_deck_is_under_20_megabytes(decks, lesson):
+    assert (decks / f"{lesson}.html").stat().st_size < 20e6
+
+
+# Lessons 1 to 4 are the first lecture, and 5 to 10 the second. The clicker must reach these.
+ANSWERS = {
+    "01": "Training miss 0.00",
+    "02": f"RMSE {ev.rmse([2] * 99 + [40], [0] * 100):.2f}",
+    "03": f"Precision {ev.precision([1] * 4 + [0] * 6, [1] * 10)} Recall 1",
+    "04": f"F1 {2 * 0.9 * 0.2 / (0.9 + 0.2):.3f}",
+    "05": f"MCC {ev.mcc(ev.ConfusionMatrix.from_counts(tp=90, fn=5, fp=4, tn=90)):.3g}",
+    "06": "TPR (recall) 0.333 FPR 0.2 Precision 0.5",
+    "07": f"Log loss of all ten {ev.log_loss([1] * 10, [0.9] * 9 + [0.001]):.3f}",
+    "08": f"Micro {(0.9 * 400 + 0.75 * 120 + 0.3 * 600) / 1120:.3g} Macro 0.65",
+    "09": f"RMSE {math.hypot(30, 10):.1f}",
+    "10": "Start with average precision",
+    "11": "Mean width 0.035",
+    "12": "The formula's threshold 0.005",
+}
+ON_SCREEN = """async () => {
+    const shown = document.querySelector('.current .cell:not(.to-come) .ev-explorer');
+    const picture = shown?.querySelector('img');
+    await picture?.decode();
+    return [location.hash, shown && [shown.querySelector('.ev-readout').innerText, picture?.src]];
+}"""
+
+
+def lecture(page):
+    """Press Page Down to the end. Yields each readout and picture that an explorer shows."""
+    places = []
+    while (now := page.evaluate(ON_SCREEN))[0] not in places:
+        places.append(now[0])
+        if now[1]:
+            yield " ".join(now[1][0].split()), now[1][1]
+        page.keyboard.press("PageDown")
+
+
+def from_the_library(lesson):
+    """The same, from running each explorer with the settings in the cell above it."""
+    for above, code in pairwise(nbformat.read(ROOT / "notebooks" / f"{lesson}.ipynb", 4).cells):
+        if code.cell_type == "code" and code.source.startswith("ev.explorers."):
+            explorer = eval(code.source)
+            for asked in ["", *re.findall("<!-- set: (.+) -->", above.source)]:
+                explorer.reset()
+                explorer.set(**eval(f"dict({asked})"))
+                words = repr(explorer).partition("\n")[2].replace(";", "").replace("*", "")
+                yield " ".join(words.split()), explorer.frame(explorer.setting)["picture"]
+
+
+@pytest.mark.parametrize("lesson", [name for name in LESSONS if name[:2] in ANSWERS])
+def test_page_down_alone_gives_the_lecture(browser, decks, lesson):
+    page, trouble = offline(browser, decks / f"{lesson}.html")
+    seen = list(lecture(page))
+    assert page.locator(".slide").last.is_visible() and not trouble
+    page.close()
+    assert seen == list(from_the_library(lesson))
+    assert any(ANSWERS[lesson[:2]] in words for words, _ in seen)
+    for (words, picture), (next_words, next_picture) in pairwise(seen):
+        assert words != next_words and (picture != next_picture or not picture)
+
+
 def test_a_full_slide_shrinks_and_a_faulty_one_is_named(browser, tmp_path):
     lines = ["Full\n\n" + "line\n\n" * 13, "Too full\n\n" + "line\n\n" * 30, r"Raw \frac"]
     deck = slides.write(course(tmp_path, *(cell("slide", text) for text in lines)))
@@ -123,10 +189,15 @@ def test_keys_clicks_and_the_address_move_through_the_steps(browser, decks):
     assert "Take a vote" in page.inner_text("body")
     with page.expect_popup() as opened:
         after("s")
-    assert "Take a vote" in opened.value.inner_text("body")
+    expect(opened.value.locator("body")).to_contain_text("Take a vote")
+    page.reload()
+    after("Home")
+    expect(opened.value.locator("body")).to_contain_text("Slide 1 of")
     opened.value.keyboard.press("End")
-    assert "Recap" in page.inner_text(".current")
-    assert pages_in(page.pdf(prefer_css_page_size=True)) == page.locator(".slide").count()
+    expect(page.locator(".current")).to_contain_text("Recap")
+    explorer_pages = 1
+    slide_pages = page.locator(".slide").count()
+    assert pages_in(page.pdf(prefer_css_page_size=True)) == slide_pages + explorer_pages
     assert not trouble
     page.close()
 

@@ -18,7 +18,7 @@ CALLS = [re.search("`(.+?)`", row[0])[1] for row in ROWS]
 
 
 def questions_asked(chooser):
-    unused = chooser.frame(chooser._setting)["unused"]
+    unused = chooser.frame(chooser.setting)["unused"]
     return [name for name in chooser.controls if name not in unused]
 
 

@@ -110,14 +110,14 @@ class Explorer:
 
     def set(self, **values: Any) -> None:
         """Move several controls at once."""
-        self._go_to(self.setting_with(values, self._setting))
+        self._go_to(self.setting_with(values, self.setting))
 
     def reset(self) -> None:
         self._go_to(self.setting_with({}))
 
     def _go_to(self, setting: Setting) -> None:
         self._move(setting)
-        self._setting = setting
+        self.setting = setting
         if self._server:
             self._server.setting = setting
 
@@ -177,18 +177,18 @@ class Explorer:
         return {"title": self.title, "controls": controls, "start": start, "size": size}
 
     def __repr__(self) -> str:
-        return f"[Explorer: {self.title}]\n{self._move(self._setting).text}"
+        return f"[Explorer: {self.title}]\n{self._move(self.setting).text}"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """A still. If a person is there, the viewer takes its place for as long as Python runs."""
-        panel, picture = self._draw(self._setting)
+        panel, picture = self._draw(self.setting)
         still = picture and _marked_as_still(picture)
         alt = f"{self.title.rstrip('.')}. Run the cell to move it."
         data: dict[str, Any] = {"text/plain": repr(self)}
         # The deck starts where the cell left the controls.
         details: dict[str, Any] = {}
-        if self._setting != self.setting_with({}):
-            details["evallab"] = {"set": self._named(self._setting)}
+        if self.setting != self.setting_with({}):
+            details["evallab"] = {"set": self._named(self.setting)}
         if person_is_present():
             image = f'<img alt="{html.escape(alt)}" src="{_address(still)}">' if still else ""
             saved = box(self.title, Panel(image, ""), panel, kind="still").html
@@ -204,6 +204,6 @@ class Explorer:
         from evallab.explorers.live import FrameServer  # only a notebook waits for ipywidgets
 
         if not self._server:
-            self._server = FrameServer(self.description(), self._setting, self.frame)
-            self._server.observe(lambda change: setattr(self, "_setting", change.new), "setting")
+            self._server = FrameServer(self.description(), self.setting, self.frame)
+            self._server.observe(lambda change: setattr(self, "setting", change.new), "setting")
         return self._server

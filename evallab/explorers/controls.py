@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,11 @@ class Slider:
 
     def accept(self, value: Any) -> float:
         """Code may also set a value between two steps."""
-        if isinstance(value, str) or not self.low <= value <= self.high:
+        if not isinstance(value, SupportsFloat) or not self.low <= float(value) <= self.high:
             raise ValueError(f"Choose from {self.low} to {self.high}.")
+        exact = float(value)
         # Unrounded, steps add up to values such as 0.6000000000000001, which would miss 0.6.
-        return int(value) if isinstance(self.step, int) else round(float(value), 10)
+        return int(exact) if isinstance(self.step, int) else round(exact, 10)
 
 
 class _Listed:

@@ -13,7 +13,6 @@ from evallab.commands.maths import formula, typeset
 from evallab.pages import render
 
 _SHOWN_WITHOUT_CODE = re.compile(r'<img |class="[^"]*\bev-(still|question|fold)\b')
-_EXPLORER = re.compile(r"\[Explorer: (?P<title>.*)\]\n(?P<numbers>.*)\n?(?P<sentence>(?s:.*))")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -52,11 +51,9 @@ def _picture(output: NotebookNode, kind: str) -> str:
     data, details = "".join(output.data[kind].split()), output.metadata.get(kind, {})
     width, height = Image.open(BytesIO(base64.b64decode(data))).size
     text = output.data.get("text/plain", "")
-    explorer = _EXPLORER.match(text)
     return render(
         "commands/export/templates/picture.html",
         address=f"data:{kind};base64,{data}",
         height=round(height * details.get("width", width) / width),
-        description=explorer["title"] if explorer else details.get("alt", text),
-        explorer=explorer and explorer.groupdict(),
+        description=details.get("alt", text),
     )

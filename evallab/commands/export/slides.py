@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
+from evallab.commands.export.explorers import DeckExplorer, asked_in, explorer_in
 from evallab.commands.export.outputs import code_cell
 from evallab.commands.export.prose import errors_located_in, markdown_cell, title_of
 from evallab.commands.page import page
@@ -22,10 +24,7 @@ class _Slide:
     cells: list[tuple[int, str]] = field(default_factory=list)  # the step that shows it, and HTML
     notes: list[str] = field(default_factory=list)
     last_step: int = 0
-
-    @property
-    def has_explorer(self) -> bool:
-        return any(re.search(r'class="[^"]*\bstill\b', content) for _, content in self.cells)
+    printed: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # its explorer's stops
 
 
 def write(root: Path, lessons: Sequence[str] = ()) -> dict[str, str]:
@@ -33,26 +32,46 @@ def write(root: Path, lessons: Sequence[str] = ()) -> dict[str, str]:
     for path in (path for path in notebooks_in(root / "notebooks") if path.stem in chosen):
         lesson = read(path)
         with errors_located_in(path):
-            if slides := _slides(lesson, path.parent):
+            if slides := [_slide(cells, path.parent) for cells in _cells_by_slide(lesson)]:
                 decks[f"{path.stem}.html"] = page(
                     "export/templates/slides.html", title=title_of(lesson, path.stem), slides=slides
                 )
     return decks
 
 
-def _slides(lesson: NotebookNode, folder: Path) -> list[_Slide]:
-    slides: list[_Slide] = []
+def _kind(cell: NotebookNode) -> str | None:
+    return cell.metadata.get("slideshow", {}).get("slide_type")
+
+
+def _cells_by_slide(lesson: NotebookNode) -> list[list[NotebookNode]]:
+    slides: list[list[NotebookNode]] = []
     for cell in lesson.cells:
-        kind = cell.metadata.get("slideshow", {}).get("slide_type")
-        if kind in ("slide", "subslide"):
-            slides.append(_Slide())
-        if not slides or kind == "skip" or cell.cell_type == "raw" or not cell.source.strip():
-            continue
-        slide = slides[-1]
-        content = code_cell(cell) if cell.cell_type == "code" else markdown_cell(cell, folder)
-        if kind == "notes":
-            slide.notes.append(_FOLD_AROUND_NOTES.sub("", content))
-        else:
-            slide.last_step += kind == "fragment"
-            slide.cells.append((slide.last_step, content))
+        if _kind(cell) in ("slide", "subslide"):
+            slides.append([])
+        if slides and _kind(cell) != "skip" and cell.cell_type != "raw" and cell.source.strip():
+            slides[-1].append(cell)
     return slides
+
+
+def _slide(cells: list[NotebookNode], folder: Path) -> _Slide:
+    slide, step, asked = _Slide(), 0, asked_in(cells)
+    for cell in cells:
+        if _kind(cell) == "fragment":
+            step = slide.last_step = slide.last_step + 1
+        if _kind(cell) == "notes":
+            slide.notes.append(_FOLD_AROUND_NOTES.sub("", _content(cell, folder)))
+        elif explorer := explorer_in(cell):
+            drawn = DeckExplorer(explorer, asked)
+            slide.cells.append((step, drawn.html(first_step=slide.last_step)))
+            slide.printed += drawn.printed()
+            slide.last_step += len(asked)
+            asked = []  # they belong to the slide's first explorer
+        else:
+            slide.cells.append((step, _content(cell, folder)))
+    if asked:
+        raise ValueError(f"<!-- set: {asked[0]} --> is on a slide with no explorer. Move it.")
+    return slide
+
+
+def _content(cell: NotebookNode, folder: Path) -> str:
+    return code_cell(cell) if cell.cell_type == "code" else markdown_cell(cell, folder)

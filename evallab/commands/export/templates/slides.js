@@ -1,18 +1,39 @@
-"use strict";
 const SMALLEST_PERCENT = 80; // 22-pixel text. A slide that is still too full scrolls.
 const slides = [...document.querySelectorAll(".slide")];
 const notes = document.getElementById("notes");
 let current = 0;
 let step = 0;
-let notesWindow = null;
+let tabbed = false; // the focus was moved by the keyboard, and not by the mouse
 
 const cellsOf = (index) => [...slides[index].querySelectorAll(".cell")];
-const lastStep = (index) => Number(cellsOf(index).at(-1)?.dataset.step ?? 0);
+const lastStep = (index) => Number(slides[index].dataset.lastStep);
 const clamp = (value, most) => Math.max(0, Math.min(value, most));
+
+// Each explorer as a function that puts it where it should be at a step of the current slide.
+const explorers = [...document.querySelectorAll("script.explorer")].map((script) => {
+  const { description, frames, stops, firstStep } = JSON.parse(script.textContent);
+  const drawn = new Map(frames.map(([setting, frame]) => [JSON.stringify(setting), frame]));
+  const paint = () => viewer.paint(drawn.get(JSON.stringify(viewer.setting)));
+  const viewer = new Viewer(description, paint);
+  if (description.size) {
+    viewer.picture.className = "figure";
+    viewer.picture.style.setProperty("--height", `${0.8 * description.size[1]}px`);
+  }
+  script.replaceWith(viewer.element);
+  let reached = null;
+  return () => {
+    const isCurrent = slides[current].contains(viewer.element);
+    const stop = isCurrent ? clamp(step - firstStep, stops.length - 1) : 0;
+    if (isCurrent && stop === reached) return; // a later step leaves it as the mouse set it
+    reached = stop;
+    viewer.set(stops[stop]);
+    paint();
+  };
+});
 
 function fit(slide) {
   const content = slide.querySelector(".content");
-  const largest = content.querySelector(".figure, .ev-box, h1") ? 100 : 116;
+  const largest = content.querySelector(".figure, .ev-explorer, .ev-box, h1") ? 100 : 116;
   for (let percent = largest; percent >= SMALLEST_PERCENT; percent -= 2) {
     content.style.setProperty("--fit", percent / 100);
     const tooTall = content.scrollHeight > content.clientHeight;
@@ -29,6 +50,7 @@ function show(index, wantedStep = 0) {
   step = clamp(wantedStep, lastStep(current));
   slides.forEach((slide, n) => slide.classList.toggle("current", n === current));
   for (const cell of cellsOf(current)) cell.classList.toggle("to-come", cell.dataset.step > step);
+  explorers.forEach((follow) => follow());
   history.replaceState(null, "", `#${current + 1}${step ? `.${step}` : ""}`);
   showNotes();
 }
@@ -36,20 +58,7 @@ function show(index, wantedStep = 0) {
 function showNotes() {
   const written = slides[current].querySelector("aside").innerHTML;
   notes.innerHTML = written || "<p>This slide has no notes.</p>";
-  if (notesWindow && !notesWindow.closed) {
-    const glyphs = document.querySelector("body > svg")?.outerHTML ?? "";
-    const place = `<h3>Slide ${current + 1} of ${slides.length}</h3>`;
-    notesWindow.document.body.innerHTML = glyphs + place + notes.innerHTML;
-  }
-}
-
-function openNotesWindow() {
-  notesWindow = window.open("", "notes", "width=640,height=420");
-  if (!notesWindow) return;
-  notesWindow.document.title = `Notes: ${document.title}`;
-  notesWindow.document.body.style.font = "22px/1.4 system-ui, sans-serif";
-  notesWindow.document.onkeydown = onKey;
-  showNotes();
+  sendNotes(`<h3>Slide ${current + 1} of ${slides.length}</h3>${notes.innerHTML}`);
 }
 
 function next() {
@@ -83,16 +92,27 @@ const KEYS = {
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
 };
 
+function actionFor({ key, ctrlKey, metaKey, altKey }) {
+  return ctrlKey || metaKey || altKey ? null : KEYS[key.toLowerCase()];
+}
+
+// A control keeps the keys only while it is typed in, or after Tab. It never keeps Page Down.
 function onKey(event) {
-  const action = KEYS[event.key.toLowerCase()];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  tabbed ||= event.key === "Tab";
+  const control = event.target.closest?.(".ev-controls :is(input, select, button)");
+  if (control?.type === "text" && event.key === "Enter" && !tabbed) control.blur();
+  const isControls = control && (tabbed || control.type === "text") && !event.key.startsWith("Page");
+  const action = actionFor(event);
+  if (!action || isControls) return;
   event.preventDefault();
+  control?.blur();
   action(event);
 }
 
 addEventListener("keydown", onKey);
+addEventListener("pointerdown", () => (tabbed = false));
 addEventListener("click", (event) => {
-  if (event.target.closest("a, summary, #notes") || String(getSelection())) return;
+  if (event.target.closest("a, summary, #notes, .ev-controls") || String(getSelection())) return;
   if (event.clientX < innerWidth / 4) back();
   else next();
 });
