@@ -15,9 +15,9 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 PATIENCE = 180_000  # milliseconds; the tests share their machine with one another
+_AS_STARTED = Path(__file__).resolve().parents[1] / "evallab" / "commands" / "jupyter"
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
 
@@ -59,7 +59,7 @@ def jupyterlab(root, theme="JupyterLab Light"):
             + ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"],
             env=os.environ
             | {k: str(home / v) for k, v in folders.items()}
-            | {"JUPYTER_TOKEN": token},
+            | {"JUPYTER_TOKEN": token, "JUPYTER_CONFIG_PATH": str(_AS_STARTED)},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -20,7 +20,7 @@ ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
 OVERFLOW = """() => {
     const cells = [...document.querySelectorAll('.jp-deck-mod-onscreen')];
     const parts = cells.flatMap(cell => [cell, ...cell.querySelectorAll(
-        '.jp-RenderedHTMLCommon, .ev-box, .cm-scroller, .widget-html, img, pre, table')])
+        '.jp-RenderedHTMLCommon, .ev-box, .cm-scroller, .ev-readout, img, pre, table')])
         .filter(part => part.offsetHeight);
     return Math.round(Math.max(0, ...parts.flatMap(part => [
         part.getBoundingClientRect().bottom - innerHeight,
@@ -35,23 +35,22 @@ def tagged(*kinds):
 
 
 def present(page):
-    """As the guide says: run all, go to the top, press the deck button, click the slide."""
+    """As the guide says: run all, go to the top, press the deck button."""
     command(page, "notebook:run-all-cells")
     page.evaluate(f"{ACTIVE} = 0")
     page.locator(".jp-NotebookPanel-toolbar [title*='Deck']").first.click()
     page.wait_for_selector(f".jp-Deck {SHOWN} h1")
     page.wait_for_timeout(1200)  # deck rearranges the window for a second
-    page.mouse.click(640, 10)
 
 
 def steps(page):
-    """Press Space to the end of the lesson, pausing on every step."""
+    """Press Page Down to the end of the lesson, pausing on every step."""
     while True:
         yield
         if page.locator(".jp-deck-mod-direction-forward.jp-mod-disabled").count():
             return
         before = page.evaluate(ACTIVE)
-        page.keyboard.press("Space")
+        page.keyboard.press("PageDown")
         page.wait_for_function(f"{ACTIVE} > {before}")
         page.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
 
@@ -115,7 +114,6 @@ def test_a_lesson_presents_live_with_a_working_explorer(browser, tmp_path, monke
                 expect(explorer).to_contain_text("Recall 1", timeout=60_000)
                 expect(explorer.locator("img")).not_to_have_attribute("src", picture)
                 seen.append("moved")
-                page.mouse.click(640, 10)
 
         def first(text):
             return next(n for n, step in enumerate(seen) if text in step)
@@ -125,6 +123,14 @@ def test_a_lesson_presents_live_with_a_working_explorer(browser, tmp_path, monke
         assert first("The same count in code") == first("is_ill")
         for unwanted in ("easiest to read backwards", "For the presenter", "ev.plots", "ev.answer"):
             assert unwanted not in "\n".join(seen)
+
+        last = page.evaluate(ACTIVE)
+        page.keyboard.press("PageUp")
+        page.wait_for_function(f"{ACTIVE} < {last}")
+        page.mouse.click(640, 10)
+        page.keyboard.press("Space")
+        page.wait_for_function(f"{ACTIVE} == {last}")
+        assert page.locator(".Toastify__toast").count() == 0
 
         command(page, "deck:stop")
         assert prose.evaluate(size) == 14

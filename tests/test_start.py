@@ -244,6 +244,8 @@ def test_lab_opens_at_the_start_page_with_a_token_and_our_kernel(server, tmp_pat
         assert page.url.startswith(f"{server['url']}lab/tree/{START_PAGE}")
         config = json.loads(re.search(r"config-data.*?>(.*?)</", page.read().decode(), re.S)[1])
     assert "@jupyter/nbgrader:validate-assignment" in config["disabledExtensions"]
+    with get("lab/api/settings/@jupyterlab/apputils-extension:notification") as reply:
+        assert json.load(reply)["schema"]["properties"]["fetchNews"]["default"] == "false"
     with get("api/kernelspecs/python3") as reply:
         assert "ipykernel_launcher" in json.load(reply)["spec"]["argv"]
     with pytest.raises(HTTPError, match="403"):
