@@ -8,6 +8,7 @@ PARTS = {
     "explorers": "explorer_speed",
     "binder": "binder_budget",
     "diagnosis": "diagnosis",
+    "walk": "walk",
     "grading": "grading_speed",
 }
 

@@ -45,10 +45,12 @@ _LAZY_NAMES = {
     "hint": "tutor.practice",
     "homework": "tutor.homework",
     "interval": "uncertainty",
+    "practise": "tutor.practising",
     "progress": "tutor.practice",
     "question": "tutor.practice",
     "report": "reporting",
     "solution": "tutor.practice",
+    "walk": "tutor.practice",
 }
 
 __all__ = [

@@ -31,6 +31,7 @@ LAYERS = [
     "plots",
     "explorers",
     "checking",
+    "walking",
     "course",
     "authoring",
     "tutor",

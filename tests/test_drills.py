@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pytest
 from course_files import TOPICS
+from scipy.optimize import brentq
+from scipy.stats import binomtest
 from sklearn import metrics as sk
 
 import evallab as ev
@@ -17,6 +19,7 @@ ON_ROWS = {
     "r2": sk.r2_score,
     "roc_auc": lambda scores, y: sk.roc_auc_score(y, scores),
     "average_precision": lambda scores, y: sk.average_precision_score(y, scores),
+    "brier": lambda scores, y: sk.brier_score_loss(y, scores),
     "log_loss": lambda scores, y: sk.log_loss(y, scores),
 }
 ON_LABELS = {
@@ -30,13 +33,44 @@ ON_LABELS = {
     "false_positive_rate": lambda y, p: 1 - sk.recall_score(~y, ~p),
 }
 
+JUDGEMENTS = ["which_metric", "real_difference", "find_the_flaw"]
+NUMERIC_TOPICS = [topic for topic in TOPICS if topic not in JUDGEMENTS]
+
+
+def numbers_in(text):
+    return [float(found.replace(",", "")) for found in re.findall(r"\d+(?:,\d{3})*", text)]
+
+
+def margin(prompt):
+    numbers = numbers_in(prompt)
+    hits, n = (numbers[2], numbers[1]) if "recall" in prompt else numbers[:2]
+    return 2 * np.std(np.arange(n) < hits) / np.sqrt(n)
+
+
+def cost_threshold(prompt):
+    false_alarm, miss = numbers_in(prompt)
+    return brentq(lambda p: p * miss - (1 - p) * false_alarm, 0, 1)
+
+
+def base_rate(prompt):
+    common, found, false = np.array(numbers_in(prompt)[:3]) / 100
+    return sk.precision_score([1, 0], [1, 1], sample_weight=[common * found, (1 - common) * false])
+
+
+IN_WORDS = {solver.__name__: solver for solver in (margin, cost_threshold, base_rate)}
+
 
 def solve(topic, prompt):
+    if topic in IN_WORDS:
+        return IN_WORDS[topic](prompt)
     if topic == "baseline":
         train, test = (np.array(t.split(", "), float) for t in re.findall(r"are (.+?)\.", prompt))
         return np.abs(test - train.mean()).mean()
     head, _, *body = (line[2:-2].split(" | ") for line in prompt.splitlines() if line[:1] == "|")
     cells = np.array([row[1:] for row in body], dtype=float)
+    if topic == "precision_at_k":
+        k = int(re.search(r"precision at (\d)", prompt)[1])
+        return sk.precision_score(cells[1], cells[0] >= np.sort(cells[0])[-k])
     if topic in ON_ROWS:
         return ON_ROWS[topic](*cells)
     if head[1].startswith("actual"):
@@ -56,7 +90,7 @@ def solve(topic, prompt):
     return ON_LABELS[topic](y == positive, p == positive)
 
 
-@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("topic", NUMERIC_TOPICS)
 def test_right_answers_pass_and_known_mistakes_are_named(topic):
     drills = [ev.drill(topic, seed=seed) for seed in range(8)]
     assert len({drill.prompt for drill in drills}) == len(drills)
@@ -66,6 +100,49 @@ def test_right_answers_pass_and_known_mistakes_are_named(topic):
         assert drill._exercise.value.mistakes_that_pass() == set()
         for mistake, answer in drill._exercise.wrong_answers():
             assert mistake.id in drill.check(answer).mistakes
+
+
+@pytest.mark.parametrize(
+    "topic", ["precision_at_k", "margin", "cost_threshold", "base_rate", "brier"]
+)
+def test_the_later_drills_are_true_for_many_draws(topic):
+    for seed in range(100):
+        drill = ev.drill(topic, seed)
+        assert drill._exercise.value.right == pytest.approx(solve(topic, drill.prompt))
+        assert not drill._exercise.value.mistakes_that_pass(), seed
+
+
+def chosen(topic, seed):
+    choice = ev.drill(topic, seed)._exercise
+    (letter,) = choice.right_answer()
+    return choice.prompt, choice.texts[letter]
+
+
+def test_a_difference_is_real_when_the_exact_test_says_so():
+    for seed in range(200):
+        prompt, verdict = chosen("real_difference", seed)
+        _, _, a, b, _ = numbers_in(prompt)
+        is_real = binomtest(int(a), int(a + b)).pvalue < 0.05
+        assert verdict.startswith(f"{'AB'[b > a]} is better" if is_real else "We cannot tell")
+
+
+def test_a_report_has_the_flaw_that_is_marked_right_and_no_other():
+    signs = {
+        "The same": r"dealt the (loan|stay|order|exam|trip)s",
+        "An input": "reminders|bill|refund|second try",
+        "The test data": "best F1 on the test",
+        "The score": "a high score",
+    }
+    for seed in range(200):
+        prompt, verdict = chosen("find_the_flaw", seed)
+        (flaw,) = [name for name, sign in signs.items() if re.search(sign, prompt)] or ["It has no"]
+        assert verdict.startswith(flaw)
+
+
+def test_each_job_has_one_metric_whatever_the_other_options():
+    pairs = {chosen("which_metric", seed) for seed in range(200)}
+    assert len(pairs) == len(dict(pairs)) == 16
+    assert [metric for job, metric in pairs if "one euro for each minute" in job] == ["MAE"]
 
 
 def test_an_unseeded_drill_shows_the_seed_that_brings_it_back():

@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 from course_files import ROOT, TOPICS
 from small_course import write_bank
-from test_drills import solve
+from test_drills import JUDGEMENTS, chosen, solve
 
 import evallab as ev
 from evallab.checking import Number
@@ -55,6 +55,13 @@ def test_class_questions_come_back_with_their_answers_and_reasons(parsed):
             (as_html(text), option.mistake is None, as_html(option.reason))
             for text, option in entry.item.options.items()
         ]
+
+
+@pytest.mark.parametrize("topic", JUDGEMENTS)
+def test_a_judgement_drill_comes_back_as_multiple_choice(parsed, topic):
+    for seed in range(1001, 1006):
+        right = [c["text"]["text"] for c in parsed[f"{topic}-{seed}"]["choices"] if c["isCorrect"]]
+        assert right == [as_html(chosen(topic, seed)[1])]
 
 
 def moodle_picks(question, answer):

@@ -155,3 +155,9 @@ def test_the_summary_prints_on_one_page(browser, files, tmp_path, paper):
     assert pages_in(page.pdf(format=paper)) == 1
     assert not trouble
     page.close()
+
+
+def test_new_drills_leave_the_default_papers_of_a_seed_as_they_were():
+    papers = drill_papers(current_bank(), 3, 4817, [])["papers/all.html"]
+    codes = dict.fromkeys(re.findall(r"\(code (\w+)\)", papers))
+    assert list(codes) == ["B5C5", "4389", "E029"]  # as the first release printed them

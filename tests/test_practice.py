@@ -14,7 +14,7 @@ from evallab.tutor.history import _history_in
 
 @pytest.fixture(autouse=True)
 def fresh_kernel(monkeypatch):
-    monkeypatch.setattr(practice, "_checked", set())
+    monkeypatch.setattr(practice, "_last_replies", {})
     _history_in.cache_clear()
     monkeypatch.setattr(practice, "_hints_taken", Counter())
 

@@ -25,7 +25,7 @@ def new_course(folder):
 
 @pytest.fixture(autouse=True)
 def course(tmp_path, monkeypatch):
-    monkeypatch.setattr(practice, "_checked", set())
+    monkeypatch.setattr(practice, "_last_replies", {})
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
     monkeypatch.chdir(new_course(tmp_path / "monday") / "notebooks")
     _history_in.cache_clear()

@@ -1,5 +1,6 @@
 """One student's days in real JupyterLab. Each `with jupyterlab(...)` is a new server."""
 
+import re
 import shutil
 import zipfile
 
@@ -51,6 +52,64 @@ def gets_it_wrong_and_takes_a_hint(page):
     expect(fold(cell, "Show the solution")).to_be_hidden()
 
 
+def types(cell, *keys):
+    """On the keyboard, wherever the last reply left it. Returns when the kernel has answered."""
+    old = cell.locator("[data-ev-output]").element_handle()
+    for key in keys:
+        keyboard = cell.page.keyboard
+        keyboard.press(key) if key in ("Enter", "Tab") else keyboard.type(key)
+    cell.page.wait_for_function("old => !old.isConnected", arg=old)
+    expect(cell.locator(".jp-OutputArea [data-ev-after]:focus")).to_have_count(1)
+
+
+def works_it_through(page):
+    cell = page.locator(".jp-CodeCell", has_text="covid_precision =")
+    fold(cell, "Work it through with me").focus()
+    types(cell, "Enter")
+    expect(cell.get_by_label("TP", exact=True)).to_be_focused()
+    types(cell, "2", "Enter", "1", "Enter", "0", "Tab", "2", "Enter")
+    expect(cell.get_by_role("group", name="divide by?")).to_be_visible()
+    types(cell, "hmm", "Enter")
+    expect(cell.get_by_role("alert")).to_contain_text("cannot read")
+    types(cell, "2", "Enter")
+    expect(cell.get_by_role("alert")).to_contain_text("That is the recall")
+    expect(cell.get_by_label("Your number")).to_be_focused()
+    types(cell, "3", "Enter")
+    types(cell, "2/3", "Enter")
+    expect(cell).to_contain_text("You have it.")
+
+
+def answers_ten_questions_by_keyboard(page):
+    cell = run_cell(page, "ev.practise(")
+    expect(cell.locator("[data-ev-output]")).to_be_visible()
+    cell.get_by_label("Your answer").focus()
+    prompts = []
+    for number in range(1, 11):
+        expect(cell.get_by_role("group", name=f"Question {number}")).to_be_visible()
+        prompts.append(cell.get_by_role("status").inner_text())
+        right = right_answer_to(prompts[-1])
+        if number == 2:
+            types(cell, "0.001", "Enter")
+            expect(cell.get_by_role("alert")).to_contain_text("✗ Not yet")
+        types(cell, right, "Enter")
+        expect(cell.get_by_role("alert")).to_contain_text("✓ Correct")
+        types(cell, "Enter")
+    assert len(set(prompts)) == 10
+    expect(cell).to_contain_text("Topics that you know well: 3 of 3")
+
+
+def right_answer_to(prompt):
+    """From a two-class table as the page shows it."""
+    rows = re.findall(r"^(actual|predicted) \w+\t(\d+)\t(\d+)", prompt, re.M)
+    cells = [count for _, *counts in rows for count in counts]
+    tp, fp, fn, tn = cells if rows[0][0] == "predicted" else (cells[i] for i in (3, 1, 2, 0))
+    return {
+        "precision": f"{tp} / ({tp} + {fp})",
+        "recall": f"{tp} / ({tp} + {fn})",
+        "accuracy": f"({tp} + {tn}) / ({' + '.join(cells)})",
+    }[re.search(r"What is its (\w+)", prompt)[1]]
+
+
 def gets_it_right(page):
     expect(answer(page, "covid_precision", "2 / 2", "2 / 3")).to_contain_text("✓ Correct")
     expect(answer(page, "mushroom_choice", "...", "c")).to_contain_text("✓ Correct")
@@ -87,6 +146,7 @@ def after_one_day(browser, tmp_path_factory):
         page = open_notebook(browser, address(EXERCISES))
         run_cell(page, "import evallab")
         gets_it_wrong_and_takes_a_hint(page)
+        works_it_through(page)
         gets_it_right(page)
         reads_a_solution_by_keyboard(page)
         command(page, "docmanager:save")
@@ -102,6 +162,7 @@ def test_help_and_progress_outlast_the_server(browser, after_one_day):
         expect(run_cell(page, "ev.progress()")).to_contain_text("2 of 9 correct")
         command(page, "notebook:run-all-cells")
         finds_the_help_still_open(page)
+        answers_ten_questions_by_keyboard(page)
         page.close()
 
 

@@ -15,7 +15,7 @@ from evallab.steps.retracing import retraced
 from evallab.steps.routes import Route
 from evallab.steps.slips import MISCALCULATED, MISCOPIED
 
-_CHANCE = 5  # the weight of all the ways to be wrong that we do not know
+UNKNOWN_WAYS = 5  # the weight of all the ways to be wrong that we do not know
 _SHARE_TO_STATE = 0.9
 _SHARE_TO_ASK = 0.12
 _RIVAL = 0.25  # a second reading is offered if it has this much of the first one's weight
@@ -71,7 +71,7 @@ def conclude(value: Value, given: Given, readings: Iterable[Reading]) -> Diagnos
     if not ranked:
         return Diagnosis([], False, [])
     best = ranked[0]
-    total = sum(reading.weight for reading in ranked) + _chance(value, given)
+    total = sum(reading.weight for reading in ranked) + chance_of(value, given)
     if best.weight >= _SHARE_TO_STATE * total:
         return Diagnosis([best], True, best.route.mistakes)
     common = [r for r in ranked if r.is_one_mistake and not r.route.mistakes[0].generic]
@@ -121,18 +121,18 @@ def _last_place(digits: Decimal) -> int:
     return min(int(digits.as_tuple().exponent), digits.adjusted() - 1)
 
 
-def _chance(value: Value, given: Given) -> float:
+def chance_of(value: Value, given: Given) -> float:
     """The weight of reaching this very number in some way that we do not know."""
     size = max(abs(given.value), abs(value.right), 1e-9)
     if value.count:
-        return _CHANCE / (4 * size + 20)
+        return UNKNOWN_WAYS / (4 * size + 20)
     span = 1 if value.share and 0 <= given.value <= 1 else 2 * size
     if given.digits and not given.working:
         width = 10.0 ** _last_place(given.digits)
     else:
         width = span * (0.01 if given.value == 0 else 0.001)
     # Even a long number can be reached in two ways, such as 1/3 and 2/6.
-    return _CHANCE * max(width / span, 1e-4)
+    return UNKNOWN_WAYS * max(width / span, 1e-4)
 
 
 def _without_restatements(value: Value, readings: list[Reading]) -> list[Reading]:

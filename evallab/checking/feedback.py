@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from evallab.checking.diagnosis import Reading
+from evallab.checking.reading import Given
 from evallab.display import GREEN, GREY, PURPLE, box
 from evallab.steps.mistake import Mistake
 
@@ -28,6 +30,9 @@ class Feedback:
         self._cells: dict[tuple[str, ...], Feedback] = {}  # the reply to each wrong cell of a table
         self._is_carried = False  # such a cell is wrong only because an earlier one is
         self._part = 0.0  # the share of a wrong table's cells that are right or carried
+        self._blank_cells: list[tuple[str, ...]] = []
+        self._given: Given | None = None  # a wrong number and its readings, where a walk starts
+        self._readings: list[Reading] | None = None
 
     def __bool__(self) -> bool:
         return self.status == "correct"

@@ -26,6 +26,7 @@ from evallab.display import code, number
 from evallab.metric_steps.general import RETURN_IN_LOOP, TOTAL_OVERWRITTEN
 from evallab.metrics.undefined import quietly
 from evallab.steps.mistake import Mistake
+from evallab.steps.routes import Calculation
 from evallab.steps.step import Method, Step
 
 
@@ -61,12 +62,16 @@ class Function(Exercise):
         return [case for case, keep in zip(cases, defined, strict=True) if keep], values[defined]
 
     @cached_property
-    def _wrong_functions(self) -> WrongFunctions:
+    def _method(self) -> Method:
         method = method_of(self.metric, self.options, self.cases)
         if self.steps or method is None:
             names = self._names()
             method = Method(self.steps, lambda *case, **_: dict(zip(names, case, strict=True)))
-        return WrongFunctions(method, self.options, self.also, *self._trials)
+        return method
+
+    @cached_property
+    def _wrong_functions(self) -> WrongFunctions:
+        return WrongFunctions(self._method, self.options, self.also, *self._trials)
 
     def judge(self, answer: Any) -> Feedback:
         if complaint := self._cannot_call(answer):
@@ -92,9 +97,23 @@ class Function(Exercise):
             self._showing(cases[smallest]),
             f"On this, the smallest input it fails, your function {gives}. It should return "
             f"{number(expected[smallest], 7).replace('undefined', 'nan')}.",
+            "" if found else self._steps_on(cases[smallest]),
             found=found,
             certain=certain,
         )
+
+    def _steps_on(self, case: Case) -> str:
+        """For a student whose mistake we cannot name: results to compare their own with."""
+        steps, given = self._method.steps, self._method.given
+        trail = Calculation(steps, given(*case, **self.options)).right.trail if steps else ()
+        lines = [
+            f"- {step.question} {code(_row(result, step.parts))}"
+            for step, result in zip(steps[:-1], trail, strict=False)
+            if step.question and np.asarray(result).dtype.kind in "iuf" and np.ndim(result) < 2
+        ]
+        advice = "Add a `print` after each step of your function, and run it on this input."
+        compare = " Find the first result that differs from these:\n\n" + "\n".join(lines)
+        return advice + compare * bool(lines)
 
     def _cannot_call(self, answer: Any) -> str:
         if not callable(answer):
@@ -174,6 +193,11 @@ class Function(Exercise):
 
     def wrong_answers(self) -> Iterator[tuple[Mistake, Callable[..., float]]]:
         return self._wrong_functions.common()
+
+
+def _row(result: Any, parts: Sequence[str]) -> str:
+    numbers = [number(float(item)) for item in np.ravel(result)]
+    return ", ".join(map(" = ".join, zip(parts, numbers, strict=True)) if parts else numbers)
 
 
 def _close(got: Any, expected: np.ndarray) -> np.ndarray:

@@ -94,9 +94,9 @@ class Table(Exercise):
             found=[mistake for reply in named for mistake in reply._found],
             certain=all(reply.certain for reply in named),
         )
-        feedback._cells = replies
         lost = len(blank) + sum(not reply._is_carried for reply in replies.values())
         feedback._part = 1 - lost / len(given)
+        feedback._cells, feedback._blank_cells = replies, blank
         return feedback
 
     def _cell_by_cell(self, entries: Mapping[Keys, Any]) -> dict[Keys, Feedback]:

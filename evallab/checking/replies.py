@@ -17,7 +17,12 @@ _WORTH_ADDING = 0.02  # a reading must weigh this much to stand beside "too few 
 
 def reply_to_wrong(value: Value, given: Given, said: str, readings: list[Reading]) -> Feedback:
     """`said` repeats the student's answer."""
-    diagnosis = conclude(value, given, readings)
+    reply = _reply(value, given, said, conclude(value, given, readings))
+    reply._given, reply._readings = given, readings
+    return reply
+
+
+def _reply(value: Value, given: Given, said: str, diagnosis: Diagnosis) -> Feedback:
     perfect_score = value.share and given.value == 1  # a claim, and not a rounding
     is_exactly_a_mistake = any(
         r.is_one_mistake and not r.route.mistakes[0].generic and r.route.value == given.value

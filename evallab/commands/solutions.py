@@ -17,6 +17,7 @@ from evallab.course.bank import Bank
 from evallab.course.entries import Entry, naming_the_line
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import number_and_title
+from evallab.tutor.practising import topics_of_lesson
 
 _ADVICE = "A calculation such as `3 / 8` is as good as a decimal."
 _NAMES_IN_USE = {"np", "ev", "problem", *keyword.kwlist, *dir(builtins)}
@@ -39,7 +40,7 @@ def solutions_from(bank: Bank, lesson: str, course: Path) -> NotebookNode | None
         with naming_the_line(entry.file, entry.line):
             cells += _exercise(number, entry)
     cells += [_text("how-did-it-go", "## How did it go?"), _code("progress", "ev.progress()")]
-    cells += _practice(topics) if topics else []
+    cells += _practice(topics, lesson, bank) if topics else []
     if closing := settings.get("CLOSING") or _link_to_next(lesson, course):
         cells.append(_text("closing", closing))
     notebook = new_notebook(cells=cells)
@@ -97,10 +98,14 @@ def _letters(exercise: Exercise) -> str:
     return f'{names} = {names.upper()} = "{letters}"  # the options; leave this line as it is'
 
 
-def _practice(topics: list[str]) -> list[NotebookNode]:
+def _practice(topics: list[str], lesson: str, bank: Bank) -> list[NotebookNode]:
     first, *others = topics
     names = " and ".join(", ".join(f'`"{topic}"`' for topic in others).rsplit(", ", 1))
     more = f", or try the topic{'s' * (len(others) > 1)} {names}" if others else ""
+    in_a_box = [
+        _text("practise", "Run this for one question after another, chosen for what you need."),
+        _code("practise-box", f'ev.practise(lesson="{lesson.partition("-")[0]}")'),
+    ]
     return [
         _text(
             "practice",
@@ -109,6 +114,7 @@ def _practice(topics: list[str]) -> list[NotebookNode]:
         ),
         _code("drill", f'problem = ev.drill("{first}", seed=1)\nproblem'),
         _code("drill-check", "problem.check(...)"),
+        *(in_a_box if topics_of_lesson(bank, lesson) else []),
     ]
 
 

@@ -44,7 +44,7 @@ def lesson_of(name: str) -> str:
     return name.removeprefix("lesson_").replace("_", "-")
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     """One thing that the course asks, and the function that makes it."""
 
@@ -54,6 +54,7 @@ class Entry:
     title: str = ""
     section: str = ""
     needs_computer: bool = False
+    on_default_papers: bool = True
 
     @property
     def file(self) -> Path:
@@ -115,9 +116,11 @@ def exercise(
     return _entering("exercise", id, title=title, section=section, needs_computer=needs_computer)
 
 
-def drill(topic: str, *, section: str = "") -> Callable[[_Maker], _Maker]:
+def drill(
+    topic: str, *, section: str = "", on_default_papers: bool = True
+) -> Callable[[_Maker], _Maker]:
     """An exercise with variants that stays out of the notebook. `ev.drill(topic)` poses it."""
-    return _entering("drill topic", topic, section=section)
+    return _entering("drill topic", topic, section=section, on_default_papers=on_default_papers)
 
 
 def question(id: str) -> Callable[[_Maker], _Maker]:

@@ -95,7 +95,13 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
             lambda: beta,
         )
         wrong_weights = [not_squared, *taken_for("fbeta", f1=lambda: 1)]
-        weight = Step("weight", r"What is $\beta^2$?", lambda: beta**2, wrong_weights)
+        weight = Step(
+            "weight",
+            r"What is $\beta^2$?",
+            lambda: beta**2,
+            wrong_weights,
+            how="Multiply beta by itself.",
+        )
     other_means = [
         ARITHMETIC_MEAN,
         Mistake(

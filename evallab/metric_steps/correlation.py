@@ -154,7 +154,7 @@ def mcc() -> list[Step]:
         _top(),
         Step(
             "totals",
-            "How many cases are in this group?",
+            "How many cases are in each group?",
             _totals(_BRACKETS),
             list(_one_wrong_bracket()),
             parts=("called_positive", "actually_positive", "actually_negative", "called_negative"),

@@ -12,6 +12,10 @@ from evallab.steps.mistake import Mistake, in_code, rare
 from evallab.steps.step import Step
 
 CELLS = ("tp", "fp", "fn", "tn")
+_NAMES = (
+    "P or N is what the model *said*: positive or negative. "
+    "T or F tells whether that was true or false."
+)
 
 
 def given(y_true: Any, y_pred: Any = None, *, pos_label: Any = None, **_: Any) -> dict[str, Any]:
@@ -120,8 +124,8 @@ def four_counts(*wrong: Mistake) -> Step:
         _miscoded(_COUNTER_STUCK, "fn", lambda tp, fp, fn, tn: min(fn, 1)),
     )
     wrong_counts = [*wrong, *bugs, *loop_bugs(lambda counts: counts)]
-    question = "How many cases have this outcome?"
-    return Step("counts", question, _read, wrong_counts, counted=True, parts=CELLS)
+    question = "What are the four counts?"
+    return Step("counts", question, _read, wrong_counts, counted=True, parts=CELLS, how=_NAMES)
 
 
 def copied_conditions() -> list[Mistake]:
@@ -148,4 +152,4 @@ def one_cell(cell: str) -> list[Step]:
     called = "positive" if cell[1] == "p" else "negative"
     question = f"How many cases are actually {actual}, and were called {called}?"
     wrong += rare(both_kinds)
-    return [Step(cell, question, lambda matrix: matrix[cell], wrong, counted=True)]
+    return [Step(cell, question, lambda matrix: matrix[cell], wrong, counted=True, how=_NAMES)]

@@ -109,6 +109,7 @@ def mean_of(
                 *wrong_divisors,
             ],
             counted=True,
+            how=f"A mean divides by the number of things that were added. Count the {words}.",
         ),
         Step(
             name,

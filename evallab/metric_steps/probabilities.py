@@ -32,8 +32,8 @@ def _given_to_what_happened(table: Any, happened: Any, y: Any, p: Any) -> Any:
 
 
 def _squared_gaps(table: Any, happened: Any) -> Any:
-    squares = ((table - happened) ** 2).sum(axis=1)
-    return squares / 2 if table.shape[1] == 2 else squares  # two columns say the same as one
+    squares = (table - happened) ** 2
+    return squares[:, 1] if table.shape[1] == 2 else squares.sum(axis=1)  # two say the same as one
 
 
 P_FOR_ONE_MINUS_P = Mistake(
@@ -299,6 +299,8 @@ def log_loss() -> list[Step]:
             "What probability did the model give to what happened?",
             _given_to_what_happened,
             _WRONG_PROBABILITIES,
+            how="Find the class that happened, and take the probability of that class. If you "
+            "have only the probability $p$ of class 1, then class 0 has $1 - p$.",
         ),
         Step(
             "logs",
@@ -308,7 +310,14 @@ def log_loss() -> list[Step]:
             _WRONG_LOGS,
             rounded=True,
         ),
-        Step("losses", "What is the loss?", lambda logs: -logs, _WRONG_LOSSES, summed=True),
+        Step(
+            "losses",
+            "What is the loss?",
+            lambda logs: -logs,
+            _WRONG_LOSSES,
+            summed=True,
+            how="The loss is the logarithm without its minus sign.",
+        ),
         *mean_of(
             "losses",
             wrong_totals=wrong_totals,

@@ -268,6 +268,7 @@ def roc_auc() -> list[Step]:
             lambda positive: positive.sum() * (~positive).sum(),
             _WRONG_PAIRS,
             counted=True,
+            how="Each positive meets each negative, so multiply their two numbers.",
         ),
         Step(
             "roc_auc",
@@ -431,6 +432,7 @@ def average_precision() -> list[Step]:
             "What is the precision at this positive?",
             lambda found, called: found / called,
             _WRONG_PRECISIONS,
+            how="Divide the positives so far by all the cases so far.",
             summed=True,
             rounded=True,
         ),

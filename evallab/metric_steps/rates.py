@@ -138,7 +138,13 @@ def _rate(
     unbracketed = taking(["part", top, rest], lambda part, top, rest: part / top + rest)
     return [
         four_counts(*wrong_counts),
-        Step("part", f"For the {words}, what number goes on top?", sum_of(top), wrong_parts),
+        Step(
+            "part",
+            f"For the {words}, what number goes on top?",
+            sum_of(top),
+            wrong_parts,
+            how=f"The {words} has {top.upper()} on top.",
+        ),
         Step("group", f"For the {words}, what number do you divide by?", sum_of(top, rest), groups),
         Step(
             name,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from evallab.steps.routes import GIVEN, Calculation, Route
-from evallab.steps.step import Step, apply, inputs_of
+from evallab.steps.step import Step, apply, as_numbers, inputs_of
 from evallab.steps.terms import Term, as_term
 
 _LONGEST = 130  # characters
@@ -24,11 +24,13 @@ def retraced(calculation: Calculation, route: Route) -> Term | None:
     return None
 
 
-def step_in_numbers(calculation: Calculation, step: Step) -> Term:
-    """The right operation of a step that gives one number, with its inputs filled in."""
-    results = calculation.right.results
-    known = {name: _terms(results[name]) for name in inputs_of(step.right)}
-    term = as_term(_in_terms(step.right, known, results[step.name]))
+def step_in_numbers(calculation: Calculation, step: Step, item: int = 0) -> Term:
+    """The right operation of a step, or of one of its items, with its inputs filled in."""
+    place, trail = calculation.steps.index(step), calculation.right.trail
+    known = {name: _terms(as_numbers(value)) for name, value in calculation.given.items()}
+    for earlier, result in zip(calculation.steps[:place], trail, strict=False):
+        earlier.store(_terms(result), known)
+    term = as_term(np.ravel(_in_terms(step.right, known, trail[place]))[item])
     return term if len(term.written()) <= _LONGEST else Term(term.value)
 
 

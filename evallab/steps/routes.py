@@ -33,6 +33,7 @@ class Route(NamedTuple):
     turns: tuple[WrongTurn, ...]
     results: dict[str, Any]  # of the data and of every step, by name
     value: float
+    trail: Sequence[Any] = ()  # each step's result in turn; two steps may share a name
 
     @property
     def weight(self) -> float:
@@ -57,6 +58,7 @@ class Calculation:
         formulas = {turn.place: turn.formula for turn in turns}
         given = formulas[GIVEN]() if GIVEN in formulas else self.given
         known = {name: as_numbers(value) for name, value in given.items()}
+        trail = []
         try:
             with np.errstate(all="ignore"):
                 for place, step in enumerate(self.steps):
@@ -64,7 +66,8 @@ class Calculation:
                     if rounding and step in rounding:
                         result = _as_people_round(result, decimals)
                     step.store(result, known)
-            return Route(turns, known, float(result))
+                    trail.append(result)
+            return Route(turns, known, float(result), trail)
         except (ArithmeticError, ValueError, IndexError, TypeError):
             return Route(turns, known, math.nan)
 
@@ -126,15 +129,18 @@ class Calculation:
 
     def with_rounded_steps(self, *turns: WrongTurn) -> set[float]:
         """What this route gives to someone who rounds some of its steps."""
+        return {route.value for route in self.rounded_routes(*turns)}
+
+    def rounded_routes(self, *turns: WrongTurn) -> list[Route]:
         can_round = [step for step in self.steps if step.rounded]
         sizes = [len(can_round)] if turns and can_round else range(1, len(can_round) + 1)
-        values = {
-            self.follow(*turns, decimals=decimals, rounding=chosen).value
+        routes = (
+            self.follow(*turns, decimals=decimals, rounding=chosen)
             for size in sizes
             for chosen in combinations(can_round, size)
             for decimals in _DECIMALS_KEPT
-        }
-        return set(filter(math.isfinite, values))
+        )
+        return [route for route in routes if math.isfinite(route.value)]
 
     def carrying(self, results: Mapping[int, float]) -> float:
         """The answer of someone who got these results at these steps, and did the rest rightly."""

@@ -29,6 +29,7 @@ class Step:
     summed: bool = False  # its items are added next, so one may be dropped or doubled
     rounded: bool = False  # people may round it before they go on
     parts: Sequence[str] = ()  # names by which later steps use its items, such as "tp"
+    how: str = ""  # what a walk says to someone who is stuck here, where arithmetic cannot say it
 
     def wrong_operations(self) -> list[tuple[Mistake, Callable[..., Any]]]:
         operations = []

@@ -1,23 +1,45 @@
-// Tells the kernel when one of its folds is clicked. live.py says why it works this way.
+// Tells the kernel when one of its folds or buttons is used. live.py says why it works this way.
 
 function initialize({ model }) {
   const outputs = `[data-ev-kernel="${model.get("kernel")}"]`;
 
   // Enter and Space on a <summary> arrive as clicks too.
   function report(event) {
-    const summary = event.target.closest?.(`${outputs} summary[data-ev-action]`);
-    if (!summary) return;
-    const output = summary.closest(outputs);
-    const action = summary.dataset.evAction;
+    const control = event.target.closest?.(`${outputs} :is([data-ev-action], [data-ev-press])`);
+    const form = control?.closest("[data-ev-form]");
+    if (!control || form?.ariaBusy) return; // a second press would answer the next question
+    const output = control.closest(outputs);
+    const action = control.dataset.evAction ?? control.dataset.evPress;
     keepFocus(output.closest(".jp-OutputArea") ?? document.body, output.dataset.evOutput, action);
-    model.send({ output: output.dataset.evOutput, action, opened: !summary.parentElement.open });
+    const details = form
+      ? { entries: [...form.querySelectorAll("input")].map((box) => box.value) }
+      : { opened: !control.parentElement.open };
+    if (form) form.ariaBusy = "true";
+    model.send({ output: output.dataset.evOutput, action, ...details });
+  }
+
+  // Enter goes on to the next empty box. If there is none, it presses the first button.
+  function enter(event) {
+    const form = event.target.closest?.(`${outputs} [data-ev-form]`);
+    if (!form || event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    event.stopPropagation(); // or JupyterLab would take it, and edit or run the cell
+    if (event.target.matches("button")) return event.target.click();
+    const empty = [...form.querySelectorAll("input")].find((box) => !box.value.trim());
+    if (empty && empty !== event.target) empty.focus();
+    else form.querySelector("button").click();
   }
 
   // The kernel answers by replacing the output, which would drop the keyboard's place in it.
   function keepFocus(area, output, action) {
+    const all = (selector) => [...area.querySelectorAll(`[data-ev-output="${output}"] ${selector}`)];
+    const boxes = action.startsWith("help") ? all("input") : [];
     const watcher = new MutationObserver(() => {
-      const again = area.querySelector(`[data-ev-output="${output}"] [data-ev-action="${action}"]`);
-      if (document.activeElement === document.body) again?.focus({ preventScroll: true });
+      all("input").forEach((box, n) => (box.value = boxes[n]?.value ?? box.value)); // half typed
+      if (document.activeElement !== document.body) return;
+      const [next] = all(`[data-ev-after~="${action}"]`);
+      (next ?? all(`[data-ev-action="${action}"]`)[0])?.focus({ preventScroll: !next });
+      next?.select?.();
     });
     watcher.observe(area, { childList: true, subtree: true });
     area.addEventListener("focusin", () => watcher.disconnect(), { once: true });
@@ -30,8 +52,12 @@ function initialize({ model }) {
   }
 
   document.addEventListener("click", report);
+  window.addEventListener("keydown", enter, true);
   model.on("msg:custom", download);
-  return () => document.removeEventListener("click", report);
+  return () => {
+    document.removeEventListener("click", report);
+    window.removeEventListener("keydown", enter, true);
+  };
 }
 
 export default { initialize };

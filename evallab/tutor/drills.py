@@ -4,12 +4,11 @@ from numbers import Integral
 from random import Random
 from typing import Any
 
-from evallab.checking import Feedback
 from evallab.course.bank import Bank, current_bank
 from evallab.course.entries import BankError, Entry
 from evallab.display import Panel, box
 from evallab.tutor.history import history
-from evallab.tutor.reply import Reply
+from evallab.tutor.reply import OpenWalk, Reply
 
 
 class Drill(Panel):
@@ -19,14 +18,19 @@ class Drill(Panel):
         self.topic, self.seed, self.lesson = entry.id, seed, entry.lesson
         self._exercise = entry.variant(seed)
         self._hints_taken = 0
+        self._last_reply: Reply | None = None
         self.prompt = self._exercise.asked()
         card = box(f"Drill: {self.topic}, seed {seed}", self.prompt, kind="drill")
         super().__init__(card.html, card.text)
 
-    def check(self, answer: Any) -> Feedback:
+    def check(self, answer: Any) -> Reply:
         feedback = self._exercise.check(answer)
         history().note(feedback, self.topic, self.seed)
-        return Reply(feedback, self._exercise, self.topic, self.seed, ".{}()")
+        self._last_reply = Reply(feedback, self._exercise, self.topic, self.seed, ".{}()")
+        return self._last_reply
+
+    def walk(self) -> Panel:
+        return OpenWalk(self.check(...) if self._last_reply is None else self._last_reply)
 
     def hint(self) -> Panel:
         self._hints_taken += 1

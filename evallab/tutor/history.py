@@ -85,6 +85,10 @@ class History:
         helps = (event for event in reversed(self._events()) if isinstance(event, Help))
         return next((help.opened for help in helps if (help.id, help.seed) == (id, seed)), 0)
 
+    def helped(self) -> set[tuple[str, int | None]]:
+        """The id and seed of each problem on which some help was opened."""
+        return {(e.id, e.seed) for e in self._events() if isinstance(e, Help) and e.opened}
+
     def _events(self) -> list[Attempt | Help]:
         files = sorted(self.folder.glob("*.jsonl")) if self.folder else []
         saved = [event for path in files for event in _events_in(path)]

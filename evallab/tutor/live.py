@@ -5,12 +5,15 @@ A saved widget reads "model not found". So this output is ordinary HTML, whose c
 click on a fold, and the kernel then replaces the output. Saving stores the replacement.
 """
 
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from evallab.display import PURPLE, Panel, box, code, escape, person_is_present
+from evallab.display import PURPLE, Panel, box, code, escape, markdown, person_is_present
+from evallab.pages import render
 
 _KERNEL = uuid4().hex
 _shown: dict[str, "Live"] = {}
@@ -23,6 +26,10 @@ class Live:
         raise NotImplementedError
 
     def clicked(self, action: str, opened: bool) -> None:
+        raise NotImplementedError
+
+    def pressed(self, action: str, entries: list[str]) -> None:
+        """A button of an `answer_form` was pressed, with this text in its boxes."""
         raise NotImplementedError
 
     def _repr_html_(self) -> str:
@@ -51,6 +58,30 @@ def control(label: str, action: str, inside: str, *, opened: bool = False, after
     )
 
 
+def answer_form(
+    name: str,
+    labels: Sequence[str],
+    buttons: Mapping[str, str],
+    *,
+    after: str,
+    typed: Sequence[str] = (),
+    problem: str = "",
+) -> str:
+    """A box for each label, and a button for each action. Enter presses the first button.
+
+    The keyboard moves here after any of the actions that `after` lists. `problem` is Markdown.
+    """
+    boxes = list(zip_longest((label.replace("`", "") for label in labels), typed, fillvalue=""))
+    return render(
+        "tutor/templates/answer_form.html",
+        name=name.replace("$", "").replace("*", ""),
+        boxes=boxes,
+        buttons=buttons,
+        after=after,
+        problem=markdown(problem),
+    )
+
+
 def send_download(name: str, content: bytes) -> None:
     _messenger().send({"name": name}, buffers=[content])
 
@@ -65,7 +96,11 @@ def _on_click(_widget: Any, click: dict[str, Any], _buffers: Any) -> None:
 
     live = _shown[click["output"]]
     try:
-        live.clicked(click["action"], click["opened"])
+        if "entries" in click:
+            # Hints show answers in quotation marks, as Python needs them.
+            live.pressed(click["action"], [text.strip("\"' ") for text in click["entries"]])
+        else:
+            live.clicked(click["action"], click["opened"])
         panel = live.panel()
     except Exception as error:  # Jupyter would bury it in the log console
         problem = f"{code(repr(error))}. Run the cell again."

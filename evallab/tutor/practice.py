@@ -1,4 +1,4 @@
-"""What a student calls: check, hint, solution, progress, and the class questions."""
+"""What a student calls: check, walk, hint, solution, progress, and the class questions."""
 
 from collections import Counter
 from typing import Any
@@ -8,10 +8,10 @@ from evallab.course.bank import current_bank
 from evallab.display import Panel
 from evallab.tutor.history import history
 from evallab.tutor.progress import Progress
-from evallab.tutor.reply import Reply
+from evallab.tutor.reply import OpenWalk, Reply
 
 # These last as long as the kernel does.
-_checked: set[str] = set()
+_last_replies: dict[str, Reply] = {}
 _hints_taken: Counter[str] = Counter()
 
 
@@ -20,15 +20,24 @@ def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
 
     With `strict`, for graders: return None if it is right, and raise AssertionError if not.
     """
-    exercise = current_bank().find(id).item
-    feedback = Reply(exercise.check(answer), exercise, id, None, f'ev.{{}}("{id}")')
-    _checked.add(id)
+    feedback = _last_replies[id] = _reply(id, answer)
     history().note(feedback, id)
     if not strict:
         return feedback
     if not feedback:
         raise AssertionError(feedback.message)
     return None
+
+
+def _reply(id: str, answer: Any) -> Reply:
+    exercise = current_bank().find(id).item
+    return Reply(exercise.check(answer), exercise, id, None, f'ev.{{}}("{id}")')
+
+
+def walk(id: str) -> Panel:
+    """Ask for the exercise's steps, to find where your last answer first went wrong."""
+    blank = _reply(id, ...)
+    return OpenWalk(_last_replies.get(id, blank))
 
 
 def hint(id: str) -> Panel:
@@ -47,7 +56,7 @@ def solution(id: str) -> Panel:
 
 def progress() -> Panel:
     """How this notebook's exercises stand, each by its last answer. Elsewhere, the whole course."""
-    return Progress(_checked)
+    return Progress(set(_last_replies))
 
 
 def question(id: str) -> Panel:

@@ -1,10 +1,13 @@
-"""The reply to an answer, with the hints and then the solution folded beneath it."""
+"""The reply to an answer, with a walk, the hints and the solution folded beneath it."""
 
-from evallab.checking import Exercise, Feedback
+from evallab.checking import Exercise, Feedback, Number, Table
 from evallab.checking.feedback import with_next_step
-from evallab.display import Panel, markdown
+from evallab.display import Panel, box, markdown
 from evallab.tutor.history import Help, history
 from evallab.tutor.live import Live, control
+from evallab.tutor.walk_form import WalkForm
+
+_WALK = "Work it through with me"
 
 
 class Reply(Live, Feedback):
@@ -15,22 +18,47 @@ class Reply(Live, Feedback):
     ) -> None:
         vars(self).update(vars(feedback))
         self._verdict = feedback
-        with_next_step(self, f"`{helper.format('hint')}` gives a hint.")  # plain text has no folds
+        self._has_steps = isinstance(exercise, Number | Table)
+        walk = f" `{helper.format('walk')}` works it through with you." * self._has_steps
+        # Plain text has no folds.
+        with_next_step(self, f"`{helper.format('hint')}` gives a hint.{walk}")
         self._exercise, self._helper = exercise, helper
         self._problem = (id, seed)
+        self._form: WalkForm | None = None
+        self._is_walking = False
 
     def panel(self) -> Panel:
-        opened = history().help_opened(*self._problem)
-        # "Work it through with me" belongs here: add a `control` with an action of its own to
-        # `folds` when a Number or Table is wrong, and handle that action in `clicked`. To show a
-        # widget, reserve an empty display in `_ipython_display_`, and update it on the click.
-        folds = self._help(opened) if opened or not self else ""
+        folds = self.folds_html()
         below = f'<div class="ev-help" style="margin-left:1.3em;max-width:56em">{folds}</div>'
-        return Panel(self._verdict._repr_html_() + below * bool(folds), repr(self))
+        return Panel(self.verdict_html() + below * bool(folds), repr(self))
+
+    def verdict_html(self) -> str:
+        return self._verdict._repr_html_()
+
+    def folds_html(self) -> str:
+        opened = history().help_opened(*self._problem)
+        walk = ""
+        if self._form and self._is_walking:
+            walk = control(_WALK, "walk", self._form.html(), opened=True)
+        elif self._form or (self._has_steps and self.status == "incorrect"):
+            walk = control(_WALK, "walk", markdown("*Run this cell, then open this again.*").html)
+        return walk + (self._help(opened) if opened or not self else "")
 
     def clicked(self, action: str, opened: bool) -> None:
-        step = int(action.removeprefix("help-"))
-        history().add(Help(*self._problem, step if opened else step - 1))
+        if action != "walk":
+            step = int(action.removeprefix("help-"))
+            history().add(Help(*self._problem, step if opened else step - 1))
+        elif isinstance(self._exercise, Number | Table):
+            self._form = self._form or WalkForm(self._exercise, self._verdict)
+            self._is_walking = opened
+
+    def pressed(self, action: str, entries: list[str]) -> None:
+        assert self._form
+        self._form.pressed(action, entries)
+
+    @property
+    def is_walked_to_the_end(self) -> bool:
+        return self._form is not None and self._form.walk.ask is None
 
     def _help(self, opened: int) -> str:
         """Each fold holds the next. The solution is left out until it is asked for."""
@@ -47,3 +75,26 @@ class Reply(Live, Feedback):
             label, inside = f"Hint {step} of {len(hints)}", markdown(hint).html
             folds = control(label, f"help-{step}", inside, opened=opened >= step, after=folds)
         return folds
+
+
+class OpenWalk(Live, Panel):
+    """The question, with a walk from the answer that got this reply."""
+
+    def __init__(self, reply: Reply) -> None:
+        self._reply = Reply(reply._verdict, reply._exercise, *reply._problem, reply._helper)
+        self._reply.clicked("walk", opened=True)
+        shown = self.panel()
+        super().__init__(shown.html, shown.text)
+
+    def panel(self) -> Panel:
+        parts = [self._reply._exercise.asked()]
+        if not self._reply._has_steps:
+            parts.append("*This answer is not a number, so I have no steps to ask. Try a hint.*")
+        in_text = "Run this cell in JupyterLab, and answer its questions in the box."
+        return box("One step at a time", *parts, Panel(self._reply.folds_html(), in_text))
+
+    def clicked(self, action: str, opened: bool) -> None:
+        self._reply.clicked(action, opened)
+
+    def pressed(self, action: str, entries: list[str]) -> None:
+        self._reply.pressed(action, entries)

@@ -58,6 +58,7 @@ def _short_answer(drill: Drill) -> object:
 
 def _one_a_lesson(bank: Bank, lessons: Sequence[str], rng: Random) -> list[Entry]:
     drills = [e for e in bank.drills().values() if e.lesson in lessons and e.on_paper]
+    drills = [entry for entry in drills if entry.on_default_papers] or drills
     if not drills:
         raise ValueError("These lessons have no drills. Name drills or exercises in --topics.")
     return [rng.choice(list(own)) for _, own in groupby(drills, key=lambda entry: entry.lesson)]

@@ -1,0 +1,76 @@
+"""The steps at which a walk can stop to ask, and which answers to them are right."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evallab.checking.reading import Given, agrees
+from evallab.checking.values import Value
+from evallab.steps.slips import item_names
+from evallab.steps.step import Step
+
+Answer = Mapping[int, Given]  # by item. One number is item 0
+NO_IDEA = Given(math.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Stop:
+    value: Value
+    place: int  # among the calculation's steps
+    step: Step
+    right: np.ndarray
+    fair: Sequence[np.ndarray]  # the right result, and what rounding on the way makes of it
+    labels: Sequence[str]  # of its items; none if it is one number
+
+    @property
+    def is_last(self) -> bool:
+        return self.place == len(self.value.calculation.steps) - 1
+
+    @property
+    def question(self) -> str:
+        return self.step.question or "What is the answer?"
+
+    def accepts(self, item: int, given: Given) -> bool:
+        if self.is_last:
+            return self.value.accepts(given)
+        return any(agrees(given, float(result[item])) for result in self.fair)
+
+    def wrong_items(self, answer: Answer) -> list[int]:
+        wrong = [item for item, given in answer.items() if not self.accepts(item, given)]
+        return [] if wrong and self._is_harmlessly_reversed(answer) else wrong
+
+    def _is_harmlessly_reversed(self, answer: Answer) -> bool:
+        """Such as predicted minus actual, where the errors are squared next."""
+        if self.is_last or not all(agrees(g, -float(self.right[i])) for i, g in answer.items()):
+            return False
+        calculation = self.value.calculation
+        reversed_result = -calculation.right.trail[self.place]
+        return math.isclose(calculation.carrying({self.place: reversed_result}), self.value.right)
+
+
+def stops_of(value: Value) -> list[Stop]:
+    """The last stop is the answer itself, as it is written down."""
+    calculation = value.calculation
+    routes = [calculation.right, *calculation.rounded_routes()]
+    last = max(len(value.steps), 1) - 1
+    stops = []
+    for place, result in enumerate(calculation.right.trail[:last]):
+        step, right = calculation.steps[place], as_items(result)
+        if step.question and right.size and np.isfinite(right).all():
+            fair = {tuple(as_items(route.trail[place])) for route in routes}
+            alike = [np.array(items) for items in fair if len(items) == right.size]
+            labels = item_names(step, right.size, value.names) if right.size > 1 else ()
+            stops.append(Stop(value, place, step, right, alike, labels))
+    right = np.array([value.right], dtype=float)
+    end = len(calculation.steps) - 1
+    return [*stops, Stop(value, end, calculation.steps[last], right, [right], ())]
+
+
+def as_items(result: Any) -> np.ndarray:
+    """A step's result as a row of numbers. It is empty if nobody could type the result."""
+    array = np.asarray(result)
+    is_typed = array.dtype.kind in "iuf" and array.ndim <= 1
+    return np.array(array, dtype=float, ndmin=1) if is_typed else np.array([])

@@ -1,0 +1,155 @@
+"""The explanations that a walk tells apart, and how well each fits the student's answers.
+
+An explanation may hold a wrong step that is in no catalogue. That step's result is NaN, which
+spreads to whatever depends on it, until the student tells us their number.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evallab.checking.diagnosis import UNKNOWN_WAYS, Reading, chance_of
+from evallab.checking.reading import Given, agrees
+from evallab.steps.routes import GIVEN, WrongTurn
+from evallab.steps.slips import DOUBLED, DROPPED
+from evallab.steps.step import apply, as_numbers, inputs_of
+from evallab.walking.stops import Answer, Stop, as_items
+
+_SECOND_FAULT = 0.3
+_MANY_FAULTS = 0.01
+_LUCK = 0.02  # that an unknown number is one particular number, such as the right one
+
+
+class Suspect(NamedTuple):
+    """`unknown` maps the place of each unknown wrong step to its wrong item, or None for any."""
+
+    weight: float
+    turns: tuple[WrongTurn, ...]
+    unknown: Mapping[int, int | None]
+
+
+class Fit(NamedTuple):
+    suspect: Suspect
+    weight: float  # in the light of the answers
+    first: Stop | None  # the first stop that it gets wrong
+    expected: Mapping[Stop, np.ndarray]
+
+
+def suspects(stops: Sequence[Stop], readings: Sequence[Reading]) -> Iterator[Suspect]:
+    """The readings, each unknown step alone and in pairs, and a known mistake with one of them."""
+    yield from (Suspect(reading.weight, reading.route.turns, {}) for reading in readings)
+    each = UNKNOWN_WAYS / len(stops)
+    faults = [
+        (each / len(items), {stop.place: item})
+        for stop in stops
+        for items in [[None, *range(len(stop.step.parts))]]
+        for item in items
+    ]
+    yield from (Suspect(weight, (), fault) for weight, fault in faults)
+    for (weight, fault), (other_weight, other) in combinations(faults, 2):
+        if fault.keys() != other.keys():
+            both = weight * other_weight * _SECOND_FAULT * 2 / UNKNOWN_WAYS
+            yield Suspect(both, (), fault | other)
+    for turn in stops[0].value.calculation.wrong_turns:
+        for stop in stops:
+            if stop.place > turn.place:
+                yield Suspect(turn.weight * _SECOND_FAULT / len(stops), (turn,), {stop.place: None})
+    for index in range(len(stops) - 2):  # so that any answers at all have an explanation
+        yield Suspect(each * _MANY_FAULTS, (), {stop.place: None for stop in stops[index:]})
+
+
+def fit(suspect: Suspect, stops: Sequence[Stop], answers: Mapping[Stop, Answer]) -> Fit:
+    expected = _expected(suspect, stops, answers)
+    weight = suspect.weight
+    for stop, answer in answers.items():
+        weight *= _likelihood(suspect, stop, expected[stop], answer)
+    first = next((s for s in stops if weight and _differs(expected[s], s.right).any()), None)
+    return Fit(suspect, weight, first, expected)
+
+
+def _differs(items: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return ~(np.abs(items - right) <= 1e-9 + 1e-6 * np.abs(right))
+
+
+def _expected(
+    suspect: Suspect, stops: Sequence[Stop], answers: Mapping[Stop, Answer]
+) -> dict[Stop, np.ndarray]:
+    """What this student would say at each stop."""
+    calculation, at = stops[0].value.calculation, {stop.place: stop for stop in stops}
+    turns = {turn.place: turn for turn in suspect.turns}
+    given = turns[GIVEN].formula() if GIVEN in turns else calculation.given
+    known = {name: as_numbers(value) for name, value in given.items()}
+    expected: dict[Stop, np.ndarray] = {}
+    unsure: set[str] = set()
+    for place, right in enumerate(calculation.right.trail):
+        step, turn = calculation.steps[place], turns.get(place)
+        formula = turn.formula if turn else step.right
+        result = _result(formula, known, unsure.intersection(inputs_of(formula)), right)
+        if stop := at.get(place):
+            items = as_items(result)
+            if turn and turn.mistake.id in (DROPPED.id, DOUBLED.id):
+                expected[stop] = stop.right  # the list is right, and its sum is not
+            elif items.shape != stop.right.shape:
+                expected[stop] = stop.right * math.nan
+            else:
+                if place in suspect.unknown:
+                    item = suspect.unknown[place]
+                    items[slice(None) if item is None else item] = math.nan
+                expected[stop] = items.copy()
+                for item, said in answers.get(stop, {}).items():
+                    if math.isnan(items[item]):
+                        items[item] = stop.right[item] if stop.accepts(item, said) else said.value
+                if np.isnan(expected[stop]).any():
+                    result = items if np.ndim(right) else items[0]
+        step.store(result, known)
+        unsure |= {name for name in (step.name, *step.parts) if _has_nan(known[name])}
+    return expected
+
+
+def _result(formula: Any, known: Mapping[str, Any], unsure: set[str], right: Any) -> Any:
+    """A comparison or a search would turn NaN into a definite number. Only a length may do so."""
+    try:
+        result = apply(formula, known)
+        if not unsure or _has_nan(result):
+            return result
+        if np.ndim(result) == 0 and any(np.shape(known[name]) == (result,) for name in unsure):
+            return result
+    except Exception:  # an author's formula need not cope with a student's numbers
+        pass
+    return np.full(np.shape(right), math.nan)[()]
+
+
+def _has_nan(values: Any) -> bool:
+    if isinstance(values, np.ndarray):
+        return values.dtype.kind == "f" and math.isnan(values.sum())
+    return isinstance(values, float) and math.isnan(values)
+
+
+def _likelihood(suspect: Suspect, stop: Stop, expected: np.ndarray, answer: Answer) -> float:
+    wrong, changed = stop.wrong_items(answer), _differs(expected, stop.right)
+    unknown = [item for item in answer if math.isnan(expected[item])]
+    chance = math.prod(
+        _match(float(expected[item]), said, item in wrong) if changed[item] else item not in wrong
+        for item, said in answer.items()
+        if item not in unknown
+    )
+    if not unknown:
+        return chance
+    if not set(wrong).isdisjoint(unknown):
+        is_number = stop.is_last and math.isfinite(answer[0].value)
+        return chance * (chance_of(stop.value, answer[0]) / UNKNOWN_WAYS if is_number else _LUCK)
+    if len(unknown) < np.isnan(expected).sum():  # the wrong item may be another
+        return chance * 0.5
+    if len(suspect.unknown) > 2:
+        return chance * 0.3
+    return 0 if stop.place in suspect.unknown else chance * _LUCK
+
+
+def _match(expected: float, said: Given, is_wrong: bool) -> float:
+    if agrees(said, expected):
+        return 1
+    is_near = abs(said.value - expected) <= 0.02 * abs(expected)  # by rounding on the way
+    return 0.1 if is_near and is_wrong and not expected.is_integer() else 0
