@@ -14,7 +14,7 @@ from evallab.steps.mistake import Mistake
 from evallab.walking.stops import Answer, Stop
 from evallab.walking.suspects import Fit, fit, suspects
 
-_SURE = 0.99
+_SURE, _SURER = 0.99, 0.9999
 _MOST_BOXES = 12
 _FEW_BOXES = 3
 
@@ -64,7 +64,9 @@ class Search:
         open_stops = [stop for stop in self.stops[: self.stops.index(wrong)] if self._is_open(stop)]
         total, firsts = sum(f.weight for f in self._fits), _by_first(self._fits)
         is_first_question = len(self.answers) == 1
-        if not open_stops or (total and firsts[wrong] >= _SURE * total and not is_first_question):
+        # If three questions have not settled it, our weights fit this student poorly.
+        is_sure = total and firsts[wrong] >= (_SURE if len(self.answers) <= 4 else _SURER) * total
+        if not open_stops or (is_sure and not is_first_question):
             return None
         if not total:
             return self._rest_of(open_stops[len(open_stops) // 2])
@@ -72,7 +74,8 @@ class Search:
         stop = max(reversed(open_stops), key=lambda s: round(self._worth(s, firsts[s]) / total, 4))
         best = max(self._fits, key=lambda f: f.weight)
         gaps = np.abs(best.expected[stop] - stop.right)
-        if is_first_question and best.weight > 0.8 * total and gaps.max() > 1e-9:
+        is_likely = best.weight > 0.8 * total and not any(t.detail for t in best.suspect.turns)
+        if is_first_question and is_likely and gaps.max() > 1e-9:
             return Ask(stop, (int(gaps.argmax()),))
         return self._rest_of(stop)
 
