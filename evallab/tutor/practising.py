@@ -50,7 +50,7 @@ class Practice(Live, Panel):
         exercise = self._drill._exercise
         if isinstance(exercise, Choice):
             letters = ", ".join(exercise.options)
-            return "" if exercise._letters(entry) else f"Type one of the letters {letters}."
+            return "" if exercise.letters_in(entry) else f"Type one of the letters {letters}."
         try:
             read_number(entry)
         except Unreadable as error:
