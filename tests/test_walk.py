@@ -90,6 +90,13 @@ def test_with_no_answer_it_asks_every_step_and_allows_either_order_of_subtractio
     assert walk.ask is None
 
 
+def test_a_reversed_sign_is_wrong_in_a_step_that_the_answer_does_not_use():
+    steps = [Step("gain", "Gain?", lambda a, b: a - b), Step("end", "End?", lambda a, b: a - b - 1)]
+    walk = Walk(by_steps(steps, {"a": 9, "b": 4}))
+    walk.answer([-5])
+    assert walk.found.step.name == "gain"
+
+
 def test_rounding_on_the_way_passes():
     walk = Walk(measured(ev.f1, ev.ConfusionMatrix.from_counts(tp=2, fp=1, fn=5, tn=9)))
     for entries in ([2, 1, 5, 9], ["67%"], [0.29], [0.3886], [0.96], [0.405]):

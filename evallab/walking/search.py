@@ -63,19 +63,21 @@ class Search:
         wrong = self.earliest_wrong
         open_stops = [stop for stop in self.stops[: self.stops.index(wrong)] if self._is_open(stop)]
         total, firsts = sum(f.weight for f in self._fits), _by_first(self._fits)
-        is_first_question = len(self.answers) == 1
-        # If three questions have not settled it, our weights fit this student poorly.
-        is_sure = total and firsts[wrong] >= (_SURE if len(self.answers) <= 4 else _SURER) * total
-        if not open_stops or (is_sure and not is_first_question):
+        if not open_stops:
             return None
         if not total:
             return self._rest_of(open_stops[len(open_stops) // 2])
+        asked, best = len(self.answers) - 1, max(self._fits, key=lambda f: f.weight)
+        turns = best.suspect.turns
+        is_one_mistake = len(turns) == 1 and not turns[0].detail and not best.suspect.unknown
+        # Anything else can fit by luck. But a little doubt is not worth a fourth question.
+        needed = _SURE if (is_one_mistake and asked < 3) or asked == 3 else _SURER
+        if asked and firsts[wrong] >= needed * total:
+            return None
         # Between equal questions take the later, since a right answer vouches for more.
         stop = max(reversed(open_stops), key=lambda s: round(self._worth(s, firsts[s]) / total, 4))
-        best = max(self._fits, key=lambda f: f.weight)
         gaps = np.abs(best.expected[stop] - stop.right)
-        is_likely = best.weight > 0.8 * total and not any(t.detail for t in best.suspect.turns)
-        if is_first_question and is_likely and gaps.max() > 1e-9:
+        if not asked and is_one_mistake and best.weight > 0.8 * total and gaps.max() > 1e-9:
             return Ask(stop, (int(gaps.argmax()),))
         return self._rest_of(stop)
 

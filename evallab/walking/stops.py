@@ -47,8 +47,12 @@ class Stop:
         if self.is_last or not all(agrees(g, -float(self.right[i])) for i, g in answer.items()):
             return False
         calculation = self.value.calculation
-        reversed_result = -calculation.right.trail[self.place]
-        return math.isclose(calculation.carrying({self.place: reversed_result}), self.value.right)
+        result = calculation.right.trail[self.place]
+        sign_is_free, size_is_free = (
+            math.isclose(calculation.carrying({self.place: factor * result}), self.value.right)
+            for factor in (-1, 2)
+        )
+        return sign_is_free and not size_is_free
 
 
 def stops_of(value: Value) -> list[Stop]:
