@@ -25,7 +25,7 @@ def _no_skip(report):
     return report
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # while Playwright is open, no other event loop can start
 def browser():
     from jupyterlab_driver import chromium, find_chromium
 

@@ -4,11 +4,12 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -75,9 +76,18 @@ def _address(server, runtime):
     while server.poll() is None and time.monotonic() < deadline:
         for info in runtime.glob("jpserver-*.json"):
             if text := info.read_text(encoding="utf-8"):
+                wait_until_listening(json.loads(text))
                 return json.loads(text)["url"]
         time.sleep(0.1)
     raise RuntimeError("JupyterLab did not start.")
+
+
+def wait_until_listening(info):
+    """Jupyter announces its address a moment before it answers there."""
+    for _ in range(600):
+        with suppress(OSError), socket.create_connection((info["hostname"], info["port"])):
+            return
+        time.sleep(0.1)
 
 
 def _end(server):

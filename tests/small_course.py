@@ -10,6 +10,7 @@ _GUIDE = (Path(__file__).resolve().parents[1] / "docs" / "authoring.md").read_te
 _EXAMPLES = re.findall(r"```python\n(.*?)```", _GUIDE, re.S)
 GUIDE_EXAMPLE = next(code for code in _EXAMPLES if "@exercise" in code)
 GUIDE_DRILL = next(code for code in _EXAMPLES if "@drill" in code)
+GUIDE_OWN_DATA = next(code for code in _EXAMPLES if "buses.csv" in code)
 IMPORTS = "from evallab import *; from evallab.authoring import *\n"
 
 
@@ -41,3 +42,10 @@ def edit(path, old, new):
     text = Path(path).read_text(encoding="utf-8")
     assert old in text
     Path(path).write_text(text.replace(old, new), encoding="utf-8")
+
+
+def keep_only_the_title(lesson):
+    """To save the time of running a lesson. Deleting it would take it out of the course."""
+    notebook = nbformat.read(lesson, 4)
+    notebook.cells = notebook.cells[:1]
+    nbformat.write(notebook, lesson)

@@ -12,6 +12,7 @@ from operator import attrgetter
 import matplotlib
 import pytest
 from released import SEEDS, digest_of_numbers, flags, lay_out, parameters, recorded
+from small_course import keep_only_the_title
 
 import evallab as ev
 from evallab.cli import main
@@ -168,7 +169,7 @@ def test_lessons_still_run(run_all, lesson):
 
 def test_a_released_folder_builds_and_keeps_its_cells(tmp_path, monkeypatch):
     monkeypatch.chdir(lay_out(tmp_path))
-    (tmp_path / "notebooks" / LESSON_3).unlink()  # it is slow, and has been run above
+    keep_only_the_title(tmp_path / "notebooks" / LESSON_3)
     paths = [tmp_path / folder / LESSON_3 for folder in ("solutions", "exercises")]
     before = [sources(path) for path in paths]
     assert main(["build", "03"]) == 0

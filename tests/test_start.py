@@ -15,8 +15,9 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from jupyterlab_driver import wait_until_listening
 from released import lay_out
-from small_course import GUIDE_EXAMPLE, shown
+from small_course import GUIDE_EXAMPLE, keep_only_the_title, shown
 
 from evallab.cli import main
 from evallab.commands import start
@@ -182,7 +183,7 @@ def test_an_instructor_adds_an_exercise_with_one_edit_and_one_build(site_from_wh
 
     course, lesson = tmp_path / "evallab-course", "03-precision-and-recall.ipynb"
     python(tmp_path, "-m", "evallab", "start", "--no-open")
-    (course / "notebooks" / lesson).unlink()  # to save the time of running it
+    keep_only_the_title(course / "notebooks" / lesson)
     with (course / "bank/lesson_03_precision_and_recall.py").open("a", encoding="utf-8") as file:
         file.write(f"\n\n{GUIDE_EXAMPLE}")
     python(course, "-m", "evallab", "build", "03")
@@ -228,6 +229,7 @@ def server(tmp_path):
                 time.sleep(0.2)
             info = json.loads(next(tmp_path.glob("runtime/jpserver-*.json")).read_bytes())
             try:
+                wait_until_listening(info)
                 yield info
             finally:
                 os.kill(info["pid"], signal.SIGTERM)  # on Windows, not the process we hold
