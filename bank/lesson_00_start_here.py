@@ -1,3 +1,5 @@
+from random import Random
+
 import numpy as np
 
 from evallab.authoring import (
@@ -7,6 +9,7 @@ from evallab.authoring import (
     Step,
     by_steps,
     exercise,
+    grid,
     known_mistake,
     mean_of,
     number,
@@ -29,8 +32,25 @@ _ON_TIME_AS_LATE = Mistake(
 )
 
 
+def _draw_mornings(rng: Random) -> tuple[np.ndarray, np.ndarray]:
+    """On exactly one morning, the bus comes as promised."""
+    mornings = rng.randint(8, 14)
+    late = rng.randint(2, mornings - 3)
+    signs = rng.sample([0] + [1] * late + [-1] * (mornings - late - 1), mornings)
+    promised = np.array(rng.choices(range(5, 10), k=mornings))
+    return promised + [sign * rng.randint(1, 4) for sign in signs], promised
+
+
 @exercise("late-buses", section="The little NumPy you need", needs_computer=True)
-def late_buses() -> Number:
+def late_buses(rng: Random | None = None) -> Number:
+    waited, promised = _draw_mornings(rng) if rng else (_WAITED, _PROMISED)
+    delays = waited - promised
+    is_late = delays > 0
+    table = grid(["Morning", *range(1, len(waited) + 1)], {"Waited": waited, "Promised": promised})
+    prompt = (
+        "An app promises how many minutes you will wait for the bus. On what share of these "
+        f"invented mornings was the wait **longer** than promised?\n\n{table}"
+    )
     early = Mistake(
         "early-for-late",
         "You counted the mornings when the wait was *shorter* than promised. "
@@ -46,17 +66,17 @@ def late_buses() -> Number:
         Step(
             "late",
             "On how many mornings was the wait longer than promised?",
-            lambda: _LATE.sum(),
-            [_ON_TIME_AS_LATE.giving(np.sum(_DELAYS >= 0)), early.giving(np.sum(_DELAYS < 0))],
+            lambda: is_late.sum(),
+            [_ON_TIME_AS_LATE.giving(np.sum(delays >= 0)), early.giving(np.sum(delays < 0))],
             counted=True,
         ),
         Step(
             "mornings",
             "Out of how many mornings is that?",
-            lambda: len(_LATE),
+            lambda: len(is_late),
             [
-                known_mistake("part-over-rest").computing(lambda late: len(_LATE) - late),
-                on_time_left_out.giving(np.count_nonzero(_DELAYS)),
+                known_mistake("part-over-rest").computing(lambda late: len(is_late) - late),
+                on_time_left_out.giving(np.count_nonzero(delays)),
             ],
             counted=True,
         ),
@@ -69,7 +89,7 @@ def late_buses() -> Number:
                 Mistake(
                     "minutes-for-mornings",
                     "You averaged minutes. The question counts mornings, late or not late.",
-                    lambda: _DELAYS.mean(),
+                    lambda: delays.mean(),
                     generic=True,
                 ),
             ],
@@ -77,12 +97,13 @@ def late_buses() -> Number:
     ]
     return Number(
         by_steps(steps, share=True),
+        prompt=prompt if rng else "",  # The lesson asks about its own mornings.
         hints=[
             "A share is a part divided by the whole, so it lies between 0 and 1.",
             "The part is the late mornings, and the whole is all the mornings.",
         ],
-        solution=f"The bus was late on {_LATE.sum()} mornings out of {len(_LATE)}, a share of "
-        f"{number(_LATE.mean())}. In NumPy, `late.mean()` does the counting and the dividing.",
+        solution=f"The bus was late on {is_late.sum()} mornings out of {len(is_late)}, a share of "
+        f"{number(is_late.mean())}. In NumPy, `late.mean()` does the counting and the dividing.",
         takeaway="That is all there is to checking an answer.",
     )
 

@@ -108,8 +108,11 @@ def radar_outcomes() -> Table:
 @exercise(
     "shop-alarm-scores", title="The shop's alarm", section="Two questions about the positives"
 )
-def shop_alarm_scores() -> Table:
+def shop_alarm_scores(rng: Random | None = None) -> Table:
     tp, fp, fn, tn = 21, 9, 19, 151
+    if rng:  # Most customers are honest, and the alarm misses many of the thieves.
+        tp, fp, fn = rng.randint(21, 32), rng.randint(7, 13), rng.randint(17, 20)
+        tn = rng.choice([200, 250]) - tp - fp - fn
     customers = tp + fp + fn + tn
     cm = ConfusionMatrix(np.array([[tn, fp], [fn, tp]]), ("honest", "thief"), "thief")
     table = grid(
@@ -145,8 +148,12 @@ def shop_alarm_scores() -> Table:
 @exercise(
     "malignant-is-zero", title="A matrix without labels", section="The trap: who is positive?"
 )
-def malignant_is_zero() -> Number:
-    cm = ConfusionMatrix(np.array([[45, 15], [6, 94]]), ("malignant", "benign"), "malignant")
+def malignant_is_zero(rng: Random | None = None) -> Number:
+    tp, fn, fp, tn = 45, 15, 6, 94
+    if rng:  # The benign class has much the better recall.
+        fn, fp = rng.randint(13, 24), rng.randint(3, 8)
+        tp, tn = rng.randrange(60, 81, 5) - fn, rng.choice([100, 120, 150]) - fp
+    cm = ConfusionMatrix(np.array([[tp, fn], [fp, tn]]), ("malignant", "benign"), "malignant")
     return Number(
         measured(recall, cm),
         prompt="A colleague tests a tumour classifier with scikit-learn and sends you only this "

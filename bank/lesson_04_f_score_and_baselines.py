@@ -198,8 +198,11 @@ def two_class_table() -> Table:
 
 
 @exercise("fruit-sorter", title="The missing row", section="Your turn: two classes")
-def fruit_sorter() -> Table:
+def fruit_sorter(rng: Random | None = None) -> Table:
     apples, tp, fp, fn = 80, 9, 3, 27
+    if rng:  # The machine misses most bruises, so the two classes score very differently.
+        tp, fp, fn = rng.randint(13, 17), rng.randint(4, 6), rng.randint(29, 34)
+        apples = tp + fp + fn + rng.randint(32, 38)
     mentioned = tp + fp + fn
     both = ConfusionMatrix(np.array([[tp, fn], [fp, apples - mentioned]]), ("bruised", "sound"))
     bruised, sound = (one_class(both, label) for label in both.labels)
@@ -298,9 +301,11 @@ def find_the_f1_errors() -> Choice:
 
 
 @exercise("screening-f2", title="A screening test", section="When one error costs more: F-beta")
-def screening_f2() -> Number:
+def screening_f2(rng: Random | None = None) -> Number:
     # The story needs a beta above 1, and a recall above the precision.
     p, r, beta = 0.4, 0.9, 2
+    if rng:
+        p, r = rng.randint(28, 48) / 100, rng.randint(78, 98) / 100
     weight, factor = beta**2, 1 + beta**2
     value = f_score_of(p, r, beta=beta)
     return Number(
@@ -325,10 +330,14 @@ def screening_f2() -> Number:
 
 
 @exercise("two-lazy-forecasts", title="Two lazy forecasts", section="Two baselines that never look")
-def two_lazy_forecasts() -> Table:
+def two_lazy_forecasts(rng: Random | None = None) -> Table:
     # The story needs mostly dry days in training, and mostly rainy ones in the test.
     train_rainy, train_dry = 90, 210
     test_rainy, test_dry = 46, 34
+    if rng:
+        train_rainy, train_dry = rng.randrange(60, 96, 5), rng.randrange(210, 281, 10)
+        test_dry = rng.randint(24, 45)
+        test_rainy = test_dry + rng.randint(8, 20)
     train, test = [1] * train_rainy + [0] * train_dry, [1] * test_rainy + [0] * test_dry
     table = grid(
         ["", "Rainy days", "Dry days"],

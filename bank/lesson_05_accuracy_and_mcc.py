@@ -48,9 +48,16 @@ def _counts(tp: int, fp: int, fn: int, tn: int) -> dict[str, int]:
     return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
 
 
+def _draw_rails(rng: Random) -> Counts:
+    """Cracks are rare. False alarms outnumber true ones, so the dummy is the more accurate."""
+    cracked = rng.choice([25, 30, 35, 40])
+    tp, fp = rng.randint(8, cracked // 2 - 1), rng.randint(45, 65)
+    return Counts(tp, fp, cracked - tp, 500 - cracked - fp)
+
+
 @exercise("cracked-rails", title="Cracked rails", section="Balanced accuracy")
-def cracked_rails() -> Table:
-    tp, fp, fn, tn = 8, 24, 12, 456
+def cracked_rails(rng: Random | None = None) -> Table:
+    tp, fp, fn, tn = _draw_rails(rng) if rng else (8, 24, 12, 456)
     sound, cracked = tn + fp, fn + tp
     rails = sound + cracked
     model = ConfusionMatrix(np.array([[tn, fp], [fn, tp]]), ("sound", "cracked"), "cracked")
@@ -145,8 +152,11 @@ def cracked_rails() -> Table:
 
 
 @exercise("seedling-mcc", title="Weed or seedling?", section="A score that uses all four cells")
-def seedling_mcc() -> Number:
+def seedling_mcc(rng: Random | None = None) -> Number:
     tp, fp, fn, tn = 12, 4, 8, 26
+    if rng:  # All four counts differ, and the robot is better than guessing.
+        tp, fp, fn = rng.randint(11, 18), rng.randint(2, 5), rng.randint(6, 10)
+        tn = rng.choice([55, 60, 65]) - tp - fp - fn
     plants = tp + fp + fn + tn
     cm = ConfusionMatrix(np.array([[tn, fp], [fn, tp]]), ("seedling", "weed"), "weed")
     dummy_accuracy = max(tn + fp, fn + tp) / plants

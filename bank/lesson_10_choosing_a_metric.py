@@ -32,9 +32,16 @@ PRACTICE = ["which_metric", "precision_at_k", "baseline", "mcc", "rmse"]
 
 
 @exercise("weld-inspectors", title="Two cameras", section="Classifiers change places too")
-def weld_inspectors() -> Table:
+def weld_inspectors(rng: Random | None = None) -> Table:
     faulty, sound = 30, 170
     found_and_false_alarms = {"A": (9, 3), "B": (26, 34)}
+    if rng:  # One camera finds far more faults, at about two false alarms for each extra one.
+        faulty = rng.randint(32, 44)
+        sound = 200 - faulty
+        tp, fp, keen_tp = rng.randint(7, 11), rng.randint(2, 4), faulty - rng.randint(1, 3)
+        keen_fp = fp + 2 * (keen_tp - tp) + rng.randint(-3, 3)
+        pairs = rng.sample([(tp, fp), (keen_tp, keen_fp)], 2)
+        found_and_false_alarms = dict(zip("AB", pairs, strict=True))
     welds = faulty + sound
     cameras = {
         name: ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=faulty - tp, tn=sound - fp)

@@ -29,7 +29,7 @@ from evallab.authoring import (
     wrong,
 )
 
-from .shared import in_words, listed
+from .shared import Counts, in_words, listed
 from .story_mistakes import SCORED_ON_TRAINING
 
 NO_ROOT = Mistake("margin-without-root", "The square root is missing.")
@@ -158,8 +158,11 @@ def _margin_of_share(steps: list[Step], given: dict[str, int], error: float) -> 
 
 
 @exercise("postcode-reader", title="The postcode reader", section="A score is an estimate")
-def postcode_reader() -> Table:
+def postcode_reader(rng: Random | None = None) -> Table:
     read, n = 255, 300
+    if rng:  # The accuracy is a whole percentage.
+        hundreds = rng.randint(2, 20)
+        read, n = rng.randint(55, 80) * hundreds, 100 * hundreds
     p = read / n
     error = _standard_error(p, n)
     doubled = Mistake(
@@ -197,16 +200,24 @@ def postcode_reader() -> Table:
             "Multiply $p$ by $1 - p$, divide by the number of postcodes, and take the root last.",
         ],
         solution=f"The accuracy is {number(p)}. The standard error is "
-        rf"$\sqrt{{{number(p)} \times {number(1 - p)} / {n}}} = {error:.4f}$, and the margin is "
-        f"twice that: {2 * error:.4f}.",
+        rf"$\sqrt{{{number(p)} \times {number(1 - p)} / {n}}} = {error:#.3g}$, and the margin is "
+        f"twice that: {2 * error:#.3g}.",
         takeaway=f"The true accuracy could well be anywhere from {p - 2 * error:.2f} to "
         f"{p + 2 * error:.2f}. A third decimal in the report would be decoration.",
     )
 
 
+def _draw_notes(rng: Random) -> Counts:
+    """Thousands of notes but few forgeries, and a recall that is a whole percentage."""
+    notes, forged = 1000 * rng.randint(3, 9), rng.choice([40, 50, 60, 75, 80, 100])
+    tp = rng.choice([n for n in range(forged // 2 + 1, forged * 3 // 4) if 100 * n % forged == 0])
+    fp = rng.randint(120, 180)
+    return Counts(tp, fp, forged - tp, notes - forged - fp)
+
+
 @exercise("forged-notes", title="Thousands of banknotes", section="A score is an estimate")
-def forged_notes() -> Number:
-    tp, fp, fn, tn = 28, 62, 12, 4898
+def forged_notes(rng: Random | None = None) -> Number:
+    tp, fp, fn, tn = _draw_notes(rng) if rng else (28, 62, 12, 4898)
     forged, notes = tp + fn, tp + fp + fn + tn
     p = tp / forged
     margin = 2 * _standard_error(p, forged)
@@ -270,9 +281,18 @@ def forged_notes() -> Number:
     )
 
 
+def _draw_budget(rng: Random) -> tuple[int, float, float]:
+    """A margin that so many photographs could really give, at an accuracy of about 0.7 to 0.95."""
+    while True:
+        have, thousandths = rng.randrange(60, 901, 10), rng.choice([5, 6, 8, 10, 12, 15, 20, 25])
+        margin = rng.choice([3, 5, 6]) * thousandths / 1000  # at 2 or 4, wrong rules work too
+        if _standard_error(0.95, have) < margin / 2 < _standard_error(0.7, have):
+            return have, margin, thousandths / 1000
+
+
 @exercise("labelling-budget", title="The labelling budget", section="A score is an estimate")
-def labelling_budget() -> Number:
-    have, margin, wanted = 150, 0.06, 0.02
+def labelling_budget(rng: Random | None = None) -> Number:
+    have, margin, wanted = _draw_budget(rng) if rng else (150, 0.06, 0.02)
     factor = margin / wanted
     need = have * factor**2
     halved = Mistake(
@@ -588,9 +608,19 @@ def write_bootstrap() -> Function:
     )
 
 
+def _draw_duel(rng: Random) -> tuple[int, int, int, int]:
+    """The new model leads. Its lead may be beyond the margin or within it, but is not on it."""
+    while True:
+        commands, neither = 100 * rng.randint(4, 8), rng.randint(50, 75)
+        wins, losses = rng.randint(24, 48), rng.randint(9, 26)
+        lead = wins - losses
+        if lead >= 6 and lead != losses and abs(lead - 2 * sqrt(wins + losses)) > 2:
+            return commands - wins - losses - neither, wins, losses, neither
+
+
 @exercise("two-transcribers", title="Two transcribers", section="Only the disagreements count")
-def two_transcribers() -> Table:
-    both, a, b, neither = 402, 31, 12, 55
+def two_transcribers(rng: Random | None = None) -> Table:
+    both, a, b, neither = _draw_duel(rng) if rng else (402, 31, 12, 55)
     n, margin = both + a + b + neither, 2 * sqrt(a + b)
     share = Mistake("share-for-cases", "You gave a share of the commands. Give it in commands.")
     agreements = Mistake(

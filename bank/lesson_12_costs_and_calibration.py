@@ -82,8 +82,12 @@ def _total_bill(*wrong: Mistake) -> Step:
 
 
 @exercise("sniffer-dog", title="The sniffer dog", section="Base rates")
-def sniffer_dog() -> Number:
+def sniffer_dog(rng: Random | None = None) -> Number:
     base_rate, found, false_alarms = 0.03, 0.8, 0.05
+    if rng:  # False alarms outnumber true ones.
+        percent = rng.randint(7, 10)
+        base_rate, found = percent / 100, rng.randint(70, 95) / 100
+        false_alarms = (percent + rng.randint(3, 7)) / 100
     bags = 10_000  # enough to give whole counts, if the rates are whole percentages
     fruit = round(bags * base_rate)
     tp, fp = round(fruit * found), round((bags - fruit) * false_alarms)
@@ -208,9 +212,9 @@ def sniffer_dog() -> Number:
             "Count the bags in each group at which the dog sits. Yours is one of all those.",
         ],
         solution=[
-            f"Of {bags:,} bags, {fruit} hold fruit and the dog sits at {tp}. It also sits at {fp} "
-            f"of the other {bags - fruit:,}. So the probability is {tp} / {tp + fp}, which is "
-            f"{number(precision(cm), 3)}. This is the dog's precision.",
+            f"Of {bags:,} bags, {fruit:,} hold fruit and the dog sits at {tp}. It also sits at "
+            f"{fp:,} of the other {bags - fruit:,}. So the probability is {tp} / {tp + fp:,}, "
+            f"which is {number(precision(cm), 3)}. This is the dog's precision.",
             cm,
         ],
         takeaway=f"The dog is {how_often} wrong, and still useful: it has made fruit "
@@ -219,8 +223,12 @@ def sniffer_dog() -> Number:
 
 
 @exercise("salt-the-roads", title="Salt on the roads", section="Where the lines cross")
-def salt_the_roads() -> Number:
+def salt_the_roads(rng: Random | None = None) -> Number:
     fp_cost, fn_cost, one_night_in = 600, 3400, 4
+    if rng:  # The costs have a round sum, and the threshold stays below the share of icy nights.
+        both, one_night_in = rng.randrange(4000, 8001, 500), rng.randint(3, 4)
+        fp_cost = 10 * round(both * rng.uniform(0.14, 0.22) / 10)
+        fn_cost = both - fp_cost
     icy = 1 / one_night_in
     threshold = fp_cost / (fp_cost + fn_cost)
     ratio = Mistake(
@@ -295,10 +303,22 @@ def salt_the_roads() -> Number:
     )
 
 
+def _draw_pumps(rng: Random) -> tuple[int, int, ConfusionMatrix]:
+    """The model costs less than flagging nobody, but more than flagging all 500 pumps."""
+    while True:
+        fp_cost, fn_cost = rng.randrange(20, 61, 5), rng.randrange(600, 1201, 50)
+        tp, fp, fn = rng.randint(12, 19), rng.randint(45, 75), rng.randint(21, 29)
+        tn = 500 - tp - fp - fn
+        if fp_cost * (tn + fp) < fp_cost * fp + fn_cost * fn < fn_cost * (fn + tp):
+            return fp_cost, fn_cost, ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
 @exercise("pump-bills", title="Is the model worth having?", section="The bill on the test rows")
-def pump_bills() -> Table:
+def pump_bills(rng: Random | None = None) -> Table:
     fp_cost, fn_cost = 40, 900
     cm = ConfusionMatrix.from_counts(tp=18, fp=50, fn=22, tn=410)
+    if rng:
+        fp_cost, fn_cost, cm = _draw_pumps(rng)
     sound, failing = cm.tn + cm.fp, cm.fn + cm.tp
     pumps = sound + failing
     errors = {"model": (cm.fp, cm.fn), "flag nobody": (0, failing), "flag everyone": (sound, 0)}
@@ -438,15 +458,36 @@ def pump_bills() -> Table:
     )
 
 
+def _draw_claims(rng: Random, fp_cost: int) -> tuple[int, np.ndarray, np.ndarray]:
+    """The validation bill, the test bill and the count of errors prefer three different rows."""
+
+    def errors() -> np.ndarray:
+        fp = [rng.randint(low, low + 12) for low in (85, 40, 18, 3)]
+        fn = [rng.randint(low, low + 4) for low in (1, 5, 10, 19)]
+        return np.column_stack([fp, fn])
+
+    while True:
+        fn_cost, valid, test = fp_cost * rng.randint(5, 8), errors(), errors()
+        valid_bills, test_bills = valid @ [fp_cost, fn_cost], test @ [fp_cost, fn_cost]
+        chosen = valid_bills.argmin()
+        has_no_tie = len({*valid_bills, *test_bills}) == 8
+        is_flattered = valid_bills[chosen] < test_bills[chosen]
+        winners = [chosen, test_bills.argmin(), valid.sum(axis=1).argmin()]
+        if has_no_tie and is_flattered and winners in ([1, 2, 3], [2, 1, 3]):
+            return fn_cost, valid, test
+
+
 @exercise(
     "four-thresholds", title="Which bill do you report?", section="Let the validation data choose"
 )
-def four_thresholds() -> Number:
+def four_thresholds(rng: Random | None = None) -> Number:
     fp_cost, fn_cost = 10, 70
     thresholds = [0.1, 0.3, 0.5, 0.7]
     # FP and FN at each threshold
     valid = np.array([[90, 2], [41, 5], [24, 10], [6, 19]])
     test = np.array([[96, 3], [47, 9], [22, 11], [8, 21]])
+    if rng:
+        fn_cost, valid, test = _draw_claims(rng, fp_cost)
     prices = np.array([fp_cost, fn_cost])
     valid_bills, test_bills = valid @ prices, test @ prices
     chosen = valid_bills.argmin()

@@ -43,8 +43,13 @@ _LEAK_LEFT_IN = Mistake(
 
 
 @exercise("voices-heard-before", title="Voices heard before", section="Flaw 1: what is a row?")
-def voices_heard_before() -> Number:
+def voices_heard_before(rng: Random | None = None) -> Number:
     tested, passed, known, known_passed = 200, 178, 150, 147
+    if rng:  # Most voices are familiar, and the model does far better on those.
+        tested, strangers = rng.randrange(200, 401, 50), rng.randrange(40, 91, 5)
+        known = tested - strangers
+        known_passed = known - rng.randint(2, 7)
+        passed = known_passed + rng.randint(round(0.55 * strangers), round(0.75 * strangers))
     new, new_passed = tested - known, passed - known_passed
     equal_groups = Mistake(
         "groups-taken-as-equal",
@@ -249,14 +254,31 @@ def parcel_columns() -> Choice:
     )
 
 
+def _draw_f1_rows(rng: Random) -> tuple[list[float], list[float]]:
+    """The rows peak in neighbouring columns, and validation does not choose the usual 0.5."""
+
+    def row(best: int, column: int) -> list[float]:
+        return [(best - sum(rng.choices(range(3, 7), k=abs(i - column)))) / 100 for i in range(5)]
+
+    while True:
+        best, chosen = rng.randint(48, 92), rng.choice([1, 2])
+        validation = row(best, chosen)
+        test = row(best - rng.randint(1, 3), chosen + rng.choice([-1, 1]))
+        # The answer is in only one cell, and cannot be taken for a threshold.
+        if (validation + test).count(test[chosen]) == 1 and round(test[chosen], 1) != test[chosen]:
+            return validation, test
+
+
 @exercise(
     "number-to-report",
     title="Which number goes in the report?",
     section="Flaw 2: who chose the threshold?",
 )
-def number_to_report() -> Number:
+def number_to_report(rng: Random | None = None) -> Number:
     thresholds = [0.2, 0.3, 0.4, 0.5, 0.6]
     validation, test = [0.58, 0.71, 0.66, 0.63, 0.49], [0.55, 0.64, 0.69, 0.61, 0.52]
+    if rng:
+        validation, test = _draw_f1_rows(rng)
     chosen, tries = int(np.argmax(validation)), in_words(len(thresholds))
     default = Mistake(
         "default-threshold-kept",
@@ -310,11 +332,23 @@ def number_to_report() -> Number:
     )
 
 
+def _draw_river(rng: Random) -> tuple[list[int], int, int]:
+    """A week of high water. The firm beats the long-run mean, and loses to the day before."""
+    sizes = rng.sample(range(1, rng.randint(8, 17)), 5)
+    depths = [rng.randint(140, 190)]
+    for size, sign in zip(sizes, rng.sample([1, 1, 1, 1, -1], 5), strict=True):
+        depths.append(depths[-1] + sign * size)
+    firms_mae = sum(sizes) // 5 + rng.randint(2, 3)
+    return depths, round(sum(depths[1:]) / 5) - rng.randint(4, 6) * firms_mae, firms_mae
+
+
 @exercise(
     "river-forecast", title="The baseline that was left out", section="Flaw 3: compared with what?"
 )
-def river_forecast() -> Number:
+def river_forecast(rng: Random | None = None) -> Number:
     depths, long_run_mean, firms_mae = [120, 124, 131, 129, 135, 131], 100, 6
+    if rng:
+        depths, long_run_mean, firms_mae = _draw_river(rng)
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
     days = days[: len(depths)]
     actual, yesterday = depths[1:], depths[:-1]

@@ -54,6 +54,13 @@ def labels_of(matrix):
     return np.transpose(cases)
 
 
+def test_half_have_variants_with_some_in_every_lesson():
+    numeric = [entry for entry in EXERCISES.values() if isinstance(entry.item, Number | Table)]
+    assert len(WITH_VARIANTS) >= len(numeric) / 2
+    lessons = {entry.lesson for entry in EXERCISES.values()}
+    assert {EXERCISES[id].lesson for id in WITH_VARIANTS} == lessons
+
+
 @pytest.mark.parametrize("id", WITH_VARIANTS)
 def test_neighbours_seldom_share_a_question_or_an_answer(id):
     assert len({draw.prompt for draw in draws(id)}) >= 200
@@ -77,6 +84,13 @@ def test_the_model_answer_passes(id):
 def test_the_answer_follows_from_the_prompt(id):
     for draw in draws(id)[:30]:
         assert answers(draw) == pytest.approx(np.ravel(SOLVERS[id](draw.prompt))), draw.prompt
+
+
+@solves("late-buses")
+def late_buses(prompt):
+    waited, promised = rows(prompt)
+    assert sum(waited == promised) == 1 and min(waited) > 0
+    return np.mean(waited > promised)
 
 
 @solves("bakery-miss")
@@ -129,6 +143,61 @@ def colleagues_scores(prompt):
     best, second, _ = sorted(-rows(prompt)[0])
     assert 0 < best < second
     return best, best**0.5
+
+
+@solves("shop-alarm-scores")
+def shop_alarm_scores(prompt):
+    silent, honest = labels_of(rows(prompt))
+    assert len(honest) == numbers(prompt)[0] and honest.mean() > 0.5
+    scorers = metrics.precision_score, metrics.recall_score, metrics.accuracy_score
+    scores = [score(1 - honest, 1 - silent) for score in scorers]
+    assert np.argmax(scores) == 2
+    return scores
+
+
+@solves("malignant-is-zero")
+def malignant_is_zero(prompt):
+    return metrics.recall_score(*labels_of(numbers(prompt)[-4:].reshape(2, 2)), pos_label=0)
+
+
+@solves("fruit-sorter")
+def fruit_sorter(prompt):
+    apples, (tp, fp, fn) = numbers(prompt)[0], rows(prompt)[0]
+    labels = labels_of([[tp, fn], [fp, apples - tp - fp - fn]])
+    bruised, sound = metrics.f1_score(*labels, average=None)
+    assert sound > bruised + 0.1
+    return bruised, sound
+
+
+@solves("screening-f2")
+def screening_f2(prompt):
+    precision, recall = numbers(prompt)[:2]
+    f2 = 1 / (0.2 / precision + 0.8 / recall)
+    assert f2 > 2 / (1 / precision + 1 / recall) + 0.09
+    return f2
+
+
+@solves("two-lazy-forecasts")
+def two_lazy_forecasts(prompt):
+    (train_rainy, train_dry), (rainy, dry) = rows(prompt)
+    assert train_dry > train_rainy and rainy > dry
+    return dry / (rainy + dry), metrics.f1_score(*labels_of([[0, dry], [0, rainy]]))
+
+
+@solves("cracked-rails")
+def cracked_rails(prompt):
+    cracked, called = labels_of(rows(prompt))
+    accuracy, dummy = metrics.accuracy_score(cracked, called), np.mean(cracked == 0)
+    balanced = metrics.balanced_accuracy_score(cracked, called)
+    assert len(cracked) == numbers(prompt)[0] and dummy > accuracy and balanced > 0.5
+    return accuracy, dummy, balanced
+
+
+@solves("seedling-mcc")
+def seedling_mcc(prompt):
+    weed, called = labels_of(rows(prompt))
+    assert len(weed) == numbers(prompt)[0]
+    return metrics.matthews_corrcoef(weed, called)
 
 
 @solves("baggage-scanner")
@@ -211,3 +280,109 @@ def video_comments(prompt):
         != np.abs(np.log1p(actual) - np.log1p(predicted)).argmax()
     )
     return metrics.root_mean_squared_log_error(actual, predicted)
+
+
+@solves("weld-inspectors")
+def weld_inspectors(prompt):
+    cameras = [labels_of([[tn, fp], [fn, tp]]) for tp, fp, fn, tn in rows(prompt)]
+    assert list(cameras[0][0]) == list(cameras[1][0]) and len(cameras[0][0]) == numbers(prompt)[0]
+    scores = [[metrics.accuracy_score(*labels), metrics.f1_score(*labels)] for labels in cameras]
+    assert np.prod(np.subtract(*scores)) < 0  # each camera wins once
+    return scores
+
+
+def standard_error(successes, cases):
+    outcomes = np.arange(cases) < successes
+    return outcomes.std() / cases**0.5
+
+
+@solves("postcode-reader")
+def postcode_reader(prompt):
+    error = standard_error(*numbers(prompt)[:2])
+    assert 2 * error > 0.01  # so a third decimal means nothing
+    return error, 2 * error
+
+
+@solves("forged-notes")
+def forged_notes(prompt):
+    genuine, (missed, found) = rows(prompt)
+    forged = missed + found
+    assert list(numbers(prompt)[:2]) == [sum(genuine) + forged, found / forged]
+    assert min(missed, found) >= 10
+    return 2 * standard_error(found, forged)
+
+
+@solves("labelling-budget")
+def labelling_budget(prompt):
+    have, margin, wanted = numbers(prompt)
+    variance = have * (margin / 2) ** 2
+    assert variance < 0.25 and margin > 2 * wanted  # p(1 - p) is never above a quarter
+    return variance / (wanted / 2) ** 2
+
+
+@solves("two-transcribers")
+def two_transcribers(prompt):
+    (both, wins), (losses, neither) = rows(prompt)
+    assert both + wins + losses + neither == numbers(prompt)[0] and wins > losses
+    return wins - losses, 2 * (wins + losses) ** 0.5
+
+
+@solves("sniffer-dog")
+def sniffer_dog(prompt):
+    fruit, found, false_rate, _ = numbers(prompt)
+    true_alarms, false_alarms = fruit * found, (100 - fruit) * false_rate
+    assert false_alarms > true_alarms
+    return true_alarms / (true_alarms + false_alarms)
+
+
+@solves("salt-the-roads")
+def salt_the_roads(prompt):
+    needless, unsalted, _ = numbers(prompt)
+    assert unsalted > 3 * needless  # so the town salts when ice is unlikely
+    return 1 / (1 + unsalted / needless)
+
+
+@solves("pump-bills")
+def pump_bills(prompt):
+    (inspection, failure), (failing, flagged) = numbers(prompt)[:2], labels_of(rows(prompt))
+    model, nobody, everyone = (
+        np.mean(inspection * (flags > failing) + failure * (flags < failing))
+        for flags in (flagged, 0, 1)
+    )
+    assert everyone < model < nobody
+    return model, nobody, everyone
+
+
+@solves("four-thresholds")
+def four_thresholds(prompt):
+    prices, table = numbers(prompt)[:2], np.array(rows(prompt))
+    validation, test = table[:, :2] @ prices, table[:, 2:] @ prices
+    (reported,) = test[validation == min(validation)]
+    assert reported > max(min(test), min(validation))
+    return reported
+
+
+@solves("voices-heard-before")
+def voices_heard_before(prompt):
+    tested, passed, known, known_passed = numbers(prompt)
+    accuracy = (passed - known_passed) / (tested - known)
+    assert 0.5 < accuracy < known_passed / known - 0.15
+    return accuracy
+
+
+@solves("number-to-report")
+def number_to_report(prompt):
+    validation, test = rows(prompt)
+    (reported,) = test[validation == max(validation)]
+    assert reported < min(max(test), max(validation))
+    return reported
+
+
+@solves("river-forecast")
+def river_forecast(prompt):
+    (firm, long_run), depths = numbers(prompt)[:2], rows(prompt)[0]
+    times = ["four", "five", "six"].index(re.search(r"(\w+) times worse", prompt)[1]) + 4
+    assert np.abs(depths[1:] - long_run).mean() == pytest.approx(times * firm, abs=0.5)
+    like_today = metrics.mean_absolute_error(depths[1:], depths[:-1])
+    assert like_today < firm
+    return like_today
