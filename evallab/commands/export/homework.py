@@ -101,7 +101,7 @@ def _entry(bank: Bank, name: str, lessons: list[str]) -> Entry:
             "would serve the whole class, and its solution is public. Leave it out: homework "
             "takes numbers, tables and choices."
         )
-    if not entry.item.prompt:
+    if not (entry.variant(1) if entry.has_variants else entry.item).prompt:
         raise ValueError(f"{name} has no prompt in the bank. Give it one, or leave it out.")
     return entry
 
