@@ -183,3 +183,8 @@ def test_an_authors_steps_print_as_its_working():
     shown = " ".join(repr(exercise.worked()).split())
     assert "Ada 7 Bo 4" in shown
     assert "What is their total? 7 + 4 = **11**" in shown
+
+
+def test_finer_rounding_lets_no_wrong_answer_in():
+    drill = ev.drill("weighted", seed=8)  # the answer is 0.68, and three decimals give 0.67996
+    assert [bool(drill.check(answer)) for answer in (0.68, 0.67996, 0.67)] == [True, True, False]

@@ -42,6 +42,13 @@ def agrees(given: Given, true: float) -> bool:
     return _shortens(given.digits, true, min(place, _needed_place(given.digits)))
 
 
+def is_cut_to_two_figures(given: Given, true: float) -> bool:
+    """For a number that agrees: would rounding have given another?"""
+    if not given.digits or len(given.digits.normalize().as_tuple().digits) > 2:
+        return False
+    return abs(given.value - true) > 0.5001 * 10.0 ** (given.digits.adjusted() - 1)
+
+
 def too_few_digits(given: Given, true: float) -> bool:
     """Would it agree, were it not for the least number of significant figures?"""
     if not given.digits or not math.isfinite(true):

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from evallab.checking.digits import is_cut_to_two_figures
 from evallab.checking.reading import Given, agrees, shortest_forms
 from evallab.display import number, stack
 from evallab.metric_steps.general import writing_down
@@ -53,7 +54,12 @@ class Value:
         return [self.right, *sorted(v for v in others if not math.isclose(v, self.right))]
 
     def accepts(self, given: Given) -> bool:
-        return any(self.is_written_as(value, given) for value in self.accepted)
+        fitting = [value for value in self.accepted if self.is_written_as(value, given)]
+        if not fitting or not all(is_cut_to_two_figures(given, value) for value in fitting):
+            return bool(fitting)
+        # Steps of three decimals may give 0.6799 for 0.68. Cut to 0.67, that is a wrong answer.
+        rough = self.calculation.with_rounded_steps(kept=[2])
+        return any(self.is_written_as(v, given) for v in (self.right, *self.also_right, *rough))
 
     def is_written_as(self, value: float, given: Given) -> bool:
         if self.count and float(value).is_integer():

@@ -127,18 +127,22 @@ class Calculation:
                 names = names - own | set(inputs_of(formula))
         return places | ({GIVEN} if names else set())
 
-    def with_rounded_steps(self, *turns: WrongTurn) -> set[float]:
+    def with_rounded_steps(
+        self, *turns: WrongTurn, kept: Sequence[int] = _DECIMALS_KEPT
+    ) -> set[float]:
         """What this route gives to someone who rounds some of its steps."""
-        return {route.value for route in self.rounded_routes(*turns)}
+        return {route.value for route in self.rounded_routes(*turns, kept=kept)}
 
-    def rounded_routes(self, *turns: WrongTurn) -> list[Route]:
+    def rounded_routes(
+        self, *turns: WrongTurn, kept: Sequence[int] = _DECIMALS_KEPT
+    ) -> list[Route]:
         can_round = [step for step in self.steps if step.rounded]
         sizes = [len(can_round)] if turns and can_round else range(1, len(can_round) + 1)
         routes = (
             self.follow(*turns, decimals=decimals, rounding=chosen)
             for size in sizes
             for chosen in combinations(can_round, size)
-            for decimals in _DECIMALS_KEPT
+            for decimals in kept
         )
         return [route for route in routes if math.isfinite(route.value)]
 
