@@ -1,9 +1,13 @@
 """The GIFT bank, read back by gift-pegjs, a parser that shares no code with us."""
 
+import io
 import json
+import re
 import shutil
 import subprocess
+import zipfile
 from decimal import Decimal
+from xml.etree import ElementTree
 
 import pytest
 from course_files import ROOT, TOPICS
@@ -13,6 +17,7 @@ from test_drills import JUDGEMENTS, chosen, solve
 import evallab as ev
 from evallab.checking import Number
 from evallab.checking.reading import read_number
+from evallab.cli import main
 from evallab.commands.export import quiz
 from evallab.course.bank import current_bank
 from evallab.display import markdown
@@ -59,7 +64,9 @@ def test_class_questions_come_back_with_their_answers_and_reasons(parsed):
 
 @pytest.mark.parametrize("topic", JUDGEMENTS)
 def test_a_judgement_drill_comes_back_as_multiple_choice(parsed, topic):
-    for seed in range(1001, 1006):
+    seeds = [int(title.rpartition("-")[2]) for title in parsed if title.rpartition("-")[0] == topic]
+    assert len(seeds) == 5  # a seed that repeats an earlier problem is passed over
+    for seed in seeds:
         right = [c["text"]["text"] for c in parsed[f"{topic}-{seed}"]["choices"] if c["isCorrect"]]
         assert right == [as_html(chosen(topic, seed)[1])]
 
@@ -182,3 +189,99 @@ def test_choices_counts_and_zero_reach_moodle(other_kinds):
     assert [x for x in range(12000, 13001) if moodle_picks(count, x)["weight"]] == [n]
     assert "if a:<br>&nbsp;&nbsp;&nbsp;&nbsp;b" in count["stem"]["text"]
     assert [x for x in (-1e-4, 0, 1e-4) if moodle_picks(parsed["nothing-1001"], x)["weight"]] == [0]
+
+
+def test_a_seed_gives_other_drills_and_is_nowhere_in_the_file(capsys):
+    def prompts(**options):
+        (text,) = quiz.write(ROOT, ["03"], variants=3, **options).values()
+        assert "730518264" not in text
+        return set(re.findall(r"::recall-\d+::(.*)", text))
+
+    secret = prompts(seed=730518264)
+    assert "any student" not in capsys.readouterr().out
+    assert len(secret) == 3 and secret == prompts(seed=730518264)
+    assert not secret & (prompts() | prompts(seed=1))
+    assert "any student" in capsys.readouterr().out
+
+
+def test_the_command_takes_the_options_and_no_drill_appears_twice(other_kinds, capsys):
+    assert main(["export", "quiz", "--variants", "7", "--seed", "5"]) == 0
+    assert "pick gave only 3 different problems" in capsys.readouterr().out
+    text = (other_kinds / "exports/quiz/evallab-quiz.gift.txt").read_text("utf-8")
+    assert (text.count("::count-"), text.count("::pick-")) == (7, 3)
+    assert main(["export", "quiz", "--format", "canvas"]) == 0
+    assert zipfile.is_zipfile(other_kinds / "exports/quiz/evallab-quiz.qti.zip")
+    assert main(["export", "quiz", "--variants", "0"]) == 1
+    assert "Ask for 1 to 100" in capsys.readouterr().err
+
+
+def read_qti(files):
+    """The quiz that the package's manifest names, and its questions by title."""
+    (content,) = files.values()
+    with zipfile.ZipFile(io.BytesIO(content)) as package:
+        manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
+        names = [file.get("href") for file in manifest.findall(".//{*}file")]
+        whole, _settings = (ElementTree.fromstring(package.read(name)) for name in names)
+    return whole, {item.get("title"): item for item in whole.findall(".//{*}item")}
+
+
+def scoring(item):
+    return [x for x in item.findall(".//{*}respcondition") if x.findtext("{*}setvar") == "100"]
+
+
+def canvas_passes(item):
+    ranges = [
+        [Decimal(x.findtext(f".//{{*}}var{end}")) for end in ("gte", "lte")] for x in scoring(item)
+    ]
+    return lambda answer: any(low <= answer <= high for low, high in ranges)
+
+
+def words_in(element):
+    return " ".join(text.text for text in element.findall(".//{*}mattext"))
+
+
+@pytest.fixture(scope="module")
+def package():
+    return read_qti(quiz.write(ROOT, variants=2, platform="canvas"))
+
+
+def test_canvas_marks_numbers_as_the_checker_does(package):
+    whole, items = package
+    for topic, entry in current_bank().drills().items():
+        for seed in (1001, 1002) if isinstance(entry.item, Number) else ():
+            value, passes = entry.variant(seed).value, canvas_passes(items[f"{topic}-{seed}"])
+            for answer in answers_to_try(value):
+                assert passes(answer) == value.accepts(read_number(answer)), (topic, seed, answer)
+    groups = [
+        x for x in whole.findall(".//{*}section") if x.find("{*}selection_ordering") is not None
+    ]
+    assert {group.findtext(".//{*}selection_number") for group in groups} == {"1"}
+    assert {len(group.findall("{*}item")) for group in groups} == {2}
+
+
+def test_canvas_has_the_right_options_the_mistakes_and_the_working(package):
+    _, items = package
+    for id, entry in current_bank().questions().items():
+        labels = [label.get("ident") for label in items[id].findall(".//{*}response_label")]
+        (condition,) = scoring(items[id])
+        right = [x.text for x in condition.findall(".//{*}varequal")]
+        refused = [x.text for x in condition.findall(".//{*}not/{*}varequal")]
+        assert [label in right and label not in refused for label in labels] == [
+            option.mistake is None for option in entry.item.options.values()
+        ]
+    replies = {x.get("ident"): words_in(x) for x in items["recall-1002"].findall("{*}itemfeedback")}
+    assert r"\frac{20}{29}" in replies["general_fb"] and "equation_image" in replies["general_fb"]
+    assert "That is the precision" in replies["general_incorrect_fb"]
+    for title, item in items.items():
+        assert not re.search(r"\$|\\", re.sub(r"<[^>]*>", "", words_in(item))), title
+
+
+def test_choices_counts_and_zero_reach_canvas(other_kinds):
+    _, items = read_qti(quiz.write(other_kinds, platform="canvas"))
+    pick = items["pick-1001"]
+    assert len(scoring(pick)[0].findall(".//{*}not")) == 1
+    assert "Cheap: &#36;5 or &#36;6" in words_in(pick) and "<code>a&lt;b</code>" in words_in(pick)
+    assert 'data-equation-content="x^2"' in words_in(pick)
+    n = int(words_in(items["count-1001"]).partition("Count to ")[2][:5])
+    assert list(filter(canvas_passes(items["count-1001"]), range(12000, 13001))) == [n]
+    assert list(filter(canvas_passes(items["nothing-1001"]), (-1e-4, 0, 1e-4))) == [0]

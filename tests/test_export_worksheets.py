@@ -8,12 +8,13 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sklearn.metrics import mean_absolute_error
+from small_course import write_bank
 from test_export_slides import offline, pages_in
 
 from evallab.cli import main
 from evallab.commands.export import worksheets
 from evallab.commands.export.papers import drill_papers
-from evallab.course.bank import current_bank
+from evallab.course.bank import bank_of, current_bank
 
 ROOT = Path(__file__).parents[1]
 LESSON = "03-precision-and-recall.html"
@@ -161,3 +162,54 @@ def test_new_drills_leave_the_default_papers_of_a_seed_as_they_were():
     papers = drill_papers(current_bank(), 3, 4817, [])["papers/all.html"]
     codes = dict.fromkeys(re.findall(r"\(code (\w+)\)", papers))
     assert list(codes) == ["B5C5", "4389", "E029"]  # as the first release printed them
+
+
+UNEVEN = """
+@drill("long")
+def long(rng):
+    lines = rng.choice([1, 10, 20, 30, 60])
+    return Number(Value(rng.random()), prompt=f"{rng.random()}" + "\\n\\nA line." * lines)
+
+@drill("boxes")
+def boxes(rng):
+    return Table({name: Value(1) for name in "abc"}, prompt=f"{rng.random()}")
+
+@drill("pick")
+def pick(rng):
+    return Choice({"This": wrong("no", "No."), "That": right("Yes.")}, prompt="Only one story.")
+"""
+
+
+@pytest.fixture
+def uneven(tmp_path, monkeypatch):
+    """Papers of different lengths."""
+    monkeypatch.chdir(tmp_path)
+    write_bank("lesson_01_a", UNEVEN)
+    return drill_papers(bank_of(tmp_path), 6, 0, ["long", "boxes", "long", "pick"])
+
+
+def test_a_paper_and_its_key_show_the_marks(uneven):
+    for name in ("papers/paper-006.html", "keys/paper-006.html"):
+        assert re.findall(r'class="marks">(\d) marks', uneven[name]) == ["2", "3", "2", "2"]
+        assert "The paper has 9 marks." in uneven[name]
+    assert text_of(uneven["keys/all-papers.html"]).endswith(" b")
+
+
+@pytest.mark.parametrize("size", ["A4", "Letter"])
+def test_each_page_has_its_code_and_each_paper_starts_a_new_sheet(browser, uneven, tmp_path, size):
+    (tmp_path / "all.html").write_text(uneven["papers/all.html"], encoding="utf-8")
+    page, trouble = offline(browser, tmp_path / "all.html")
+    pages = page.locator(".page").all_inner_texts()
+    assert pages_in(page.pdf(format=size)) == len(pages)
+    page.emulate_media(media="print")
+    assert page.evaluate(
+        "[...document.querySelectorAll('.page')].every(p => p.scrollHeight <= p.clientHeight + 8)"
+    )
+    page.close()
+    headers = [re.match(r"Paper (\d) \(code \w{4}\), page (\d) of (\d)", text) for text in pages]
+    firsts = [place for place, header in enumerate(headers) if header[2] == "1"]
+    assert len(firsts) == 6 and all(place % 2 == 0 for place in firsts)
+    assert len({header[3] for header in headers}) > 1
+    assert any("no question on this page" in text for text in pages)
+    assert sum(text.count("Question ") for text in pages) == 24
+    assert not trouble

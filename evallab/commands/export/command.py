@@ -16,7 +16,7 @@ _FORMATS = {
     "homework": "one notebook that gives each student their own numbers, and its key",
     "nbgrader": "the exercises as nbgrader assignments",
 }
-_PAPER_OPTIONS = ("variants", "seed", "topics")
+_OPTIONS = ("variants", "seed", "topics", "platform")
 _MOST_LISTED = 30
 
 
@@ -52,14 +52,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TOPIC",
         help="a question on each, such as mae recall f1 (default: one topic from each lesson)",
     )
+    quiz = formats.choices["quiz"]
+    quiz.add_argument(
+        "--format",
+        dest="platform",
+        choices=["moodle", "canvas"],
+        help="GIFT for Moodle, or QTI for Canvas (default: moodle)",
+    )
+    quiz.add_argument("--variants", type=int, metavar="N", help="drills on each topic (default: 5)")
+    quiz.add_argument(
+        "--seed", type=int, help="a secret number, without which any student can make the same quiz"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     if args.format == "homework":
         return homework.run(args)
-    given = {name: vars(args).get(name) for name in _PAPER_OPTIONS}
+    given = {name: vars(args).get(name) for name in _OPTIONS}
     options = {name: value for name, value in given.items() if value is not None}
-    if options and "variants" not in options:
+    if args.format == "worksheets" and options and "variants" not in options:
         raise ValueError(f"--{next(iter(options))} is for drill papers. Add --variants N.")
     root, folder = course_root(), args.out.expanduser()
     require_followed(root)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from random import Random
 
-from evallab.checking import Number
+from evallab.checking import Choice, Exercise, Number, Table
 from evallab.commands.export.prose import prose
-from evallab.commands.export.sheets import Sheet, Task, in_brief, key_page, sheets_page
+from evallab.commands.export.sheets import Sheet, Task, in_brief, key_page, papers_page
 from evallab.commands.page import page
 from evallab.course.bank import Bank
 from evallab.course.entries import Entry
@@ -16,6 +16,10 @@ from evallab.tutor.drills import Drill, entry_with_variants
 
 _MOST_PAPERS = 999
 _TRIES = 30
+_MARKING = (
+    "Give a mark for the method or reason, and one for the answer. In a table, give one for each "
+    "box that is right, or that follows rightly from an earlier box."
+)
 
 
 def drill_papers(
@@ -32,27 +36,39 @@ def drill_papers(
         raise ValueError(f"{unfit[0]} needs a computer. Leave it out of --topics.")
     for number, drills in enumerate(_papers(count, entries, rng), start=1):
         tasks = [
-            Task(prose(f"## Question {n}\n\n{drill.prompt}"), drill._exercise)
+            Task(
+                prose(f"## Question {n}\n\n{drill.prompt}"),
+                drill._exercise,
+                _marks(drill._exercise),
+            )
             for n, drill in enumerate(drills, start=1)
         ]
         # The code ties a paper to its key. The seed would let a student print the key.
         code = hashlib.sha256("".join(d.prompt for d in drills).encode("utf-8")).hexdigest()[:4]
         title, name = f"Paper {number} (code {code.upper()})", f"paper-{number:03}.html"
-        sheets.append(Sheet(title, tasks))
-        files[f"papers/{name}"] = sheets_page(title, sheets[-1])
-        files[f"keys/{name}"] = key_page(sheets[-1], f"Seed {seed}.")
+        sheets.append(
+            Sheet(title, tasks, f"The paper has {sum(task.marks for task in tasks)} marks.")
+        )
+        files[f"papers/{name}"] = papers_page(title, sheets[-1])
+        files[f"keys/{name}"] = key_page(sheets[-1], f"Seed {seed}. {sheets[-1].remark} {_MARKING}")
         answers.append([title, *map(_short_answer, drills)])
     files["keys/all-papers.html"] = page(
         "export/templates/all_answers.html",
         title="Answers to every paper",
         answers=table(["", *(f"Q{n + 1}" for n in range(len(entries)))], answers),
     )
-    files["papers/all.html"] = sheets_page("Papers", *sheets)
+    files["papers/all.html"] = papers_page("Papers", *sheets)
     return files
+
+
+def _marks(exercise: Exercise) -> int:
+    return len(exercise.values()) if isinstance(exercise, Table) else 2
 
 
 def _short_answer(drill: Drill) -> object:
     answer = drill._exercise.right_answer()
+    if isinstance(drill._exercise, Choice):
+        return ", ".join(answer)
     return answer if isinstance(drill._exercise, Number) else in_brief(answer)
 
 
@@ -65,7 +81,7 @@ def _one_a_lesson(bank: Bank, lessons: Sequence[str], rng: Random) -> list[Entry
 
 
 def _papers(count: int, entries: list[Entry], rng: Random) -> Iterator[list[Drill]]:
-    """No question is set twice, and neighbouring papers do not share a numeric answer."""
+    """No calculation is set twice, and neighbouring papers do not share a numeric answer."""
     used: set[str] = set()
     last_answers: dict[int, float | None] = {}
 
@@ -78,6 +94,8 @@ def _papers(count: int, entries: list[Entry], rng: Random) -> Iterator[list[Dril
                 last_answers[place] = answer
                 used.add(drill.prompt)
                 return drill
+        if isinstance(drill._exercise, Choice):  # it may have only a few stories
+            return drill
         raise ValueError(
             f"There are not enough different {entry.id} problems. Ask for fewer papers."
         )

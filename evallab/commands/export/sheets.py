@@ -32,6 +32,7 @@ class Task(NamedTuple):
 
     prompt: str  # HTML
     exercise: Any
+    marks: int = 0  # only on an exam paper
 
     @property
     def kind(self) -> str:
@@ -74,6 +75,10 @@ def sheets_page(title: str, *sheets: Sheet) -> str:
     return page("export/templates/sheets.html", title=title, sheets=sheets)
 
 
+def papers_page(title: str, *papers: Sheet) -> str:
+    return page("export/templates/papers.html", title=title, sheets=papers)
+
+
 def key_page(sheet: Sheet, remark: str = "") -> str:
     return page(
         "export/templates/key.html",
@@ -94,7 +99,7 @@ def _right_numbers(value: Value) -> tuple[str, str]:
     """The exact answer and, in brief, what else rounding on the way leads to."""
     _, *others = dict.fromkeys(number(accepted, 3) for accepted in value.accepted)
     if len(others) > _MOST_ROUNDED_ANSWERS:
-        others = [f"some from {number(min(value.accepted), 3)} to {number(max(value.accepted), 3)}"]
+        others = [f"about {number(min(value.accepted), 3)} to {number(max(value.accepted), 3)}"]
     return number(value.right), ", ".join(others)
 
 
