@@ -3,35 +3,35 @@
 const MOST_KEPT = 150; // frames, of 10 to 20 kB each
 const MOST_AWAITED = 3; // so a cell that is run next has only these few before it
 const REACH = 4; // steps drawn ahead, each way, on the control in use
+const QUIET = 50; // milliseconds. Any message keeps JupyterLab busy, so a frame is painted first.
 
-function* neighbours(controls, setting, inUse) {
-  function* stepsAway(n, distance) {
-    const { kind, values } = controls[n];
-    const here = kind === "Pick" ? values.indexOf(setting[n]) : nearest(values, setting[n]);
+function* neighbours({ kind, values }, inUse, setting) {
+  const here = kind === "Pick" ? values.indexOf(setting[inUse]) : nearest(values, setting[inUse]);
+  for (let distance = 1; distance <= REACH; distance++) {
     for (const value of [values[here + distance], values[here - distance]]) {
-      if (value !== undefined) yield setting.map((old, m) => (m === n ? value : old));
+      if (value !== undefined) yield setting.map((old, n) => (n === inUse ? value : old));
     }
   }
-  for (let distance = 1; distance <= REACH; distance++) yield* stepsAway(inUse, distance);
-  for (const n of controls.keys()) yield* stepsAway(n, 1);
 }
 
 class LiveViewer {
   frames = new Map();
   awaited = new Set();
-  inUse = null; // nothing is drawn ahead until the reader comes near
+  inUse = null; // nothing is drawn ahead until the reader comes to a control
 
   constructor(model) {
     this.model = model;
     this.description = model.get("description");
     this.viewer = new Viewer(this.description, (control) => this.moved(control));
     const { element, controls } = this.viewer;
-    const approach = (control) => {
-      this.inUse = control;
-      this.ask();
-    };
-    element.onpointerenter = () => approach(this.inUse ?? 0);
-    controls.forEach((control, n) => control.element.addEventListener("focusin", () => approach(n)));
+    controls.forEach((control, n) => {
+      for (const approach of ["pointerenter", "focusin"]) {
+        control.element.addEventListener(approach, () => {
+          this.inUse = n;
+          this.ask();
+        });
+      }
+    });
     // JupyterLab would take an arrow for itself, and a letter as a command to edit the notebook.
     element.onkeydown = (event) => {
       const runsCell = event.key === "Enter" && (event.shiftKey || event.altKey);
@@ -69,8 +69,7 @@ class LiveViewer {
       this.model.set("setting", this.viewer.setting);
       this.model.save_changes();
     };
-    // Any message makes JupyterLab redraw its status, so a frame that we have is painted first.
-    if (this.paint()) requestAnimationFrame(() => setTimeout(report));
+    if (this.paint()) setTimeout(report, QUIET);
     else report();
   }
 
@@ -83,8 +82,10 @@ class LiveViewer {
 
   ask() {
     const { setting } = this.viewer;
-    const { controls, start } = this.description;
-    const ahead = this.inUse === null ? [] : [...neighbours(controls, setting, this.inUse), start];
+    const { controls } = this.description;
+    // A switch is used once, and then the reader often goes on to the next one.
+    const likely = controls[this.inUse]?.kind === "Switch" ? [this.inUse, this.inUse + 1] : [this.inUse];
+    const ahead = likely.flatMap((n) => (controls[n] ? [...neighbours(controls[n], n, setting)] : []));
     for (const wanted of [setting, ...ahead]) {
       const key = JSON.stringify(wanted);
       if (this.awaited.size >= MOST_AWAITED) return;
