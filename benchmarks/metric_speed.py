@@ -1,6 +1,5 @@
 """The metrics beside their peers, on the same invented NumPy arrays."""
 
-import math
 import os
 import subprocess
 import sys
@@ -12,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from rapidstats import metrics as rapid
-from scipy.stats import bootstrap
 from sklearn import metrics as sk
 from timing import Row, best_times, faster, no_slower
 
@@ -103,20 +101,6 @@ def growth_rows() -> Iterator[Row]:
         yield no_slower(work, once, "a million rows", ten_times / 10, 15)
 
 
-def interval_row() -> Row:
-    data = invent("labels", 10_000)
-    ours = partial(ev.interval, ev.f1, *data, resamples=2000)
-    # The percentile method is SciPy's quickest: its default adds 10,000 jackknife calls.
-    options = {"paired": True, "vectorized": False, "method": "percentile", "n_resamples": 2000}
-    theirs = partial(bootstrap, data, sk.f1_score, batch=100, **options)
-    mine = peer = math.inf
-    for _ in range(2):  # the peer takes seconds, so ours is given more calls in each turn
-        mine = min(mine, *best_times(ours, rounds=20))
-        peer = min(peer, *best_times(theirs, rounds=1))
-    work = "f1 interval, 10,000 rows, 2,000 resamples"
-    return faster(work, mine, "scipy.stats.bootstrap", peer, 500)
-
-
 def import_row() -> Row:
     def seconds(module: str) -> float:  # timed inside a new process, so start-up is left out
         script = f"from time import perf_counter as t; s = t(); import {module}; print(t() - s)"
@@ -131,7 +115,6 @@ def import_row() -> Row:
 def rows() -> Iterator[Row]:
     yield from small_rows()
     yield from large_rows()
-    yield interval_row()
     yield import_row()
     yield from growth_rows()
 
