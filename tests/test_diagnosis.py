@@ -188,3 +188,13 @@ def test_an_authors_steps_print_as_its_working():
 def test_finer_rounding_lets_no_wrong_answer_in():
     drill = ev.drill("weighted", seed=8)  # the answer is 0.68, and three decimals give 0.67996
     assert [bool(drill.check(answer)) for answer in (0.68, 0.67996, 0.67)] == [True, True, False]
+
+
+def test_a_function_that_rounds_a_step_is_asked_about_it():
+    def f1(y_true, y_pred):
+        found = np.sum(y_true & y_pred)
+        p, r = round(found / y_pred.sum(), 2), round(found / y_true.sum(), 2)
+        return 2 * p * r / (p + r) if found else 0
+
+    feedback = ev.check("write-f1", f1)
+    assert (feedback.mistakes, feedback.certain) == (["rounded-on-the-way"], False)

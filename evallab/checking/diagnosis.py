@@ -150,7 +150,7 @@ def _without_restatements(value: Value, readings: list[Reading]) -> list[Reading
             return False
         if theirs.mistake.generic and not any(m.generic for m in reading.route.mistakes):
             return False
-        is_slip_in_same_step = bool(own.detail) and own.place == theirs.place
+        is_slip_in_same_step = bool(own.detail) and own.place == theirs.place and not value.count
         return rank(other) < rank(reading) or (is_slip_in_same_step and other.is_one_mistake)
 
     return [r for r in readings if not any(restates(r, other) for other in readings)]

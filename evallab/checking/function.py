@@ -145,6 +145,12 @@ class Function(Exercise):
             fitting = [[self.when_zero_divides]]
         fitting = fitting or [[mistake] for mistake in self._rows_ignored(answer, got)]
         found = [mistake for mistakes in fitting for mistake in mistakes]
+        if not fitting and np.allclose(got, self._trials[1], rtol=0, atol=0.011):
+            return (
+                [python_slips.ROUNDED_ON_THE_WAY],
+                python_slips.ROUNDED_ON_THE_WAY.explanation,
+                False,
+            )
         if not fitting:
             return [], "I cannot tell which step is wrong. Trace it by hand on this input:", False
         if len(fitting) == 1:

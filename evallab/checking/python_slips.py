@@ -32,6 +32,10 @@ ARRAY_AS_CONDITION = Mistake(
     "of arrays, write `(a == 1) & (b == 1)`, with the brackets. To choose between two values "
     "for each case, use `np.where`.",
 )
+ROUNDED_ON_THE_WAY = Mistake(
+    "rounded-on-the-way",
+    "Every result is close, but not exact. Do you round a step, or add a small number to one?",
+)
 _ROUNDED = "Your function rounds its result. Return it in full, and round only when you print."
 ON_THE_RESULT = (
     Mistake("floor-division", "`//` throws away the fraction. Divide with `/`.", math.floor),

@@ -135,7 +135,12 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
         typed_in_a_row = MISSING_BRACKETS.computing(
             lambda top, weight, precision, recall: top / weight * precision + recall
         )
-        other_means += rare(weighted_mean, typed_in_a_row)
+        as_power = Mistake(
+            "beta-as-power",
+            r"You raised F1 to the power $\beta$. That number is a weight inside the formula.",
+            lambda precision, recall: (2 * precision * recall / (precision + recall)) ** beta,
+        )
+        other_means += rare(weighted_mean, typed_in_a_row, as_power)
     sum_on_top = Mistake(
         "f-sum-on-top",
         "On top of the fraction you added precision and recall. They are multiplied on top, "

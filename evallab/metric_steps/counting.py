@@ -151,5 +151,12 @@ def one_cell(cell: str) -> list[Step]:
     actual = "positive" if cell in ("tp", "fn") else "negative"
     called = "positive" if cell[1] == "p" else "negative"
     question = f"How many cases are actually {actual}, and were called {called}?"
-    wrong += rare(both_kinds)
+    same_call = ("f" if cell[0] == "t" else "t") + cell[1]
+    true_false_exchanged = Mistake(
+        "true-false-exchanged",
+        "*True* and *false* have changed places. They say whether the model was right, "
+        "and not whether the case is positive.",
+        lambda matrix: matrix[same_call],
+    )
+    wrong += rare(both_kinds, true_false_exchanged)
     return [Step(cell, question, lambda matrix: matrix[cell], wrong, counted=True, how=_NAMES)]

@@ -90,6 +90,12 @@ ERRORS = Step(
         _VALUES_FOR_ERRORS.computing(lambda predicted: predicted),
         _RELATIVE_ERRORS.computing(lambda actual, predicted: (actual - predicted) / actual),
         Mistake(
+            "pairs-broken",
+            "You sorted the values, so a prediction no longer meets its own actual value.",
+            lambda actual, predicted: np.sort(actual) - np.sort(predicted),
+            only_in_code=True,
+        ),
+        Mistake(
             "values-added",
             "You added each actual value to its prediction. An error is their difference.",
             lambda actual, predicted: actual + predicted,
@@ -182,6 +188,12 @@ def _mean(
         lambda errors: np.count_nonzero(errors),
     )
     other_means = rare(
+        Mistake(
+            "midrange-for-mean",
+            f"You went halfway between the smallest and the largest of the {items}. "
+            "The mean uses all of them.",
+            taking([items], lambda x: (x.min() + x.max()) / 2),
+        ),
         Mistake(
             "median-of-errors",
             f"You took the middle one of the {items}, which is their median. For the mean, "

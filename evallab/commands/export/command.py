@@ -66,6 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    require_followed(course_root())
     if args.format == "homework":
         return homework.run(args)
     given = {name: vars(args).get(name) for name in _OPTIONS}
@@ -73,7 +74,6 @@ def run(args: argparse.Namespace) -> None:
     if args.format == "worksheets" and options and "variants" not in options:
         raise ValueError(f"--{next(iter(options))} is for drill papers. Add --variants N.")
     root, folder = course_root(), args.out.expanduser()
-    require_followed(root)
     writer = import_module(f"evallab.commands.export.{args.format}")
     files = writer.write(root, args.lessons, **options)
     if not files and args.lessons:
