@@ -591,7 +591,9 @@ def job_offer_in_the_bin() -> Question:
                 "A lost offer is a false positive, and a beta below 1 favours precision."
             ),
             "F1": wrong(
-                "errors-cost-the-same", "F1 charges the same for a lost offer as for a missed spam."
+                "errors-cost-the-same",
+                "F1 gives precision and recall the same weight. Your users care more about "
+                "precision, because a lost offer is a false positive.",
             ),
             "Precision alone": wrong(
                 "one-score-is-enough",

@@ -243,8 +243,9 @@ def library_search() -> Table:
             f"Books picked at random are useful as often as books in general: {found} times in "
             f"{books}.",
         ],
-        takeaway="An average precision near one half is not a coin toss. What guessing earns "
-        "depends on the share of positives.",
+        takeaway="The precision of guessing is the share of positives, not one half. In a long "
+        "list, its average precision is close to that share too. In a list as short as this one, "
+        "a random order gets a higher average precision than that, on average.",
     )
 
 

@@ -39,6 +39,16 @@ def probabilities(model: BaseEstimator, features: pd.DataFrame, target: pd.Serie
     return cross_val_predict(model, features, target, cv=FOLDS, method="predict_proba")
 
 
+def holdout_probabilities(
+    model: BaseEstimator, features: pd.DataFrame, target: pd.Series, split: pd.Series
+) -> np.ndarray:
+    """Of class 1, from models that saw no test row, so that the other rows can guide a choice."""
+    train = (split == "train").to_numpy()
+    scores = model.fit(features[train], target[train]).predict_proba(features)[:, 1]
+    scores[train] = probabilities(model, features[train], target[train])[:, 1]
+    return scores
+
+
 def with_split(frame: pd.DataFrame, stratify: pd.Series | None = None) -> pd.DataFrame:
     _, test = train_test_split(frame.index, test_size=0.3, random_state=0, stratify=stratify)
     return frame.assign(split=np.where(frame.index.isin(test), "test", "train"))
@@ -77,6 +87,7 @@ def tumours() -> pd.DataFrame:
     frame["simple"] = probabilities(logistic(), two, malignant)[:, 1]
     frame["full"] = probabilities(logistic(), features, malignant)[:, 1]
     frame["bayes"] = probabilities(GaussianNB(), features, malignant)[:, 1]
+    frame["simple_holdout"] = holdout_probabilities(logistic(), two, malignant, frame.split)
     return frame
 
 
@@ -114,6 +125,8 @@ def health_predictions() -> pd.DataFrame:
     for name, model in {"spending_linear": LinearRegression(), "spending_log": on_logs}.items():
         folds = KFold(5, shuffle=True, random_state=0)
         frame[name] = cross_val_predict(model, known_beforehand, people.spending, cv=folds).round(2)
+    for name, model in {"p_poor_holdout": logistic(), "p_poor_bayes_holdout": GaussianNB()}.items():
+        frame[name] = holdout_probabilities(model, features, poor, frame.split)
     return frame
 
 

@@ -4,6 +4,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error
 from sklearn.model_selection import train_test_split
@@ -120,3 +122,12 @@ def test_the_first_lesson_does_not_name_metrics_that_come_later():
     reply = ev.check("bakery-miss", (36 + 4 + 0 + 81 + 25) / 5)
     assert "You squared the misses" in reply.message
     assert "MSE" not in reply.message
+
+
+def test_a_model_can_overfit_and_still_beat_the_baseline():
+    X, y = load_diabetes(return_X_y=True)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=0)
+    forest = RandomForestRegressor(30, random_state=0).fit(X_train, y_train)
+    on_training = mean_absolute_error(y_train, forest.predict(X_train))
+    on_test = mean_absolute_error(y_test, forest.predict(X_test))
+    assert 2 * on_training < on_test < 0.9 * np.abs(y_test - y_train.mean()).mean()

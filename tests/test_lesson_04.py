@@ -4,7 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from course_files import notebook
+from holdout import scores_without_test_rows
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_score, recall_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import evallab as ev
 
@@ -137,3 +142,20 @@ def test_no_trick_makes_precision_fall(labels, scores):
 )
 def test_a_wrong_number_gets_one_diagnosis(id, answer, mistake):
     assert list(ev.check(id, answer).mistakes) == [mistake]
+
+
+def test_one_more_miss_always_lowers_f1_more_than_one_more_false_alarm():
+    def f1(tp, fp, fn):
+        return 2 * tp / (2 * tp + fp + fn)
+
+    tp, fp, fn = np.mgrid[1:40, 0:40, 0:40]
+    assert np.all(f1(tp - 1, fp, fn + 1) < f1(tp, fp + 1, fn))
+
+
+def test_the_scores_that_choose_the_threshold_owe_nothing_to_the_test_rows():
+    tumours = ev.datasets.tumours()
+    radius_and_texture = load_breast_cancer().data[:, :2]
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    malignant = tumours.diagnosis == "malignant"
+    expected = scores_without_test_rows(model, radius_and_texture, malignant, tumours.split)
+    assert tumours.simple_holdout.to_numpy() == pytest.approx(expected, abs=0.002)

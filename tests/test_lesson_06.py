@@ -246,3 +246,14 @@ def test_a_specificity_that_follows_from_a_wrong_fpr_is_no_new_mistake():
 )
 def test_each_wrong_step_is_named(id, answer, mistakes):
     assert ev.check(id, answer).mistakes[: len(mistakes)] == mistakes
+
+
+def test_guessing_has_an_ap_near_the_prevalence_only_with_many_positives():
+    random = np.random.default_rng(0)
+
+    def mean_ap_of_guessing(y):
+        return np.mean([sk.average_precision_score(y, random.random(len(y))) for _ in range(100)])
+
+    assert mean_ap_of_guessing(CRACKED) > 3 / 8 + 0.1
+    assert mean_ap_of_guessing([1] * 3 + [0] * 7) > 3 / 10 + 0.1  # the library search
+    assert mean_ap_of_guessing(CRACKED * 200) == pytest.approx(3 / 8, abs=0.01)

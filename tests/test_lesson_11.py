@@ -199,3 +199,19 @@ def test_a_margin_that_doubles_a_wrong_standard_error_is_no_new_mistake():
     feedback = ev.check("postcode-reader", {"standard error": 0.000425, "margin": 0.00085})
     assert list(feedback.mistakes) == ["margin-without-root"]
     assert "follows rightly" in feedback.message
+
+
+@pytest.mark.filterwarnings("ignore:.*cases")
+def test_it_is_the_imagined_cases_that_give_a_perfect_score_an_interval(monkeypatch):
+    perfect = [1, 0] * 20
+    assert ev.interval(ev.balanced_accuracy, perfect, perfect).low < 0.97
+    monkeypatch.setattr("evallab.uncertainty.counts._with_imagined_cases", lambda cells: cells)
+    assert ev.interval(ev.balanced_accuracy, perfect, perfect).low == pytest.approx(1)
+
+
+def test_looking_twice_finds_more_false_gaps_unless_each_look_is_stricter():
+    random = np.random.default_rng(0)
+    first, added = (random.normal(0, np.sqrt(n), 200_000) for n in (171, 569 - 171))
+    larger_z = np.maximum(abs(first) / np.sqrt(171), abs(first + added) / np.sqrt(569))
+    assert np.mean(larger_z > stats.norm.isf(0.05 / 2)) == pytest.approx(0.09, abs=0.005)
+    assert np.mean(larger_z > stats.norm.isf(0.025 / 2)) < 0.05

@@ -3,12 +3,18 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from holdout import scores_without_test_rows
 from sklearn import metrics
+from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import evallab as ev
 
 VALID = ev.datasets.health().query("split == 'train'")
-COLUMNS = {"logistic": "p_poor", "naive Bayes": "p_poor_bayes"}
+COLUMNS = {"logistic": "p_poor_holdout", "naive Bayes": "p_poor_bayes_holdout"}
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +50,7 @@ def test_the_explanations_of_the_cost_explorer_hold(costs):
         return dict(costs.curve.get_xydata())
 
     curve = relative()
-    assert max(cost for t, cost in curve.items() if 0.02 <= t <= 0.1) < 0.8 * curve[0.5]
+    assert max(cost for t, cost in curve.items() if 0.03 <= t <= 0.1) < 0.8 * curve[0.5]
     assert relative(miss=9950)[0.5] == pytest.approx(3, abs=0.2)
     assert min(relative(miss=50).values()) > 0.95
     assert relative(miss=200)[0.2] == pytest.approx(1, abs=0.05)
@@ -130,3 +136,32 @@ def test_a_perfect_order_needs_real_probabilities_that_are_poor(y_true, y_prob, 
 )
 def test_wrong_working_is_traced_to_its_steps(id, answer, mistakes):
     assert set(mistakes.split()) <= set(ev.check(id, answer).mistakes)
+
+
+@pytest.mark.parametrize(
+    ("column", "model"),
+    [
+        ("p_poor_holdout", make_pipeline(StandardScaler(), LogisticRegression())),
+        ("p_poor_bayes_holdout", GaussianNB()),
+    ],
+)
+def test_the_validation_scores_owe_nothing_to_the_test_rows(column, model):
+    people = ev.datasets.health()
+    features = people[["age", "female", "income", "chronic", "limited", "mental", "visits"]]
+    expected = scores_without_test_rows(model, features, people.poor, people.split)
+    assert people[column].to_numpy() == pytest.approx(expected, abs=0.005)
+
+
+def test_isotonic_calibration_makes_ties_and_so_changes_the_order_metrics():
+    test = ev.datasets.health().query("split == 'test'")
+    isotonic = IsotonicRegression(out_of_bounds="clip").fit(VALID.p_poor_holdout, VALID.poor)
+    before, after = test.p_poor_holdout, isotonic.predict(test.p_poor_holdout)
+    assert len(set(after)) < len(set(before)) / 10
+    ap = metrics.average_precision_score
+    assert ap(test.poor, after) < ap(test.poor, before) - 0.02
+
+
+def test_scikit_learn_calls_a_probability_of_exactly_one_half_negative():
+    model = LogisticRegression().fit([[0], [0]], [0, 1])
+    assert model.predict_proba([[0]])[0, 1] == 0.5
+    assert model.predict([[0]])[0] == 0

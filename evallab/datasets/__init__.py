@@ -2,6 +2,10 @@
 
 data/README.md gives sources and terms; scripts/make_data.py rebuilds the files. "Out of fold"
 means that every row was predicted by a model that never saw it. `split` is "train" or "test".
+
+Out-of-fold models learn from rows of both splits. To choose something on the training rows and
+score it on the test rows, use a column that ends in `_holdout`. Its models saw no test row: the
+training rows are out of fold among themselves, and a model fitted on them all scores the test rows.
 """
 
 from functools import cache
@@ -39,6 +43,7 @@ def tumours() -> pd.DataFrame:
 
     Out-of-fold probabilities of malignant: `simple` (logistic regression on radius and texture),
     `full` (the same on all 30 measurements) and `bayes` (naive Bayes on all 30).
+    `simple_holdout` is `simple` again, from models that saw no test row.
     """
     return _read("tumours")
 
@@ -60,6 +65,7 @@ def health() -> pd.DataFrame:
     Out-of-fold predictions: `p_poor` (logistic regression), `p_poor_bayes` (naive Bayes),
     `grade_predicted` (logistic regression), `spending_linear` (least squares on dollars)
     and `spending_log` (least squares on ln(1 + dollars)).
+    `p_poor_holdout` and `p_poor_bayes_holdout` come from models that saw no test row.
     """
     return _people().copy()
 

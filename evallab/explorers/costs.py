@@ -10,7 +10,7 @@ from evallab.explorers.controls import Pick, Steps
 from evallab.plots.canvas import BASELINE, INK, log_axis, squeeze_beyond
 
 _FALSE_ALARM = 50
-_MODELS = {"logistic": "p_poor", "naive Bayes": "p_poor_bayes"}
+_MODELS = {"logistic": "p_poor_holdout", "naive Bayes": "p_poor_bayes_holdout"}
 _SLIDER_STOPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9]
 _THRESHOLDS = np.union1d(np.geomspace(0.001, 1, 200), _SLIDER_STOPS)
 

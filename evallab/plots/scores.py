@@ -68,7 +68,7 @@ def pr(
             recall, precision, drawstyle="steps-post", label=f"{name}: AP {number(area, 3)}", **look
         )
     prevalence = scored_cases(y_true, scores, pos_label)[0].mean()
-    ax.axhline(prevalence, label=f"guessing: AP {number(prevalence, 3)}", **BASELINE)
+    ax.axhline(prevalence, label=f"guessing: precision {number(prevalence, 3)}", **BASELINE)
     unit_square(ax, "Recall", "Precision", title)
     # No corner is always free. Where several curves leave no room, the box keeps the text legible.
     below_the_top = (0, 0, 1, 0.92)  # a good model's curve runs along the top
