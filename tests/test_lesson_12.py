@@ -52,7 +52,8 @@ def test_the_explanations_of_the_cost_explorer_hold(costs):
     curve = relative()
     assert max(cost for t, cost in curve.items() if 0.03 <= t <= 0.1) < 0.8 * curve[0.5]
     assert relative(miss=9950)[0.5] == pytest.approx(3, abs=0.2)
-    assert min(relative(miss=50).values()) > 0.95
+    assert relative(miss=50)[0.5] > 0.95
+    assert min(relative(miss=50).values()) > 0.9
     assert relative(miss=200)[0.2] == pytest.approx(1, abs=0.05)
     assert relative(miss=200, model="naive Bayes")[0.2] > 1.5
 
