@@ -31,10 +31,6 @@ from .shared import in_words, listed, python_block
 from .story_mistakes import TUNED_ON_TEST, VALIDATION_SCORE_REPORTED
 
 ADVICE = "The stories are invented; exercise 6 uses real data."
-CLOSING = (
-    "That was the last exercise. The next model to audit is your own: "
-    "[`ev.report`](../docs/report.md) is a good way to begin."
-)
 
 _LEAK_LEFT_IN = Mistake(
     "leak-left-in",

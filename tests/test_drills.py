@@ -8,6 +8,7 @@ from course_files import TOPICS
 from scipy.optimize import brentq
 from scipy.stats import binomtest
 from sklearn import metrics as sk
+from sklearn.model_selection import ParameterGrid
 
 import evallab as ev
 
@@ -57,7 +58,20 @@ def base_rate(prompt):
     return sk.precision_score([1, 0], [1, 1], sample_weight=[common * found, (1 - common) * false])
 
 
-IN_WORDS = {solver.__name__: solver for solver in (margin, cost_threshold, base_rate)}
+def grid_search(prompt):
+    depths, leaves, folds = map(int, numbers_in(prompt))
+    return len(ParameterGrid({"depth": range(depths), "leaf": range(leaves)})) * folds + 1
+
+
+def nested_cv(prompt):
+    rounds = np.reshape(numbers_in(prompt), (3, 5))
+    return np.mean([outer_a if a < b else outer_b for _, a, b, outer_a, outer_b in rounds])
+
+
+IN_WORDS = {
+    solver.__name__: solver
+    for solver in (margin, cost_threshold, base_rate, grid_search, nested_cv)
+}
 
 
 def solve(topic, prompt):
@@ -103,7 +117,16 @@ def test_right_answers_pass_and_known_mistakes_are_named(topic):
 
 
 @pytest.mark.parametrize(
-    "topic", ["precision_at_k", "margin", "cost_threshold", "base_rate", "brier"]
+    "topic",
+    [
+        "precision_at_k",
+        "margin",
+        "cost_threshold",
+        "base_rate",
+        "brier",
+        "grid_search",
+        "nested_cv",
+    ],
 )
 def test_the_later_drills_are_true_for_many_draws(topic):
     for seed in range(100):

@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.model_selection import StratifiedKFold
+from test_drills import grid_search, nested_cv
 
 from evallab.checking import Number, Table
 from evallab.course.bank import current_bank
@@ -386,3 +388,26 @@ def river_forecast(prompt):
     like_today = metrics.mean_absolute_error(depths[1:], depths[:-1])
     assert like_today < firm
     return like_today
+
+
+@solves("five-rounds")
+def five_rounds(prompt):
+    (maes,) = rows(prompt)
+    return sum(maes) / 5, max(maes) - min(maes)
+
+
+@solves("rare-faults")
+def rare_faults(prompt):
+    motors, faulty, folds = numbers(prompt).astype(int)
+    labels = np.arange(motors) < faulty
+    (seen,) = {labels[train].sum() for train, _ in StratifiedKFold(folds).split(labels, labels)}
+    return seen
+
+
+@solves("count-the-trees")
+def count_the_trees(prompt):
+    search, nesting = prompt.split("\n\n")
+    return grid_search(search) * numbers(nesting)[0]
+
+
+solves("nested-by-hand")(nested_cv)

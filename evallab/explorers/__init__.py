@@ -13,8 +13,10 @@ from evallab.explorers.four_counts import FourCounts
 from evallab.explorers.outlier import OneOutlier
 from evallab.explorers.patients import FlipAPatient
 from evallab.explorers.sample_size import TestSetSize
+from evallab.explorers.search import BestOfMany
 
 __all__ = [
+    "BestOfMany",
     "BiasAndNoise",
     "ClassSizes",
     "CurveThreshold",
