@@ -48,7 +48,7 @@ COMMANDS = {
     "pin": ("dev", [str(ROOT / "scripts" / "pin.py")]),
     **{
         name: ("lab", [*EVALLAB, name])
-        for name in ("start", "report", "grade", "export", "links", "build")
+        for name in ("start", "update", "report", "grade", "export", "links", "build")
     },
 }
 

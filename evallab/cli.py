@@ -9,6 +9,7 @@ from importlib.metadata import version
 
 _COMMANDS = {
     "start": ("commands.start", "lay the course out in a folder and open it"),
+    "update": ("commands.update.command", "bring in a newer edition, and keep your answers"),
     "report": ("commands.report", "evaluate the predictions in a CSV or xlsx file"),
     "grade": ("commands.grade.command", "mark a class's notebooks and list its commonest mistakes"),
     "export": (

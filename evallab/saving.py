@@ -28,10 +28,15 @@ def require_folders(paths: Iterable[Path], remedy: str) -> None:
             raise ValueError(f"{folder} is a file, where a folder is needed. {remedy}")
 
 
-def set_aside(names: Iterable[Path], folder: Path, within: Path) -> Path:
-    """Move these files of `folder` to the first free place among earlier-1/, earlier-2/, ..."""
+def first_free_place(within: Path) -> Path:
+    """Among earlier-1/, earlier-2/, ..."""
     places = (within / f"earlier-{number}" for number in count(1))
-    place = next(place for place in places if not os.path.lexists(place))
+    return next(place for place in places if not os.path.lexists(place))
+
+
+def set_aside(names: Iterable[Path], folder: Path, within: Path) -> Path:
+    """Move these files of `folder` to the first free place."""
+    place = first_free_place(within)
     for name in names:
         (place / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).rename(place / name)

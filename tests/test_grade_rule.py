@@ -15,13 +15,13 @@ from test_grade_files import as_zip
 from evallab.cli import main
 from evallab.commands.grade import in_kernel, running
 from evallab.commands.grade.batch import Batch
-from evallab.commands.grade.editions import edition_of
 from evallab.commands.grade.kernel import CellOutcome
 from evallab.commands.grade.lessons import Course
 from evallab.commands.grade.marks import marks_for
 from evallab.commands.grade.output import OutputFolder
 from evallab.commands.grade.students import read_download
 from evallab.commands.grade.submissions import submissions_in
+from evallab.course.editions import edition_of
 
 COURSE = Course(ROOT)
 PROMPTS = dict(zip(ANSWERS, sources("exercises", LESSON, "markdown")[1:], strict=False))

@@ -51,8 +51,8 @@ def check_questions(solutions: NotebookNode | None, bank: Bank, path: Path) -> N
     """The bank marks the answers, so the notebooks must ask what it asks."""
     taught = path.parents[1] / "notebooks" / path.name
     lesson_cells = read(taught).cells if taught.is_file() else []
-    asked = dict(_cells_before_checks(lesson_cells))
-    asked |= _cells_before_checks(solutions.cells if solutions else [])
+    asked = dict(cells_before_checks(lesson_cells))
+    asked |= cells_before_checks(solutions.cells if solutions else [])
     for entry in bank.entries_of(path.stem):
         if entry.kind != "exercise":
             continue
@@ -63,7 +63,7 @@ def check_questions(solutions: NotebookNode | None, bank: Bank, path: Path) -> N
             print(f"note: solutions/{path.name} lacks {entry.id}. {remedy} and build again.")
 
 
-def _cells_before_checks(cells: list[NotebookNode]) -> Iterator[tuple[str, list[NotebookNode]]]:
+def cells_before_checks(cells: list[NotebookNode]) -> Iterator[tuple[str, list[NotebookNode]]]:
     """For each exercise, the cells from its heading or the check before, to its first check."""
     seen: set[str] = set()
     before: list[NotebookNode] = []

@@ -8,9 +8,16 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
+from evallab.commands.receipt import Receipt
 from evallab.course.contents import course_files
 from evallab.course.entries import lesson_of
-from evallab.course.folder import course_here, notebooks_in, shipped_course, start_page
+from evallab.course.folder import (
+    bank_files_in,
+    course_here,
+    notebooks_in,
+    shipped_course,
+    start_page,
+)
 from evallab.course.outline import on_the_map
 from evallab.saving import may_replace, require_folders, write_whole
 
@@ -83,19 +90,24 @@ def _lay_out(source: Path, folder: Path) -> None:
         if dropped:
             print(f"Not added, as the course map does not list them: {', '.join(dropped)}.")
     require_folders([folder / name for name in names], "Choose another DIR.")
-    added, different = 0, []
+    added, different, receipt = 0, [], Receipt(folder)
     for name in names:
         shipped, target = (source / name).read_bytes(), folder / name
         if not may_replace(target, shipped.__eq__):
             different.append(name)
-        elif not target.exists():
+            continue
+        receipt.note(name.as_posix(), shipped)
+        if not target.exists():
             write_whole(target, shipped)
             added += 1
+    if bank_files_in(source / "bank"):  # `update` takes no edition without one
+        receipt.save()
     print(f"The course is in {folder}. Files added: {added} of {len(names)}.")
     if different:
         print("These differ from the shipped files, and were left as they are:")
         print(*(f"  {name.as_posix()}" for name in different), sep="\n")
         print("To get the shipped file back, rename yours and run this command again.")
+        print("To bring in a newer edition and keep your answers, run `evallab update` there.")
 
 
 def _open_lab(folder: Path, options: list[str]) -> int:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-_PARTS = ("notebooks", "bank", "exercises", "solutions", "docs", "README.md", "LICENSE")
+_PARTS = ("notebooks", "bank", "data", "exercises", "solutions", "docs", "README.md", "LICENSE")
 _LINK_TARGET = re.compile(r"\]\(([^)#:\s]+)[)#\s]")
 
 

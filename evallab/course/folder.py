@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 FOLDERS = ("notebooks", "exercises", "solutions")
+BEFORE_UPDATE = "before-update"  # where `evallab update` keeps the old files
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from evallab.course.contents import files_under
+from evallab.course.folder import BEFORE_UPDATE
 from evallab.course.notebooks import is_as_built, same_cells
 from evallab.display import code
 from evallab.saving import may_replace, write_whole
@@ -23,7 +24,7 @@ def _is_work(name: PurePosixPath) -> bool:
         return False
     if name.suffix == ".jsonl":
         return name.parent.name == FOLDER
-    return name.suffix == ".ipynb" and name.parts[0] != "solutions"
+    return name.suffix == ".ipynb" and name.parts[0] not in ("solutions", BEFORE_UPDATE)
 
 
 def packed(course: Path) -> bytes:

@@ -7,6 +7,7 @@ from evallab.checking import Feedback
 from evallab.course.bank import current_bank
 from evallab.display import Panel
 from evallab.tutor.history import history
+from evallab.tutor.outdated import outdated
 from evallab.tutor.progress import Progress
 from evallab.tutor.reply import OpenWalk, Reply
 
@@ -30,8 +31,11 @@ def check(id: str, answer: Any, *, strict: bool = False) -> Feedback | None:
 
 
 def _reply(id: str, answer: Any) -> Reply:
-    exercise = current_bank().find(id).item
-    return Reply(exercise.check(answer), exercise, id, None, f'ev.{{}}("{id}")')
+    entry = current_bank().find(id)
+    verdict = entry.item.check(answer)
+    if notice := outdated(entry, verdict):
+        verdict.message = f"{notice}\n\n{verdict.message}"
+    return Reply(verdict, entry.item, id, None, f'ev.{{}}("{id}")')
 
 
 def walk(id: str) -> Panel:

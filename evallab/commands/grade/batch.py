@@ -7,7 +7,6 @@ from collections import defaultdict
 from tqdm import tqdm
 
 from evallab.commands.grade.cells import Cell, variables_checked
-from evallab.commands.grade.editions import Edition, edition_of
 from evallab.commands.grade.files import Refused
 from evallab.commands.grade.kernel import KernelSetup
 from evallab.commands.grade.lessons import Course
@@ -16,6 +15,7 @@ from evallab.commands.grade.running import UNDEFINED, NotebookRun, Trace
 from evallab.commands.grade.submissions import Submission
 from evallab.commands.grade.verdicts import Evidence, describe, would_recur
 from evallab.course.contents import contents_of
+from evallab.course.editions import Edition, edition_of
 from evallab.display import code
 from evallab.saving import fingerprint
 

@@ -10,7 +10,6 @@ from evallab.checking import Choice, Exercise, Feedback
 from evallab.checking.feedback import incorrect, unattempted
 from evallab.commands.grade.batch import Batch
 from evallab.commands.grade.copying import Stray, likely_source, strays_in
-from evallab.commands.grade.editions import Edition
 from evallab.commands.grade.files import Refused
 from evallab.commands.grade.in_kernel import reply_to
 from evallab.commands.grade.kernel import KernelSetup
@@ -20,6 +19,7 @@ from evallab.commands.grade.running import Attempt, Trace
 from evallab.commands.grade.students import Student
 from evallab.commands.grade.submissions import Submission
 from evallab.commands.grade.verdicts import Doubt
+from evallab.course.editions import Edition
 from evallab.display import code
 from evallab.tutor.homework import SHOWN_FOR, nested, student_id, values_of
 

@@ -9,6 +9,7 @@ from evallab.commands.grade.cells import Cell
 from evallab.commands.grade.files import MEGABYTE, File, Refused, in_zip
 from evallab.commands.grade.lessons import Course
 from evallab.commands.grade.verdicts import Doubt, Verdict
+from evallab.course.folder import BEFORE_UPDATE
 
 _LARGEST_NOTEBOOK = 50 * MEGABYTE
 _MOST_CODE = 1 * MEGABYTE
@@ -112,5 +113,5 @@ def _own_work(files: list[File]) -> Iterator[File]:
     copies = {f.parts[:-2] for f in files if f.is_notebook and f.parts[-2:-1] == ("exercises",)}
     for file in files:
         ours = file.parts[-2:-1] in (("solutions",), ("notebooks",)) and file.parts[:-2] in copies
-        if file.is_work and not ours:
+        if file.is_work and not ours and BEFORE_UPDATE not in file.parts:
             yield file

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from evallab.checking.feedback import TITLES
 from evallab.commands.grade.cells import Cell, feeding
-from evallab.commands.grade.editions import Edition
 from evallab.commands.grade.running import UNDEFINED, Attempt, Trace
+from evallab.course.editions import Edition
 from evallab.display import code
 
 # Errors that the code would raise on any machine, in whatever order its cells were run.

@@ -1,9 +1,12 @@
 """Was a student asked the question that we mark? New wording does not matter, but new facts do."""
 
 import re
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
-from typing import Literal
+from typing import Any, Literal
 
+from evallab.course.entries import Entry
+from evallab.course.notebooks import checks_in
 from evallab.records import METRICS
 
 Edition = Literal["same", "changed", "options-moved", "absent"]
@@ -20,28 +23,42 @@ _KEY_WORDS = set(" ".join([_TURNING, *(metric.name.lower() for metric in METRICS
 
 def edition_of(question: str, given_code: str, texts: list[str], code: str) -> Edition:
     """`texts` are the student's Markdown cells. They may have added notes below the question."""
-    theirs = _nearest(question, texts)
-    if _overlap(question, theirs) < _LEAST_OVERLAP:
+    theirs = nearest(question, texts)
+    if overlap(question, theirs) < _LEAST_OVERLAP:
         return "absent"
     ours, theirs = (re.sub(r"\A\s*#.*", "", text) for text in (question, theirs))  # the heading
     options = {text: letter for letter, text in _OPTION.findall(theirs)}
     for letter, text in _OPTION.findall(ours):
-        if options and options[_nearest(text, list(options))] != letter:
+        if options and options[nearest(text, list(options))] != letter:
             return "options-moved"
+    given_code, code = (re.sub(r"#.*", "", x) for x in (given_code, code))  # old data may be there
     data = [line for line in given_code.splitlines() if re.search(r"\d", line)]
-    their_code = " ".join(_words(code))
-    has_data = all(f" {' '.join(_words(line))} " in f" {their_code} " for line in data)
+    their_code = " ".join(words(code))
+    has_data = all(f" {' '.join(words(line))} " in f" {their_code} " for line in data)
     return "same" if has_data and _same_facts(ours, theirs) else "changed"
 
 
+def asks_otherwise(entry: Entry, cells: Sequence[Mapping[str, Any]]) -> bool:
+    """Do a notebook's cells hold this exercise's question, but with other facts than the bank's?"""
+    texts, code = (
+        ["".join(cell["source"]) for cell in cells if cell["cell_type"] == kind]
+        for kind in ("markdown", "code")
+    )
+    if not entry.item.prompt or entry.id not in checks_in("\n".join(code)):
+        return False
+    question = f"## {entry.title}\n\n{entry.item.asked()}"
+    edition = edition_of(question, entry.item.given_code, texts, "\n".join(code))
+    return edition in ("changed", "options-moved")
+
+
 def _same_facts(ours: str, theirs: str) -> bool:
-    our_words, their_words = _words(ours), _words(theirs)
-    our_data, their_data = (_words(" ".join(_DATA.findall(text))) for text in (ours, theirs))
+    our_words, their_words = words(ours), words(theirs)
+    our_data, their_data = (words(" ".join(_DATA.findall(text))) for text in (ours, theirs))
     our_numbers, their_numbers = (
-        [word for word in _words(_DATA.sub("", text)) if word[-1].isdigit()]
+        [word for word in words(_DATA.sub("", text)) if word[-1].isdigit()]
         for text in (ours, theirs)
     )
-    stressed = _words(" ".join(re.findall(r"\*\*(.+?)\*\*", ours)))
+    stressed = words(" ".join(re.findall(r"\*\*(.+?)\*\*", ours)))
     return (
         our_data == their_data
         and our_numbers == their_numbers[: len(our_numbers)]
@@ -58,14 +75,14 @@ def _swaps_a_term(ours: list[str], theirs: list[str]) -> bool:
     return any(len(old + new) == 2 and terms.issuperset(old + new) for old, new in replaced)
 
 
-def _words(text: str) -> list[str]:
+def words(text: str) -> list[str]:
     return [_DIGITS.get(word, word.replace("−", "-")) for word in _WORD.findall(text.lower())]
 
 
-def _nearest(text: str, others: list[str]) -> str:
-    return max(others, key=lambda other: (_overlap(text, other), other == text), default="")
+def nearest(text: str, others: list[str]) -> str:
+    return max(others, key=lambda other: (overlap(text, other), other == text), default="")
 
 
-def _overlap(one: str, other: str) -> float:
-    first, second = set(_words(one)), set(_words(other))
+def overlap(one: str, other: str) -> float:
+    first, second = set(words(one)), set(words(other))
     return len(first & second) / max(1, len(first | second))

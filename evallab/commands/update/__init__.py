@@ -1,0 +1,1 @@
+"""`evallab update`: a newer edition of the course, merged with a student's work."""

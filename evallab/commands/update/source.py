@@ -1,0 +1,109 @@
+"""Finding the edition to bring in, and its blank exercise notebooks."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from evallab.commands.blanking import exercise_from
+from evallab.commands.grade.files import MEGABYTE, Refused, in_zip
+from evallab.commands.kernel import KERNELSPEC
+from evallab.commands.receipt import Receipt
+from evallab.commands.solutions import solutions_from
+from evallab.course.bank import Bank, bank_of
+from evallab.course.contents import contents_of
+from evallab.course.editions import asks_otherwise
+from evallab.course.entries import BankError
+from evallab.course.folder import bank_files_in, shipped_course
+from evallab.course.notebooks import is_as_built, read, stamped
+from evallab.saving import write_whole
+
+_MOST_BYTES = 500 * MEGABYTE
+
+
+def default_source(folder: Path, receipt: Receipt) -> Path:
+    """The installed course must never replace an instructor's own, or one that git has renewed."""
+    installed = shipped_course().resolve()
+    if folder == installed or (folder / ".git").exists():
+        return folder
+    ours = contents_of(installed / "bank")
+    came_from_it = receipt.is_of_installed and all(
+        f"bank/{name}" in receipt.files or content == ours.get(name)
+        for name, content in contents_of(folder / "bank").items()
+        if name in ours or not receipt.files
+    )
+    if not came_from_it:
+        raise ValueError(
+            "This folder may hold your instructor's own edition, so name the new one: evallab "
+            f'update FOLDER_OR_ZIP. For the installed course, run: evallab update "{installed}"'
+        )
+    return installed
+
+
+def course_in(source: Path, folder: Path, scratch: Path) -> Path:
+    """The course in a folder or a zip. It may lie inside one more folder, as downloads do."""
+    if not source.exists():
+        raise ValueError(f"{source} does not exist. Give the new edition's folder or zip.")
+    if source.resolve() == folder:
+        return folder
+    top = source.resolve() if source.is_dir() else _unpacked(source, scratch)
+    for places in ([top], sorted(top.iterdir())):
+        courses = [place for place in places if bank_files_in(place / "bank")]
+        if len(courses) == 1:
+            return courses[0]
+    raise ValueError(f"{source} must hold one course, with its bank/ folder. Nothing was changed.")
+
+
+def _unpacked(archive: Path, scratch: Path) -> Path:
+    room = _MOST_BYTES
+    try:
+        for file in in_zip(archive):
+            # An offline pack holds wheels. On Windows, a colon would lead to another drive.
+            if file.open and not file.name.endswith(".whl") and ":" not in "".join(file.parts):
+                content = file.read(room)
+                room -= len(content)
+                write_whole(scratch.joinpath(*file.parts), content)
+    except Refused as refusal:
+        reason = "It holds more than 500 MB." if refusal.status == "too-large" else refusal
+        raise ValueError(f"{archive} cannot be used. {reason} Nothing was changed.") from None
+    return scratch
+
+
+def blank_notebooks(course: Path) -> dict[str, NotebookNode]:
+    """Each lesson's exercises, as the bank marks them, even if nobody has run the build."""
+    bank, blanks = bank_of(course), {}
+    try:
+        for lesson in bank.files:
+            entries = [entry for entry in bank.entries_of(lesson) if entry.kind == "exercise"]
+            for notebook in _candidates(course, bank, lesson):
+                if not any(asks_otherwise(entry, notebook.cells) for entry in entries):
+                    blanks[lesson] = notebook
+                    break
+    except BankError as error:
+        raise ValueError(
+            "The new edition's bank does not run, so nothing was changed. It may need a newer "
+            f"evallab. Show your instructor this:\n{error}"
+        ) from None
+    return blanks
+
+
+def _candidates(course: Path, bank: Bank, lesson: str) -> Iterator[NotebookNode]:
+    blank, solved = (course / folder / f"{lesson}.ipynb" for folder in ("exercises", "solutions"))
+    if blank.is_file() and is_as_built(blank.read_bytes()):
+        yield read(blank)
+    # A student may have typed in the solutions, so an edited copy serves only where it must.
+    is_handwritten = any(
+        entry.kind == "exercise" and not entry.item.prompt for entry in bank.entries_of(lesson)
+    )
+    if solved.is_file() and (is_handwritten or is_as_built(solved.read_bytes())):
+        yield _unrun(exercise_from(read(solved)))
+    if (blank.is_file() or solved.is_file()) and (made := solutions_from(bank, lesson, course)):
+        yield _unrun(exercise_from(made))
+
+
+def _unrun(notebook: NotebookNode) -> NotebookNode:
+    notebook.metadata.setdefault("kernelspec", KERNELSPEC)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+    return stamped(notebook)

@@ -1,0 +1,50 @@
+"""Noticing that a notebook shows one edition of a question, while the bank marks another.
+
+A pull renews the bank. It leaves the lines next to a student's own, and what an open tab shows.
+"""
+
+import json
+import time
+from pathlib import Path
+
+from evallab.checking import Feedback
+from evallab.course.editions import asks_otherwise
+from evallab.course.entries import Entry
+from evallab.display import person_is_present
+from evallab.tutor.notebook import running_notebook, students_course
+
+
+def outdated(entry: Entry, feedback: Feedback) -> str:
+    """What to tell the student, or nothing if the question before them is the one we mark."""
+    if not person_is_present():
+        return ""
+    notebook, course = running_notebook(), students_course()
+    if course and notebook.parent == course / "exercises" and _saved_otherwise(entry, notebook):
+        return (
+            "**Your copy of this question differs from the one that is marked.** The course may "
+            "have corrected it. To get the new one and keep your answers:\n\n"
+            "1. Save this notebook.\n"
+            "2. Run `%run -m evallab update ..` in a new cell.\n"
+            "3. Choose File › Reload Notebook from Disk."
+        )
+    if feedback.status == "incorrect" and _is_newer_than_the_kernel(entry.file):
+        return (
+            "**These exercises were updated while you had them open.** If you have not yet done "
+            "so, choose File › Reload Notebook from Disk, and read the question again. Restart "
+            "the kernel to end this message."
+        )
+    return ""
+
+
+def _saved_otherwise(entry: Entry, notebook: Path) -> bool:
+    try:  # nbformat would make the first check slow
+        return asks_otherwise(entry, json.loads(notebook.read_bytes())["cells"])
+    except (OSError, ValueError, TypeError, KeyError):
+        return False
+
+
+def _is_newer_than_the_kernel(file: Path) -> bool:
+    import psutil
+
+    started = psutil.Process().create_time() + 1  # Linux can report it a second early
+    return file.is_file() and started < file.stat().st_mtime <= time.time()
