@@ -110,8 +110,8 @@ def test_it_can_be_held_to_a_lesson_and_is_the_same_in_every_build():
 
 
 def test_bad_arguments():
-    with pytest.raises(ValueError, match="no lesson 14"):
-        ev.practise(lesson=14)
+    with pytest.raises(ValueError, match="no lesson 99"):
+        ev.practise(lesson=99)
     with pytest.raises(ValueError, match="Did you mean 'recall'"):
         ev.practise("recal")
     with pytest.raises(ValueError, match="not both"):

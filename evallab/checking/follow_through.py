@@ -89,7 +89,7 @@ def in_the_light_of(cell: Cell, others: list[Cell]) -> list[Reading]:
         if not other.value.accepts(cell.given):
             return 1
         if other.is_right:  # few people use one formula for two things, but they do miscount
-            return _SUPPORT if reading.ids == (MISCOUNTED.id,) else 1
+            return _SUPPORT if reading.ids == (MISCOUNTED.id,) and not cell.value.count else 1
         are_exchanged = reading.is_one_mistake and cell.value.accepts(other.given)
         return _SUPPORT if are_exchanged else 1
 
