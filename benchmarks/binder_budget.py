@@ -5,14 +5,17 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from time import perf_counter
+from timeit import timeit
 
 import psutil
 from nbclient import NotebookClient
 from timing import Limit
 
 import evallab as ev
+from evallab.checking import Number, Table
 from evallab.commands.kernel import own_kernel
 from evallab.course.bank import current_bank
 from evallab.course.folder import FOLDERS, notebooks_in, shipped_course
@@ -26,6 +29,10 @@ print(time.perf_counter() - start)
 """
 
 
+def _shown_check(id: str, answer: object) -> str:
+    return ev.check(id, answer)._repr_html_()
+
+
 def _slowest_check(id: str) -> float:
     """Each exercise is made afresh, as on its first check, and given right and wrong answers."""
     entry = current_bank().exercises()[id]
@@ -34,10 +41,19 @@ def _slowest_check(id: str) -> float:
     seconds = []
     for answer in answers[:3]:
         del entry.item
-        start = perf_counter()
-        ev.check(id, answer)._repr_html_()
-        seconds.append(perf_counter() - start)
+        # timeit pauses the garbage collector, which would sweep every other exercise too.
+        seconds.append(timeit(partial(_shown_check, id, answer), number=1))
     return max(seconds)
+
+
+def _slowest_checks() -> Iterator[Limit]:
+    exercises = current_bank().exercises()
+    seconds = {id: _slowest_check(id) for id in exercises}
+    numeric = {id for id, entry in exercises.items() if isinstance(entry.item, Number | Table)}
+    yield _worst("slowest number or table", {id: seconds[id] for id in numeric}, "s", 0.1)
+    yield _worst(
+        "slowest other check", {id: seconds[id] for id in seconds.keys() - numeric}, "s", 0.1
+    )
 
 
 def _cold_run(path: Path) -> tuple[float, float]:
@@ -69,9 +85,7 @@ def _worst(work: str, values: dict[str, float], unit: str, most: float) -> Limit
 def rows() -> Iterator[Limit]:
     first = min(float(subprocess.check_output([sys.executable, "-c", _FIRST_CHECK])) for _ in "abc")
     yield Limit("a kernel's first check, with its imports", first, "s", 0.1)
-    yield _worst(
-        "slowest check", {id: _slowest_check(id) for id in current_bank().exercises()}, "s", 0.1
-    )
+    yield from _slowest_checks()
     paths = {f"{f}/{p.stem}": p for f in FOLDERS for p in notebooks_in(shipped_course() / f)}
     runs = {name: _cold_run(path) for name, path in paths.items()}
     yield _worst("slowest cold run", {name: run[0] for name, run in runs.items()}, "s", 15)
