@@ -47,6 +47,12 @@ class Cases:
     where: Callable[[int], str] = "position {}".format  # a prediction's place in the input
     file_name: str = ""
     headings: dict[str, str] = field(default_factory=dict)  # of the file's columns that are used
+    left_out: list[str] = field(default_factory=list)  # the headings of all the others
+    model: str = ""  # its name, in a report on several
+    weights: np.ndarray | None = None
+    ids: np.ndarray | None = None  # codes from 0; rows with the same code are about one case
+    threshold: float | None = None  # if the predictions were made here, from the scores
+    costs: tuple[float, float] | None = None  # of a false alarm, and of a miss
 
     @property
     def probabilities(self) -> np.ndarray | None:
