@@ -61,7 +61,7 @@ def _run(
     announce: Callable[[str], None] = lambda work: None,
 ) -> Report:
     with quietly():  # the report itself says what the warnings would
-        cases = decide(read(), request)  # a long file's text is freed after this
+        cases = decide(read(), request)[0]  # a long file's text is freed after this
         results = measure(cases, announce)
         findings = find(cases, results)
     return Report(cases, results, findings, request.notes)

@@ -20,7 +20,12 @@ from evallab.reporting.step1_read.columns import Columns, Labels
 THRESHOLD = 0.5
 
 
-def decide(columns: Columns, request: Request) -> Cases:
+def decide(columns: Columns, request: Request) -> list[Cases]:
+    """The cases of each model. All but the predictions and scores are the same for each."""
+    return [_cases(columns, request)]
+
+
+def _cases(columns: Columns, request: Request) -> Cases:
     uses = {role: role for role in columns.titles}  # for each use, the column that serves it
     if "score" not in uses and _predictions_are_scores(columns.numbers, request):
         uses["score"] = uses.pop("predicted")
