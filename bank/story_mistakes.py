@@ -49,7 +49,7 @@ MEDIAN_FOR_MEAN = Mistake(
 )
 SCORED_ON_TRAINING = Mistake(
     "scored-on-training",
-    "You scored on the training data, which the model has already seen. "
+    "You evaluated the model on the training set, which it has already seen. "
     "Only cases that it has not seen show how it will do on new ones.",
 )
 CLASSES_TAKEN_AS_EQUAL = Mistake(

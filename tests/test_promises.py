@@ -1,6 +1,6 @@
 """The two promises: what was written against a release works, and what it stored still opens.
 
-Only public behaviour is used. Every expected value was recorded from the release itself.
+Every expected value was recorded from the release itself.
 """
 
 import csv
@@ -16,6 +16,8 @@ from small_course import keep_only_the_title
 
 import evallab as ev
 from evallab.cli import main
+from evallab.course.bank import current_bank
+from evallab.course.editions import asks_otherwise
 
 RELEASE = recorded()
 LESSONS = sorted({exercise["lesson"] for exercise in RELEASE["exercises"].values()})
@@ -184,4 +186,17 @@ def test_a_released_notebook_gets_full_marks_in_a_released_folder(released_folde
     assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "marks")]) == 0
     text = (tmp_path / "marks" / "gradebook.csv").read_text(encoding="utf-8-sig")
     (row,) = csv.DictReader(text.splitlines())
-    assert (row["student"], row["status"], row["points"]) == ("ada", "graded", "9")
+    assert (row["status"], row["points"], row["possible"]) == ("graded", "9", "9")
+
+
+def test_progress_counts_only_the_exercises_that_a_released_folder_asks():
+    ev.check("covid-precision", 2 / 3)
+    shown = repr(ev.progress())
+    assert "covid-precision" in shown and "lab-tumours" not in shown
+
+
+@pytest.mark.parametrize("lesson", WITH_EXERCISES)
+def test_a_reworded_prompt_is_still_taken_as_the_released_question(released_folder, lesson):
+    cells = json.loads((released_folder / "exercises" / f"{lesson}.ipynb").read_bytes())["cells"]
+    entries = current_bank().exercises()
+    assert [id for id in ids_of(lesson) if asks_otherwise(entries[id], cells)] == []

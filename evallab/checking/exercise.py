@@ -26,6 +26,7 @@ class Exercise(ABC):
     variable: str = ""
     model_answer: str | Mapping[str, Any] | None = None
     given_code: str = ""
+    model_code: str = ""
 
     def check(self, answer: Any) -> Feedback:
         """Never raises and never warns, whatever the answer, so that Run All finishes."""
@@ -73,11 +74,16 @@ class Exercise(ABC):
     def answer_code(self, variable: str) -> str:
         """The solution's code, with the marks that tell the build what to blank."""
         model = self.model_answer or _as_code(self.right_answer())
-        if not isinstance(model, str):
-            return f"{variable} = {_dict_code(model)}"
-        *before, last = textwrap.dedent(model).strip().splitlines()
+        before = textwrap.dedent(self.model_code).strip().splitlines()
+        if isinstance(model, str):
+            *more, last = textwrap.dedent(model).strip().splitlines()
+            before, answer = before + more, f"{last}  # SOLUTION"
+        else:
+            answer = _dict_code(model)
         working = ["# BEGIN SOLUTION", *before, "# END SOLUTION"] if before else []
-        return "\n".join([*working, f"{variable} = {last}  # SOLUTION"])
+        if self.model_code:
+            working = ["# Write your code here.", *working, ""]
+        return "\n".join([*working, f"{variable} = {answer}"])
 
     def faults(self) -> Iterator[str]:
         """What an author must mend before this exercise can tell right from wrong."""

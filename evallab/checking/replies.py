@@ -37,6 +37,8 @@ def _reply(value: Value, given: Given, said: str, diagnosis: Diagnosis) -> Feedb
     if diagnosis.offered:
         text = f"{said} {_in_words(value, diagnosis)}"
         return incorrect(text, found=diagnosis.mistakes, certain=diagnosis.certain)
+    if value.advice:
+        return incorrect(f"{said} {value.advice}")
     if math.isnan(given.value):
         return incorrect(
             "This one does have a value. Python gives `nan` for 0 / 0, and for the root or the "

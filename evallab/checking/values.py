@@ -21,9 +21,9 @@ from evallab.working.steps import step_by_step
 
 @dataclass
 class Value:
-    """The right answer and the ways to miss it. docs/authoring.md describes the arguments.
+    """The right answer and the ways to get it wrong. docs/authoring.md describes the arguments.
 
-    `measured` and `by_steps` fill in the fields that come after `follows`.
+    `measured` and `by_steps` fill in the fields from `steps` to `explained`.
     """
 
     right: float
@@ -39,6 +39,7 @@ class Value:
     other_data: Sequence[tuple[Mistake, Mapping[str, Any]]] = ()
     names: Sequence[str] = ()
     explained: Callable[[], object] | None = None
+    advice: str = ""
 
     @cached_property
     def calculation(self) -> Calculation:

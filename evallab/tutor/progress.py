@@ -31,6 +31,8 @@ class Progress(Live, Panel):
         for entry in current_bank().exercises().values():
             if not entry.lesson.startswith("00"):  # the start page only shows how a check works
                 self._lessons[entry.lesson].append(entry)
+        for lesson, entries in self._lessons.items():
+            self._lessons[lesson] = self._in_the_notebook(lesson, entries)
         self._here = [
             lesson
             for lesson, entries in self._lessons.items()
@@ -38,6 +40,12 @@ class Progress(Live, Panel):
         ]
         self._news = ""
         self._read_record()
+
+    def _in_the_notebook(self, lesson: str, entries: list[Entry]) -> list[Entry]:
+        """A newer bank may have exercises that this student was never asked."""
+        path = self._root / "exercises" / f"{lesson}.ipynb"
+        stored = path.read_bytes() if path.is_file() else b""
+        return [entry for entry in entries if entry.id.encode("utf-8") in stored] or entries
 
     def _read_record(self) -> None:
         self._attempts = history().attempts()

@@ -18,7 +18,8 @@ class Reply(Live, Feedback):
     ) -> None:
         vars(self).update(vars(feedback))
         self._verdict = feedback
-        self._has_steps = isinstance(exercise, Number | Table)
+        values = exercise.values() if isinstance(exercise, Number | Table) else []
+        self._has_steps = any(value.steps or not value.advice for value in values)
         walk = f" `{helper.format('walk')}` works it through with you." * self._has_steps
         # Plain text has no folds.
         with_next_step(self, f"`{helper.format('hint')}` gives a hint.{walk}")

@@ -58,9 +58,10 @@ class Course:
         faulty = self.bank.errors()
         # Not exercises/, which may be the very folder that is being marked.
         for path in notebooks_in(root / "solutions"):
-            ids = [id for id, entry in self.entries.items() if entry.lesson == path.stem]
-            if path.stem in faulty:  # it must still be recognised, for `require_no_fault`
-                ids = [id for cell in read(path).cells for id in checked_ids(cell)]
+            # A newer bank may have exercises that this folder's notebooks never asked.
+            ids = [id for cell in read(path).cells for id in checked_ids(cell)]
+            if path.stem not in faulty:  # if it is, `require_no_fault` must still recognise it
+                ids = [x for x, e in self.entries.items() if e.lesson == path.stem and x in ids]
             if ids:
                 self.lessons[path.stem] = _lesson(path, ids)
         if not self.lessons:
