@@ -46,7 +46,7 @@ def test_range_and_direction_are_true(record):
     ],
 )
 def test_baselines_score_as_by_hand(metric, name, expected):
-    baseline = record_of(metric).baseline(ACTUAL, ["no", "yes"])
+    baseline = record_of(metric).baseline(ACTUAL, ["no", "yes"], None)
     known = baseline.predictions is None
     assert baseline.name == name
     assert (baseline.expected if known else metric(ACTUAL, baseline.predictions)) == expected

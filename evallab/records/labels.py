@@ -8,21 +8,21 @@ from evallab import baselines, metrics
 from evallab.metric_steps import methods
 from evallab.records import count_formulas
 from evallab.records.interval_recipes import FromCounts
-from evallab.records.metric import Baseline, Metric
+from evallab.records.metric import Baseline, Metric, Weights
 from evallab.working import matrices, per_class
 
 
-def _always_the_majority(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
-    predictions = baselines.majority(actual, len(actual))
+def _always_the_majority(actual: np.ndarray, classes: Sequence[str], weights: Weights) -> Baseline:
+    predictions = baselines.constant(np.bincount(actual, weights).argmax(), len(actual))
     return Baseline(f"always {classes[predictions[0]]!r}", predictions)
 
 
-def _always_positive(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
+def _always_positive(actual: np.ndarray, classes: Sequence[str], weights: Weights) -> Baseline:
     """We do not use "always negative": it has no precision, and any model beats its F1."""
     return Baseline(f"always {classes[1]!r}", baselines.constant(1, len(actual)))
 
 
-def _guessing_any_class(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
+def _guessing_any_class(actual: np.ndarray, classes: Sequence[str], weights: Weights) -> Baseline:
     """A constant answer would leave the other classes with no precision."""
     return Baseline("guessing", None, 1 / len(classes))
 
@@ -147,7 +147,7 @@ RECORDS = [
         highest=1,
         better="higher",
         is_share=True,
-        baseline=lambda actual, classes: Baseline("guessing", None, 0.0),
+        baseline=lambda actual, classes, weights: Baseline("guessing", None, 0.0),
         interval=FromCounts(count_formulas.mcc),
         method=methods.mcc,
         write_working=matrices.mcc,

@@ -20,6 +20,10 @@ class Baseline(NamedTuple):
     expected: float = math.nan
 
 
+Weights = np.ndarray | None
+FitBaseline = Callable[[np.ndarray, Sequence[str], Weights], Baseline]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Metric:
     """All that the library knows about one metric."""
@@ -34,10 +38,10 @@ class Metric:
     highest_for_two_classes: float | None = None  # if lower than with more columns of y_prob
     better: Literal["higher", "lower"]
     is_share: bool  # so people may also write it as a percentage
-    # Takes the actual values and the names of the classes, of which quantities have none. An
+    # Takes the actual values, the names of the classes (quantities have none) and any weights. An
     # actual class is given as its place among those names. Of two classes, 1 is the positive one.
-    baseline: Callable[[np.ndarray, Sequence[str]], Baseline]
-    macro_baseline: Callable[[np.ndarray, Sequence[str]], Baseline] | None = None  # of an average
+    baseline: FitBaseline
+    macro_baseline: FitBaseline | None = None  # of an average
     # With no recipe, the interval comes from resampling the rows, which is slower.
     interval: FromCounts | FromLosses | FromRanks | None = None
     # Takes the metric's options. With no steps, the checker can name no mistake in this metric.

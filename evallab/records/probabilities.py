@@ -10,12 +10,15 @@ from evallab import metrics
 from evallab.metric_steps import methods
 from evallab.metrics.probability import probability_of_truth, squared_misses
 from evallab.records.interval_recipes import CaseLosses, FromLosses
-from evallab.records.metric import Baseline, Metric
+from evallab.records.metric import Baseline, Metric, Weights
 from evallab.working import probabilities
 
 
-def _always_the_class_shares(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
-    shares = np.bincount(actual, minlength=len(classes)) / len(actual)
+def _always_the_class_shares(
+    actual: np.ndarray, classes: Sequence[str], weights: Weights
+) -> Baseline:
+    sizes = np.bincount(actual, weights, minlength=len(classes))
+    shares = sizes / sizes.sum()
     each_case = shares if len(classes) > 2 else shares[1]
     return Baseline("the class shares", np.broadcast_to(each_case, (len(actual), *each_case.shape)))
 

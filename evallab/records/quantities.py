@@ -10,20 +10,24 @@ from evallab import baselines, metrics
 from evallab.metric_steps import methods
 from evallab.metrics.inputs import number_pair
 from evallab.records.interval_recipes import CaseLosses, FromLosses
-from evallab.records.metric import Baseline, Metric
+from evallab.records.metric import Baseline, Metric, Weights
 from evallab.working import quantities
 
 
-def _always_the_median(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
-    return Baseline("always the median", baselines.median(actual, len(actual)))
+def _always_the_median(actual: np.ndarray, classes: Sequence[str], weights: Weights) -> Baseline:
+    median = np.quantile(actual, 0.5, weights=weights, method="inverted_cdf")
+    return Baseline("always the median", baselines.constant(median, len(actual)))
 
 
-def _always_the_mean(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
-    return Baseline("always the mean", baselines.mean(actual, len(actual)))
+def _always_the_mean(actual: np.ndarray, classes: Sequence[str], weights: Weights) -> Baseline:
+    mean = np.average(actual, weights=weights)
+    return Baseline("always the mean", baselines.constant(mean, len(actual)))
 
 
-def _always_the_mean_of_logs(actual: np.ndarray, classes: Sequence[str]) -> Baseline:
-    best = np.expm1(np.log1p(actual).mean())
+def _always_the_mean_of_logs(
+    actual: np.ndarray, classes: Sequence[str], weights: Weights
+) -> Baseline:
+    best = np.expm1(np.average(np.log1p(actual), weights=weights))
     return Baseline("the best constant", baselines.constant(best, len(actual)))
 
 
@@ -123,7 +127,7 @@ RECORDS = [
         highest=1,
         better="higher",
         is_share=True,
-        baseline=lambda actual, classes: Baseline("always the mean", None, 0.0),
+        baseline=lambda actual, classes, weights: Baseline("always the mean", None, 0.0),
         interval=FromLosses(_r2_losses),
         method=methods.r2,
         write_working=quantities.r2,

@@ -39,7 +39,7 @@ RECORDS = [
         highest=1,
         better="higher",
         is_share=True,
-        baseline=lambda actual, classes: Baseline("guessing", None, 0.5),
+        baseline=lambda actual, classes, weights: Baseline("guessing", None, 0.5),
         interval=FromRanks(_auc_influences, "DeLong's variance", treats_classes_alike=True),
         method=methods.roc_auc,
         write_working=rankings.roc_auc,
@@ -54,7 +54,12 @@ RECORDS = [
         highest=1,
         better="higher",
         is_share=True,
-        baseline=lambda actual, classes: Baseline("guessing", None, float(actual.mean())),
+        baseline=lambda actual, classes, weights: Baseline(
+            "guessing", None, float(np.average(actual, weights=weights))
+        ),
+        macro_baseline=lambda actual, classes, weights: Baseline(
+            "guessing", None, 1 / len(classes)
+        ),
         interval=FromRanks(_precision_influences, "delta method", treats_classes_alike=False),
         method=methods.average_precision,
         write_working=rankings.average_precision,

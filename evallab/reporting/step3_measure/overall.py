@@ -66,7 +66,7 @@ def record_for(function: Function) -> Metric:
 def measure_one(function: Function, cases: Cases, options: dict[str, Any]) -> Measure:
     record, average = record_for(function), options.get("average")
     make_baseline = (average and record.macro_baseline) or record.baseline
-    baseline = make_baseline(cases.actual, cases.classes)
+    baseline = make_baseline(cases.actual, cases.classes, cases.weights)
     expected = baseline.expected
     if baseline.predictions is not None:
         expected = function(cases.actual, baseline.predictions, **options)
@@ -88,7 +88,7 @@ def score(
 
 def gain(record: Metric, cases: Cases) -> Interval | None:
     """How much better the predictions are than the baseline's. Above 0 is good."""
-    baseline = record.baseline(cases.actual, cases.classes).predictions
+    baseline = record.baseline(cases.actual, cases.classes, cases.weights).predictions
     if cases.predicted is None or baseline is None:
         return None
     pair = (cases.predicted, baseline) if record.better == "higher" else (baseline, cases.predicted)
