@@ -13,13 +13,13 @@ class CaseLosses(NamedTuple):
     influences: np.ndarray  # one for each case, times the number of cases
     baseline_loss: float  # of a model that knows nothing, in the units of the score
     long_tailed: bool = False
-    few_misses: bool = False
+    unsure: np.ndarray | None = None  # for probabilities: was the model wrong or unsure here?
 
 
 class FromLosses(NamedTuple):
     """For a mean of one loss for each case, or its root, or the highest score minus such a loss."""
 
-    case_losses: Callable[..., CaseLosses]  # takes the score, then the metric's own arguments
+    case_losses: Callable[..., CaseLosses]  # takes the metric's value, then its arguments
     is_root: bool = False
 
 

@@ -23,19 +23,19 @@ def _always_the_class_shares(
     return Baseline("the class shares", np.broadcast_to(each_case, (len(actual), *each_case.shape)))
 
 
-def _log_losses(score: float, y_true: Any, y_prob: Any, **options: Any) -> CaseLosses:
+def _log_losses(
+    score: float, y_true: Any, y_prob: Any, sample_weight: Any = None, **options: Any
+) -> CaseLosses:
     given = probability_of_truth(y_true, y_prob, **options)
-    return CaseLosses(-np.log(given) - score, math.log(2), few_misses=_has_few_misses(given))
+    return CaseLosses(-np.log(given) - score, math.log(2), unsure=given <= 0.5)
 
 
-def _brier_losses(score: float, y_true: Any, y_prob: Any, **options: Any) -> CaseLosses:
+def _brier_losses(
+    score: float, y_true: Any, y_prob: Any, sample_weight: Any = None, **options: Any
+) -> CaseLosses:
     given = probability_of_truth(y_true, y_prob, **options)
     losses = squared_misses(y_true, y_prob, **options)
-    return CaseLosses(losses - score, 1, few_misses=_has_few_misses(given))
-
-
-def _has_few_misses(given_to_truth: np.ndarray) -> bool:
-    return bool(np.count_nonzero(given_to_truth <= 0.5) < 10)
+    return CaseLosses(losses - score, 1, unsure=given <= 0.5)
 
 
 RECORDS = [

@@ -31,34 +31,36 @@ def _always_the_mean_of_logs(
     return Baseline("the best constant", baselines.constant(best, len(actual)))
 
 
-def _mae_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+def _mae_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
     errors, baseline_loss = actual - predicted, float(np.abs(actual - actual.mean()).mean())
     return CaseLosses(np.abs(errors) - score, baseline_loss, _has_long_tails(errors))
 
 
-def _mse_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+def _mse_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
     errors = actual - predicted
     return CaseLosses(errors**2 - score, float(actual.var()), _has_long_tails(errors))
 
 
-def _rmse_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+def _rmse_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
     squared = _mse_losses(score**2, y_true, y_pred)
     influences = squared.influences / (2 * score or 1)  # the slope of the square root
     return CaseLosses(influences, math.sqrt(squared.baseline_loss), squared.long_tailed)
 
 
-def _rmsle_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+def _rmsle_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
     return _rmse_losses(score, np.log1p(actual), np.log1p(predicted))
 
 
-def _r2_losses(score: float, y_true: Any, y_pred: Any) -> CaseLosses:
+def _r2_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
     errors, unit = actual - predicted, np.ptp(actual)
-    total = ((actual - actual.mean()) / unit) ** 2
-    influences = ((1 - score) * total - (errors / unit) ** 2) / total.mean()
+    total = ((actual - np.average(actual, weights=sample_weight)) / unit) ** 2
+    influences = ((1 - score) * total - (errors / unit) ** 2) / np.average(
+        total, weights=sample_weight
+    )
     return CaseLosses(influences, 1, _has_long_tails(errors) or _has_long_tails(actual))
 
 

@@ -1,7 +1,6 @@
-"""What the methods share: the request that they answer, and the textbook formulas."""
+"""What the methods share: the form of their answer, and the textbook formulas."""
 
 import math
-from collections.abc import Callable
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -9,27 +8,6 @@ import numpy as np
 
 FEWEST_CASES = 30
 FEWEST_IN_A_CLASS = 20
-
-
-class IntervalRequest(NamedTuple):
-    """One model's score, or with two predictions, the first model's minus the second's."""
-
-    metric: Callable[..., Any]
-    y_true: Any
-    predictions: list[Any]
-    options: dict[str, Any]
-    scores: list[float]
-    level: float
-    resamples: int
-    seed: int
-
-    @property
-    def paired(self) -> bool:
-        return len(self.predictions) == 2
-
-    @property
-    def estimate(self) -> float:
-        return single_or_difference(self.scores)
 
 
 class Bounds(NamedTuple):
@@ -47,6 +25,13 @@ def single_or_difference(values: list[Any]) -> Any:
 def z_value(level: float) -> float:
     """How many standard errors an interval reaches each way: 1.96 at 95%."""
     return -NormalDist().inv_cdf((1 - level) / 2)
+
+
+def t_value(level: float, degrees_of_freedom: float) -> float:
+    """As `z_value`, but larger, because the standard error is itself an estimate."""
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(degrees_of_freedom, (1 - level) / 2))
 
 
 def wilson(share: float, cases: float, level: float) -> tuple[float, float]:
@@ -73,8 +58,10 @@ def central_range(draws: np.ndarray, level: float) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def few_cases_caution(count: int, fewest: int = FEWEST_CASES, which: str = "") -> str | None:
+def few_cases_caution(
+    count: int, fewest: int = FEWEST_CASES, which: str = "", noun: str = "case"
+) -> str | None:
     if count >= fewest:
         return None
-    cases = {0: "are no cases", 1: "is only 1 case"}.get(count, f"are only {count} cases")
+    cases = {0: f"are no {noun}s", 1: f"is only 1 {noun}"}.get(count, f"are only {count} {noun}s")
     return f"There {cases}{which}, so the score is very uncertain and the interval is rough."

@@ -9,7 +9,8 @@ from evallab.metrics.confusion import ConfusionMatrix, as_matrix, positions
 from evallab.metrics.inputs import as_labels
 from evallab.metrics.labels import Label
 from evallab.records.interval_recipes import CountFormula, FromCounts
-from evallab.uncertainty.bounds import IntervalRequest
+from evallab.uncertainty.design import Design
+from evallab.uncertainty.request import IntervalRequest
 
 
 class Cells(NamedTuple):
@@ -37,9 +38,21 @@ class Cells(NamedTuple):
         sums = [add_up(predicted, right), add_up(predicted, ~right), add_up(self.actual, ~right)]
         return np.array(sums, dtype=float).reshape(3, rows, self.classes)
 
+    def own_totals(self) -> list[np.ndarray]:
+        """For each model, TP, FP and FN of each class."""
+        return [self.totals(self.counts[np.newaxis], m)[:, 0] for m in range(len(self.predicted))]
+
+    def merged(self) -> "Cells":
+        """With each combination listed once."""
+        rows = [self.actual, *self.predicted]
+        shape = (self.classes,) * len(rows)
+        occupied, places = np.unique(np.ravel_multi_index(rows, shape), return_inverse=True)
+        actual, *predicted = np.unravel_index(occupied, shape)
+        return Cells(actual, np.array(predicted), np.bincount(places, self.counts), self.labels)
+
 
 def count_cells(request: IntervalRequest, recipe: FromCounts) -> tuple[Cells, list[CountFormula]]:
-    """The counts, and a formula for each model."""
+    """The counts, and a formula for each model. With groups or weights, each row is a cell."""
     y_true, options, formula = request.y_true, request.options, recipe.formula
     if isinstance(y_true, ConfusionMatrix):
         matrices = [as_matrix(y_true, None, options.get("pos_label"))]
@@ -48,18 +61,21 @@ def count_cells(request: IntervalRequest, recipe: FromCounts) -> tuple[Cells, li
         predictions = [as_labels(y_pred, "y_pred") for y_pred in request.predictions]
         if isinstance(formula, CountFormula):  # only right or wrong matters, so any labels do
             rows = [np.zeros(len(actual), int), *(actual != p for p in predictions)]
-            return _joint_cells(rows, (0, 1)), [formula] * len(predictions)
+            return _joint_cells(rows, (0, 1), request.design), [formula] * len(predictions)
         listed = options.get("labels") if options.get("average", "binary") == "binary" else None
+        shared = {"pos_label": options.get("pos_label")}
+        if request.design and request.design.weighted:
+            shared["sample_weight"] = request.design.weights
         matrices = [
-            metrics.confusion_matrix(actual, p, pos_label=options.get("pos_label"), labels=listed)
-            for p in predictions
+            metrics.confusion_matrix(actual, p, labels=listed, **shared) for p in predictions
         ]
     # A listed class may be missing from the data, and two models may predict different classes.
     extra = [] if options.get("labels") is None else as_labels(options["labels"], "labels").tolist()
     found = [label for matrix in matrices for label in matrix.labels]
     labels = tuple(dict.fromkeys(found + extra))
-    if request.paired:
-        cells = _joint_cells([positions(row, labels) for row in (actual, *predictions)], labels)
+    if request.paired or request.design:
+        rows = [positions(row, labels) for row in (actual, *predictions)]
+        cells = _joint_cells(rows, labels, request.design)
     else:
         counts = np.asarray(matrices[0])
         row, column = np.nonzero(counts)
@@ -70,7 +86,9 @@ def count_cells(request: IntervalRequest, recipe: FromCounts) -> tuple[Cells, li
     return cells, [formula(matrix, place, options) for matrix in matrices]
 
 
-def _joint_cells(rows: list[np.ndarray], labels: tuple[Label, ...]) -> Cells:
+def _joint_cells(rows: list[np.ndarray], labels: tuple[Label, ...], design: Design | None) -> Cells:
+    if design:
+        return Cells(rows[0], np.array(rows[1:], dtype=np.intp), design.weights, labels)
     shape = (len(labels),) * len(rows)
     occupied, counts = np.unique(np.ravel_multi_index(rows, shape), return_counts=True)
     actual, *predicted = np.unravel_index(occupied, shape)

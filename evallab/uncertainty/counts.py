@@ -1,6 +1,7 @@
 """Intervals for metrics of predicted labels, which depend only on the matrix's counts."""
 
 import math
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -9,7 +10,6 @@ from evallab.records.interval_recipes import CountFormula, FromCounts
 from evallab.uncertainty.bounds import (
     FEWEST_IN_A_CLASS,
     Bounds,
-    IntervalRequest,
     central_range,
     few_cases_caution,
     single_or_difference,
@@ -18,15 +18,21 @@ from evallab.uncertainty.bounds import (
     z_value,
 )
 from evallab.uncertainty.cells import Cells, count_cells
+from evallab.uncertainty.design import Design
+from evallab.uncertainty.request import IntervalRequest
 
 _MOST_ERROR_CELLS = 1000  # beyond this, resampling is slow and the normal curve fits well
+_VERY_MANY = 1e9
 _BATCH = 250_000  # numbers in one working array
 
 
 def from_counts(request: IntervalRequest, recipe: FromCounts) -> Bounds:
     cells, formulas = count_cells(request, recipe)
-    totals = [cells.totals(cells.counts[np.newaxis], model)[:, 0] for model in range(len(formulas))]
-    caution = _caution(cells, formulas, totals)
+    if request.design:
+        cells, caution = _as_plain_cases(cells, formulas, request.design, request.level)
+    else:
+        caution = _caution(cells, formulas)
+    totals = cells.own_totals()
     if not request.paired and formulas[0].share:
         hits, cases = formulas[0].share(*totals[0])
         low, high = wilson(hits / cases, cases, request.level) if cases else (0, 1)
@@ -37,6 +43,24 @@ def from_counts(request: IntervalRequest, recipe: FromCounts) -> Bounds:
         return Bounds(low, high, "jackknife of the counts", caution)
     low, high = _resample(request, _with_imagined_cases(cells), formulas)
     return Bounds(low, high, "Bayesian bootstrap of the counts", caution)
+
+
+def _as_plain_cases(
+    rows: Cells, formulas: list[CountFormula], design: Design, level: float
+) -> tuple[Cells, str | None]:
+    """The counts of independent, unweighted cases that would leave us just as uncertain."""
+    sizes = design.sizes(rows.actual, _named(rows, "of", formulas[0].needs_actual))
+    for predicted, formula in zip(rows.predicted, formulas, strict=True):
+        sizes += design.sizes(predicted, _named(rows, "predicted as", formula.needs_predicted))
+    cells = rows.merged()
+    # Among very many cases, one case fewer measures the formula's slope, whatever the weights are.
+    totals = [total * _VERY_MANY / cells.counts.sum() for total in cells.own_totals()]
+    with np.errstate(invalid="ignore"):  # MCC has no slope if a model always gives one answer
+        slopes = [np.nan_to_num(slope) for slope in _cell_influences(rows, formulas, totals)]
+    influences = np.round(single_or_difference(slopes) * _VERY_MANY, 5)  # without rounding noise
+    effect = design.effect(influences, sizes, level)
+    # Rounded, because a count of 0.999... gets other random draws than a count of 1.
+    return cells._replace(counts=np.round(cells.counts / effect, 9)), design.caution(sizes)
 
 
 def _with_imagined_cases(cells: Cells) -> Cells:
@@ -82,16 +106,23 @@ def _jackknife(
     request: IntervalRequest, cells: Cells, formulas: list[CountFormula], totals: list[np.ndarray]
 ) -> tuple[float, float]:
     """A case's influence is how much the score falls without it. The squares give the variance."""
+    influence = single_or_difference(_cell_influences(cells, formulas, totals))
+    centre = request.estimate + cells.counts @ influence  # this removes the bias
+    reach = z_value(request.level) * math.sqrt(cells.counts @ influence**2)
+    reach = max(reach, unseen_share(cells.counts.sum(), request.level))
+    return centre - reach, centre + reach
+
+
+def _cell_influences(
+    cells: Cells, formulas: list[CountFormula], totals: list[np.ndarray]
+) -> list[np.ndarray]:
+    """For each model, the influence of one case in each cell."""
     influences = []
     for predicted, formula, total in zip(cells.predicted, formulas, totals, strict=True):
         tp, fp, fn = _influences(formula, total)
         right = predicted == cells.actual
         influences.append(np.where(right, tp[predicted], fp[predicted] + fn[cells.actual]))
-    influence = single_or_difference(influences)
-    centre = request.estimate + cells.counts @ influence  # this removes the bias
-    reach = z_value(request.level) * math.sqrt(cells.counts @ influence**2)
-    reach = max(reach, unseen_share(cells.counts.sum(), request.level))
-    return centre - reach, centre + reach
+    return influences
 
 
 def _influences(formula: CountFormula, totals: np.ndarray) -> np.ndarray:
@@ -110,15 +141,19 @@ def _batches(rows: int, width: int) -> list[range]:
     return [range(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
-def _caution(cells: Cells, formulas: list[CountFormula], totals: list[np.ndarray]) -> str | None:
+def _named(cells: Cells, words: str, classes: Sequence[int]) -> dict[int, str]:
+    return {i: f" {words} class {cells.labels[i]!r:.60}" for i in classes}
+
+
+def _caution(cells: Cells, formulas: list[CountFormula]) -> str | None:
     sizes = [
-        (int(tp[i] + other[i]), f" {words} class {cells.labels[i]!r:.60}")
-        for formula, (tp, fp, fn) in zip(formulas, totals, strict=True)
+        (int(tp[i] + other[i]), which)
+        for formula, (tp, fp, fn) in zip(formulas, cells.own_totals(), strict=True)
         for other, words, classes in [
             (fn, "of", formula.needs_actual),
             (fp, "predicted as", formula.needs_predicted),
         ]
-        for i in classes
+        for i, which in _named(cells, words, classes).items()
     ]
     count, which = min(sizes, key=lambda size: size[0], default=(FEWEST_IN_A_CLASS, ""))
     rare_class = few_cases_caution(count, FEWEST_IN_A_CLASS, which)

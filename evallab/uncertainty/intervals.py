@@ -12,14 +12,16 @@ from numpy.typing import ArrayLike
 
 from evallab import metrics
 from evallab.metrics.confusion import ConfusionMatrix
-from evallab.metrics.inputs import as_array, require_same_rows
+from evallab.metrics.inputs import as_array, as_numbers, require_same_rows
 from evallab.metrics.undefined import UndefinedMetricWarning, quietly
 from evallab.records import Metric, record_of
 from evallab.records.interval_recipes import FromCounts, FromLosses, FromRanks
-from evallab.uncertainty.bounds import Bounds, IntervalRequest
+from evallab.uncertainty.bounds import Bounds
 from evallab.uncertainty.counts import from_counts
+from evallab.uncertainty.design import design_of
 from evallab.uncertainty.losses import from_losses
 from evallab.uncertainty.ranks import from_ranks
+from evallab.uncertainty.request import IntervalRequest
 from evallab.uncertainty.result import Interval, RoughIntervalWarning, warn_once
 from evallab.uncertainty.rows import from_rows
 
@@ -29,19 +31,22 @@ def interval(
     y_true: ArrayLike | ConfusionMatrix,
     y_pred: ArrayLike | None = None,
     *,
+    groups: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
     level: float = 0.95,
     resamples: int = 2000,
     seed: int = 0,
     **metric_options: Any,
 ) -> Interval:
-    """A score, and the range in which its value on all such cases plausibly lies.
+    """A metric's value, and the range in which its value on all such cases plausibly lies.
 
-    The cases must be independent, and new to the model. `resamples` and `seed` matter only
-    where the result's `method` is a bootstrap.
+    The cases must be new to the model. They must also be independent, unless `groups` gives the
+    same id to rows that belong together. `sample_weight` says how much each row counts, but a row
+    is still one observation. `resamples` and `seed` matter only where the result's `method` is a
+    bootstrap.
     """
-    return _find_interval(
-        IntervalRequest(metric, y_true, [y_pred], metric_options, [], level, resamples, seed)
-    )
+    request = IntervalRequest(metric, y_true, [y_pred], metric_options, [], level, resamples, seed)
+    return _find_interval(request, groups, sample_weight)
 
 
 def compare(
@@ -50,12 +55,14 @@ def compare(
     pred_a: ArrayLike,
     pred_b: ArrayLike,
     *,
+    groups: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
     level: float = 0.95,
     resamples: int = 2000,
     seed: int = 0,
     **metric_options: Any,
 ) -> Interval:
-    """Model A's score minus model B's on the same cases, with an interval for that difference."""
+    """Model A's value minus model B's on the same cases, with an interval for that difference."""
     if any(isinstance(given, ConfusionMatrix) for given in (y_true, pred_a, pred_b)):
         raise ValueError(
             "compare needs to know on which cases the models disagree, and a confusion matrix "
@@ -63,27 +70,32 @@ def compare(
         )
     _matching_arrays(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
     predictions = [pred_a, pred_b]
-    return _find_interval(
-        IntervalRequest(metric, y_true, predictions, metric_options, [], level, resamples, seed)
+    request = IntervalRequest(
+        metric, y_true, predictions, metric_options, [], level, resamples, seed
     )
+    return _find_interval(request, groups, sample_weight)
 
 
-def _find_interval(request: IntervalRequest) -> Interval:
+def _find_interval(request: IntervalRequest, groups: Any, sample_weight: Any) -> Interval:
     _check_settings(request.level, request.resamples, request.seed)
     metric, options = request.metric, request.options
+    if sample_weight is not None:
+        options = options | {"sample_weight": sample_weight}
     if isinstance(metric, partial) and not metric.args:
         options, metric = metric.keywords | options, metric.func
     request = request._replace(metric=metric, options=options, level=float(request.level))
     record = record_of(metric)
     _check_metric(request, record)
     name = record.name if record else _own_name(metric)
+    request = _with_design(request, groups, name)
     with quietly() as caught:
-        scores = [_score(request, model, record, name) for model in range(len(request.predictions))]
-    request = request._replace(scores=scores)
+        values = [_value(request, model, record, name) for model in range(len(request.predictions))]
+    request = request._replace(values=values)
     estimate = request.estimate
     category: type[Warning]
     if math.isfinite(estimate):
         low, high, method, caution = _bounds(request, record)
+        method = request.design.describe(method) if request.design else method
         lowest, highest = _range(record, request)
         low, high = min(max(low, lowest), estimate), max(min(high, highest), estimate)
         category = RoughIntervalWarning
@@ -98,6 +110,37 @@ def _find_interval(request: IntervalRequest) -> Interval:
     return Interval(
         estimate, float(low), float(high), request.level, method, caution, name, request.paired
     )
+
+
+def _with_design(request: IntervalRequest, groups: Any, name: str) -> IntervalRequest:
+    options = dict(request.options)
+    given = {"groups": groups, "sample_weight": options.pop("sample_weight", None)}
+    given = {key: values for key, values in given.items() if values is not None}
+    if not given:
+        return request._replace(options=options)
+    if isinstance(request.y_true, ConfusionMatrix):
+        raise ValueError(
+            f"{next(iter(given))} needs the cases, and a confusion matrix has only their counts. "
+            "Pass y_true and y_pred."
+        )
+    rows = len(_matching_arrays(y_true=request.y_true, **given)[0])
+    for y_pred in request.predictions:  # its index must match too
+        _matching_arrays(y_pred=y_pred, **given)
+    if "sample_weight" in given:
+        _require_weights_option(request.metric, name)
+        options["sample_weight"] = as_numbers(given["sample_weight"], "sample_weight")
+    design = design_of(groups, options.get("sample_weight"), rows)
+    return request._replace(options=options, design=design)
+
+
+def _require_weights_option(metric: Callable[..., Any], name: str) -> None:
+    try:
+        inspect.signature(metric).bind_partial(sample_weight=None)
+    except TypeError:
+        raise ValueError(
+            f"{name} does not take sample_weight, so it cannot use the weights. Give your function "
+            "a sample_weight argument, or leave the weights out."
+        ) from None
 
 
 def _bounds(request: IntervalRequest, record: Metric | None) -> Bounds:
@@ -136,8 +179,6 @@ def _check_metric(request: IntervalRequest, record: Metric | None) -> None:
             "average=None gives a score for each class, but an interval is for one score. Use "
             "average='macro', or for one class, average='macro' with labels=[that_class]."
         )
-    if "sample_weight" in options:
-        raise ValueError("sample_weight is not supported: every case counts once. Leave it out.")
     counts_are_enough = record and isinstance(record.interval, FromCounts)
     if isinstance(request.y_true, ConfusionMatrix) and not counts_are_enough:
         raise ValueError(f"{name} needs the cases, not a confusion matrix. Pass y_true and y_pred.")
@@ -146,7 +187,8 @@ def _check_metric(request: IntervalRequest, record: Metric | None) -> None:
             raise _not_one_number(name)
         return
     parameters = list(inspect.signature(metric).parameters.values())[2:]
-    known = ["level", "resamples", "seed", *(parameter.name for parameter in parameters)]
+    ours = ["groups", "sample_weight", "level", "resamples", "seed"]
+    known = dict.fromkeys([*ours, *(parameter.name for parameter in parameters)])
     if unknown := [option for option in options if option not in known]:
         raise ValueError(f"{name} has no option {unknown[0]!r}. Choose from {', '.join(known)}.")
     required = [parameter.name for parameter in parameters if parameter.default is parameter.empty]
@@ -159,19 +201,19 @@ def _own_name(function: Callable[..., Any]) -> str:
     return "Score" if name.startswith("<") else name
 
 
-def _score(request: IntervalRequest, model: int, record: Metric | None, name: str) -> float:
+def _value(request: IntervalRequest, model: int, record: Metric | None, name: str) -> float:
     y_true, y_pred = request.y_true, request.predictions[model]
     if record is None or record.interval is None:  # it gets arrays, as it will for each resample
         y_true, y_pred = _matching_arrays(y_true=y_true, y_pred=y_pred)
     try:
-        score = request.metric(y_true, y_pred, **request.options)
+        value = request.metric(y_true, y_pred, **request.options)
     except ValueError as error:
         if not request.paired:
             raise
         raise ValueError(f"While scoring pred_{'ab'[model]}: {error}") from None
-    if not isinstance(score, Real):
+    if not isinstance(value, Real):
         raise _not_one_number(name)
-    return float(score)
+    return float(value)
 
 
 def _matching_arrays(**arguments: Any) -> list[np.ndarray]:

@@ -8,17 +8,19 @@ from evallab.records import Metric
 from evallab.records.interval_recipes import FromLosses
 from evallab.uncertainty.bounds import (
     Bounds,
-    IntervalRequest,
     few_cases_caution,
     single_or_difference,
+    t_value,
     unseen_share,
 )
+from evallab.uncertainty.design import Design
+from evallab.uncertainty.request import IntervalRequest
 
 _HEAVY_TAILS = (
     "A few very large errors dominate (heavy tails). Larger ones may be missing from this "
     "sample, so the interval may be too narrow."
 )
-_FEW_MISSES = (
+_FEW_ERRORS = (
     "The model was wrong or unsure on fewer than 10 cases. The score depends on rare mistakes "
     "that this sample may have missed, so the interval may be too narrow."
 )
@@ -31,17 +33,22 @@ _ROUNDING = 1e-9
 
 def from_losses(request: IntervalRequest, recipe: FromLosses, record: Metric) -> Bounds:
     models = [
-        recipe.case_losses(score, request.y_true, y_pred, **request.options)
-        for score, y_pred in zip(request.scores, request.predictions, strict=True)
+        recipe.case_losses(value, request.y_true, y_pred, **request.options)
+        for value, y_pred in zip(request.values, request.predictions, strict=True)
     ]
     influences = single_or_difference([model.influences for model in models])
+    design = request.design
+    if design:  # from here on, each unit is one case
+        influences = design.add_up(influences / len(influences))
+        influences *= len(influences)
     n, largest = len(influences), float(np.abs(influences).max())
+    even_cases = design.whole_size().even_units if design else n
     is_loss = record.better == "lower"  # R² is not: it is 1 minus a loss
-    losses = [score if is_loss else record.highest - score for score in request.scores]
+    losses = [value if is_loss else record.highest - value for value in request.values]
     if largest <= _ROUNDING * max(losses) or max(losses) == 0:
         # How far the score would move if a kind of case that we have not seen had this much loss.
         loss = max(models[0].baseline_loss, *losses) or 1
-        share = unseen_share(n, request.level)
+        share = unseen_share(even_cases, request.level)
         reach = loss * (math.sqrt(share) if recipe.is_root else share)
         low, high = request.estimate - reach, request.estimate + reach
         return Bounds(low, high, "allowance for unseen cases", _NO_SPREAD)
@@ -51,10 +58,10 @@ def from_losses(request: IntervalRequest, recipe: FromLosses, record: Metric) ->
     # About this many cases make the variance. The fewer they are, the less sure the standard
     # error is, and the larger t becomes.
     effective_cases = squares.sum() ** 2 / np.sum(squares**2)
-    reach = error * _t_value(request.level, min(n - 1, 2 * effective_cases))
-    caution = few_cases_caution(n)
-    if any(model.few_misses for model in models):
-        caution = caution or _FEW_MISSES
+    reach = error * t_value(request.level, min(max(even_cases - 1, 1), 2 * effective_cases))
+    caution = design.caution() if design else few_cases_caution(n)
+    if any(_are_few(model.unsure, design) for model in models):
+        caution = caution or _FEW_ERRORS
     one_case_dominates = squares.sum() < 2
     if one_case_dominates or (effective_cases < 50 and any(model.long_tailed for model in models)):
         caution = caution or _HEAVY_TAILS
@@ -68,7 +75,8 @@ def from_losses(request: IntervalRequest, recipe: FromLosses, record: Metric) ->
     return Bounds(low, high, "t interval on a log scale", caution)
 
 
-def _t_value(level: float, degrees_of_freedom: float) -> float:
-    from scipy.special import stdtrit
-
-    return -float(stdtrit(degrees_of_freedom, (1 - level) / 2))
+def _are_few(chosen: np.ndarray | None, design: Design | None) -> bool:
+    if chosen is None:
+        return False
+    units = design.sizes(chosen.astype(int), {1: ""})[0].units if design else chosen.sum()
+    return bool(units < 10)

@@ -4,33 +4,40 @@ import math
 
 import numpy as np
 
-from evallab.metrics.curves import sweep
 from evallab.metrics.labels import scored_cases
 from evallab.records.interval_recipes import FromRanks
 from evallab.uncertainty.bounds import (
     FEWEST_IN_A_CLASS,
     Bounds,
-    IntervalRequest,
     few_cases_caution,
     single_or_difference,
     wilson,
     z_value,
 )
+from evallab.uncertainty.request import IntervalRequest
 
 _UNSEEN_WEIGHT = 0.25  # the weight of a badly ranked case that the sample happened to miss
 
 
 def from_ranks(request: IntervalRequest, recipe: FromRanks) -> Bounds:
-    influences = []
+    design, models = request.design, []
     for y_score in request.predictions:
         positive, scores = scored_cases(request.y_true, y_score, request.options.get("pos_label"))
-        influences.append(_influences(positive, scores, recipe, in_row_order=request.paired))
-    variance = float(np.sum(single_or_difference(influences) ** 2))
-    positives = int(np.count_nonzero(positive))
-    rarer, which = min((positives, "positive"), (len(positive) - positives, "negative"))
-    cases = rarer if recipe.treats_classes_alike else positives
-    caution = few_cases_caution(rarer, FEWEST_IN_A_CLASS, f" of the {which} class")
-    caution = caution or _extreme_score_caution(request.scores, cases, recipe)
+        weights = design.weights if design else np.ones(len(scores))
+        models.append(_influences(positive, scores, weights, recipe))
+    influences = single_or_difference(models)
+    names = {1: " of the positive class", 0: " of the negative class"}
+    totals = np.bincount(positive, weights, minlength=2)
+    needed = slice(None if recipe.treats_classes_alike else 1)
+    variance, cases = float(weights @ influences**2), min(totals[list(names)][needed])
+    if design:
+        sizes = design.sizes(positive.astype(int), names)
+        effect = design.effect(influences, sizes[needed], request.level)
+        variance, cases, caution = variance * effect, cases / effect, design.caution(sizes)
+    else:
+        rarest = min(names, key=lambda i: (totals[i], i))
+        caution = few_cases_caution(int(totals[rarest]), FEWEST_IN_A_CLASS, names[rarest])
+    caution = caution or _extreme_score_caution(request.values, cases, recipe)
     method, score = recipe.method, request.estimate
     if request.paired:
         reach = z_value(request.level) * math.sqrt(max(variance, _UNSEEN_WEIGHT / cases**2))
@@ -43,21 +50,17 @@ def from_ranks(request: IntervalRequest, recipe: FromRanks) -> Bounds:
 
 
 def _influences(
-    positive: np.ndarray, scores: np.ndarray, recipe: FromRanks, in_row_order: bool
+    positive: np.ndarray, scores: np.ndarray, weights: np.ndarray, recipe: FromRanks
 ) -> np.ndarray:
-    tp, fp = (counts[1:] for counts in sweep(positive, scores)[:2])
-    at_thresholds = recipe.influences(tp, fp)
-    influences = np.empty(len(scores))
-    each_class = zip((positive, ~positive), (tp, fp), at_thresholds, strict=True)
-    for members, reached, influence in each_class:
-        rows = np.flatnonzero(members)
-        if in_row_order:  # the slow step, needed only to pair two models' cases
-            rows = rows[np.argsort(scores[rows])[::-1]]
-        influences[rows] = influence.repeat(np.diff(reached, prepend=0))
-    return influences
+    """The influence that each case would have with weight 1."""
+    # Cases of no weight go to the bottom, so that some weight lies above every threshold.
+    ranks = np.unique(np.where(weights > 0, -scores, np.inf), return_inverse=True)[1]
+    tp, fp = (np.bincount(ranks, weights * members).cumsum() for members in (positive, ~positive))
+    if_positive, if_negative = recipe.influences(tp, fp)
+    return np.where(positive, if_positive[ranks], if_negative[ranks])
 
 
-def _extreme_score_caution(scores: list[float], cases: int, recipe: FromRanks) -> str | None:
+def _extreme_score_caution(scores: list[float], cases: float, recipe: FromRanks) -> str | None:
     gap, end = min((1 - max(scores), 1), (min(scores) if recipe.treats_classes_alike else 1, 0))
     if gap * cases < (10 if gap < 0.03 else 1):
         return (

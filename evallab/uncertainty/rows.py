@@ -1,7 +1,7 @@
 """The plain bootstrap, for a metric that we know nothing about."""
 
 import math
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,25 +10,33 @@ from evallab.metrics.undefined import quietly
 from evallab.uncertainty.bounds import (
     FEWEST_IN_A_CLASS,
     Bounds,
-    IntervalRequest,
     central_range,
     few_cases_caution,
     single_or_difference,
 )
+from evallab.uncertainty.design import Design
+from evallab.uncertainty.request import IntervalRequest
 
-_METHOD = "bootstrap of the rows"
+_PATIENCE = 2  # seconds before a progress bar appears
 
 
 def from_rows(request: IntervalRequest) -> Bounds:
+    from tqdm.auto import tqdm
+
+    design = request.design
+    method = "bootstrap" if design and design.grouped else "bootstrap of the rows"
     arrays = [as_array(request.y_true, "y_true")]
     arrays += [as_array(y_pred, "y_pred") for y_pred in request.predictions]
-    n = len(arrays[0])
-    # Sorting first means that the order in which the rows came cannot change the result.
-    order = np.lexsort([_sortable(column) for a in arrays for column in a.reshape(n, -1).T])
-    random = np.random.default_rng(request.seed)
+    samples = tqdm(
+        _resamples(request, arrays),
+        "Resampling",
+        request.resamples,
+        leave=False,
+        delay=_PATIENCE,
+        disable=None,
+    )
     with quietly():
-        samples = (order[random.integers(n, size=n)] for _ in range(request.resamples))
-        draws = np.array([_score(request, [array[rows] for array in arrays]) for rows in samples])
+        draws = np.array([_value(request, arrays, rows) for rows in samples])
     usable = draws[np.isfinite(draws)]
     low, high = central_range(usable, request.level) if len(usable) >= len(draws) / 2 else (0, 0)
     if low == high:
@@ -36,32 +44,58 @@ def from_rows(request: IntervalRequest) -> Bounds:
             "The resamples all give the same score, or most give none, so a bootstrap cannot tell "
             "how uncertain it is. Use more cases, or one of evallab's own metrics."
         )
-        return Bounds(-math.inf, math.inf, _METHOD, caution)
+        return Bounds(-math.inf, math.inf, method, caution)
     if len(usable) < len(draws):
         caution = (
             f"The metric had no finite value on {len(draws) - len(usable)} of {len(draws)} "
             "resamples. The interval leaves those out, so it may be too narrow."
         )
-        return Bounds(low, high, _METHOD, caution)
-    return Bounds(low, high, _METHOD, few_cases_caution(n) or _rare_class_caution(arrays[0]))
+        return Bounds(low, high, method, caution)
+    return Bounds(low, high, method, _caution(arrays[0], design))
+
+
+def _resamples(request: IntervalRequest, arrays: list[np.ndarray]) -> Iterator[np.ndarray]:
+    """The rows of each resample. A group is drawn whole, or not at all."""
+    design, n = request.design, len(arrays[0])
+    # Sorting first means that the order in which the rows came cannot change the result.
+    keys = [_sortable(column) for a in arrays for column in a.reshape(n, -1).T]
+    order = np.lexsort([design.weights, *keys] if design else keys)
+    if design:
+        order = order[design.weights[order] > 0]
+    random = np.random.default_rng(request.seed)
+    if design and design.grouped:
+        ids, groups = np.unique(design.units[order], return_inverse=True)
+        for _ in range(request.resamples):
+            times_drawn = np.bincount(random.integers(len(ids), size=len(ids)), minlength=len(ids))
+            yield order.repeat(times_drawn[groups])
+    else:
+        for _ in range(request.resamples):
+            yield order[random.integers(len(order), size=len(order))]
 
 
 def _sortable(column: np.ndarray) -> np.ndarray:
     return column.astype(str) if column.dtype == object else column
 
 
-def _score(request: IntervalRequest, sample: list[Any]) -> float:
-    actual, *predictions = sample
+def _value(request: IntervalRequest, arrays: list[np.ndarray], rows: np.ndarray) -> float:
+    actual, *predictions = (array[rows] for array in arrays)
+    options = dict(request.options)
+    if "sample_weight" in options:
+        options["sample_weight"] = options["sample_weight"][rows]
     try:
         return single_or_difference(
-            [float(request.metric(actual, p, **request.options)) for p in predictions]
+            [float(request.metric(actual, p, **options)) for p in predictions]
         )
     except (ValueError, ZeroDivisionError):  # such as a resample that lacks a class
         return math.nan
 
 
-def _rare_class_caution(actual: np.ndarray) -> str | None:
-    sizes = np.unique(_sortable(actual), return_counts=True)[1]
-    if len(sizes) != 2:  # with more values than two, these may be quantities
-        return None
-    return few_cases_caution(int(sizes.min()), FEWEST_IN_A_CLASS, " of the rarer class")
+def _caution(actual: np.ndarray, design: Design | None) -> str | None:
+    _, classes, sizes = np.unique(_sortable(actual), return_inverse=True, return_counts=True)
+    has_classes = len(sizes) == 2  # more values may be quantities
+    rarer, which = int(sizes.argmin()), " of the rarer class"
+    if design:
+        names = {rarer: which} if has_classes and actual.ndim == 1 else {}
+        return design.caution(design.sizes(classes, names))
+    rare_class = few_cases_caution(sizes[rarer], FEWEST_IN_A_CLASS, which) if has_classes else None
+    return few_cases_caution(len(actual)) or rare_class

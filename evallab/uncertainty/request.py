@@ -1,0 +1,29 @@
+"""The question that every method answers."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from evallab.uncertainty.bounds import single_or_difference
+from evallab.uncertainty.design import Design
+
+
+class IntervalRequest(NamedTuple):
+    """One model's value, or with two predictions, the first model's minus the second's."""
+
+    metric: Callable[..., Any]
+    y_true: Any
+    predictions: list[Any]
+    options: dict[str, Any]  # the metric's own, with sample_weight if there are weights
+    values: list[float]
+    level: float
+    resamples: int
+    seed: int
+    design: Design | None = None  # None if every row stands alone and counts the same
+
+    @property
+    def paired(self) -> bool:
+        return len(self.predictions) == 2
+
+    @property
+    def estimate(self) -> float:
+        return single_or_difference(self.values)

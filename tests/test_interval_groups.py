@@ -1,0 +1,184 @@
+"""Intervals for rows that belong together or count unequally."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from test_uncertainty import ends, every_metric, labels, quantities, scores, seeded
+
+import evallab as ev
+
+pytestmark = pytest.mark.filterwarnings(
+    "error::RuntimeWarning", "ignore::evallab.uncertainty.RoughIntervalWarning"
+)
+
+
+def width(result):
+    return result.high - result.low
+
+
+def own_mae(y_true, y_pred, sample_weight=None):
+    return np.average(np.abs(y_true - y_pred), weights=sample_weight)
+
+
+def both(metric, rows, **options):
+    return ev.interval(metric, *rows[:2], **options), ev.compare(metric, *rows, **options)
+
+
+def assert_as_wide_as_a_bootstrap(metric, rows, ids, options, weights=None):
+    random, draws, groups = seeded(5), [], ids.max() + 1
+    for _ in range(300):
+        times = np.bincount(random.integers(groups, size=groups), minlength=groups)
+        drawn = np.arange(len(ids)).repeat(times[ids])
+        weighted = {} if weights is None else {"sample_weight": weights[drawn]}
+        draws.append([metric(rows[0][drawn], p[drawn], **options, **weighted) for p in rows[1:]])
+    spreads = np.std(draws, axis=0)[0], np.diff(draws).std()
+    results = both(metric, rows, groups=ids, sample_weight=weights, **options)
+    for result, spread in zip(results, spreads, strict=True):
+        assert width(result) == pytest.approx(2 * 1.96 * spread, rel=0.2)
+
+
+@every_metric
+def test_ten_copies_give_the_interval_of_the_distinct_cases(metric, source, options):
+    rows, ids = source(seeded(), 40), seeded().permutation(400) % 40
+    copies = both(metric, [column[ids] for column in rows], groups=ids, **options)
+    for grouped, distinct in zip(copies, both(metric, rows, **options), strict=True):
+        assert ends(grouped) == pytest.approx(ends(distinct), abs=1e-3)
+        assert grouped.method.endswith("with 40 whole groups as the independent units")
+
+
+@every_metric
+def test_unequal_groups_agree_with_resampling_whole_groups(metric, source, options):
+    random = seeded()
+    ids = np.arange(400).repeat(random.geometric(0.2, 400))
+    # Seven rows in ten are copies of their group's typical row.
+    chosen = np.where(random.random(len(ids)) < 0.7, ids, 400 + np.arange(len(ids)))
+    rows = [column[chosen] for column in source(random, 400 + len(ids))]
+    assert_as_wide_as_a_bootstrap(metric, rows, ids, options)
+
+
+@pytest.mark.parametrize("metric", [ev.mae, own_mae])
+def test_repeated_cross_validation_is_as_uncertain_as_its_cases(metric):
+    random, ids = seeded(), np.tile(np.arange(60), 10)
+    actual = random.normal(50, 10, 60)[ids]
+    predicted = actual + random.normal(0, 5, 60)[ids] + random.normal(0, 0.5, 600)
+    of_each_case = np.abs(actual - predicted).reshape(10, 60).mean(axis=0)
+    expected = stats.ttest_1samp(of_each_case, 0).confidence_interval()
+    result = ev.interval(metric, actual, predicted, groups=ids)
+    assert ends(result) == pytest.approx(tuple(expected), abs=0.12)
+    assert width(result) > 2.8 * width(ev.interval(metric, actual, predicted))
+
+
+@pytest.mark.parametrize("metric", [ev.accuracy, ev.mcc, ev.roc_auc, ev.mae])
+def test_groups_of_unrelated_rows_cost_little(metric):
+    rows = {ev.roc_auc: scores, ev.mae: quantities}.get(metric, labels)(seeded(), 20_000)
+    grouped = both(metric, rows, groups=np.arange(20_000) % 200)
+    for result, plain in zip(grouped, both(metric, rows), strict=True):
+        assert width(result) == pytest.approx(width(plain), rel=0.15)
+
+
+@pytest.mark.parametrize("metric", [ev.f1, ev.mcc, ev.roc_auc, ev.mae, own_mae])
+def test_ids_that_all_differ_change_nothing(metric):
+    rows = [column.astype(int) for column in labels(seeded(), 50)]
+    assert both(metric, rows, groups=seeded().permutation(50)) == both(metric, rows)
+
+
+@pytest.mark.parametrize("metric", [ev.mae, own_mae])
+def test_the_form_of_the_ids_and_the_order_of_the_rows_do_not_matter(metric):
+    (actual, a, _), ids = quantities(seeded(), 90), np.arange(90) % 30
+    run = partial(ev.interval, metric, resamples=100)
+    expected = run(actual, a, groups=ids)
+    text = [f"patient {i:02}" for i in ids]
+    for form in [
+        text,
+        np.array(text),
+        pd.Series(text),
+        pd.Series(text, dtype="category"),
+        pd.DataFrame({"id": text}),
+        pd.Series(ids, dtype="Int64"),
+        pd.Series(pd.to_datetime(ids, unit="D")),
+        ids / 2 - 3,
+        ids + 2**60,
+    ]:
+        assert run(actual, a, groups=form) == expected
+    assert ends(run(actual[::-1], a[::-1], groups=ids[::-1])) == pytest.approx(ends(expected))
+
+
+@pytest.mark.parametrize(
+    "metric", [ev.accuracy, ev.recall, ev.mcc, ev.roc_auc, ev.average_precision, ev.mae, ev.brier]
+)
+def test_a_perfect_result_is_as_uncertain_as_the_number_of_groups_allows(metric):
+    ids = np.arange(1000) % 10
+    result = ev.interval(metric, ids % 2, ids % 2, groups=ids)
+    assert ends(result) == pytest.approx(ends(ev.interval(metric, [0, 1] * 5, [0, 1] * 5)))
+    assert width(result) > 0.1
+
+
+@every_metric
+@pytest.mark.filterwarnings("ignore::evallab.UndefinedMetricWarning")
+def test_two_or_three_groups_give_an_interval_and_a_caution(metric, source, options):
+    random = seeded()
+    for ids in ([0, 0, 1], [0, 1, 1, 2, 2, 2], [0] * 40 + [1]):
+        for result in both(metric, source(random, len(ids)), groups=ids, resamples=100, **options):
+            assert result.caution
+            assert math.isnan(result.estimate) or result.low < result.high
+
+
+@pytest.mark.parametrize(
+    ("metric", "ids", "words"),
+    [
+        *[
+            (metric, np.arange(600) % 12, "only 12 groups,")
+            for metric in (ev.accuracy, ev.roc_auc, ev.mae, own_mae)
+        ],
+        (ev.recall, np.arange(600) // 10, "only 6 groups with cases of class 1"),
+        (ev.roc_auc, np.arange(600) // 10, "only 6 groups with cases of the positive class"),
+        (own_mae, np.arange(600) // 10, "only 6 groups with cases of the rarer class"),
+        # 600² / (300² + 300) is 3.99.
+        (ev.mae, np.minimum(np.arange(600), 300), "301 groups differ so much in size.* about 4,"),
+    ],
+)
+def test_cautions_count_groups(metric, ids, words):
+    actual = (np.arange(600) < 60).astype(int)
+    predicted = actual ^ (seeded().random(600) < 0.2)
+    with pytest.warns(UserWarning, match=words):
+        ev.interval(metric, actual, predicted, groups=ids, resamples=100)
+
+
+def test_copies_of_a_few_unsure_cases_are_still_few():
+    actual, ids = np.arange(100) % 2, np.arange(1000) % 100
+    given = np.where(np.arange(100) < 5, 0.4, 0.9)
+    y_prob = np.where(actual, given, 1 - given)
+    assert "fewer than 10" in ev.interval(ev.brier, actual[ids], y_prob[ids], groups=ids).caution
+
+
+@pytest.mark.parametrize(
+    ("ids", "words"),
+    [
+        *[([1, 1, gap, 2], "missing id at position 2") for gap in (None, math.nan, pd.NA)],
+        *[(["a", "a", gap, "b"], "missing id at position 2") for gap in (None, math.nan, "")],
+        (pd.Series([1, 1, None, 2], dtype="Int64"), "missing id at position 2"),
+        ([1, 1, 2], "y_true has 4 values but groups has 3"),
+        (["a"] * 4, "one group"),
+        ([1, "1", 2, 2], "mixed types"),
+        ("patient", "groups is a str"),
+        (5, "groups is a single int"),
+        ([[1, 2]] * 4, "one column of ids"),
+        (pd.Series([1, 1, 2, 2], index=[3, 2, 1, 0]), "different indexes"),
+    ],
+)
+def test_bad_ids_are_refused(ids, words):
+    actual, a, b = pd.Series([1, 0, 1, 0]), [1, 0, 0, 0], [1, 1, 1, 0]
+    with pytest.raises(ValueError, match=words):
+        ev.interval(ev.f1, actual, a, groups=ids)
+    with pytest.raises(ValueError, match=words):
+        ev.compare(own_mae, actual, a, b, groups=ids)
+
+
+@pytest.mark.parametrize("option", ["groups", "sample_weight"])
+def test_a_confusion_matrix_has_no_rows_to_group_or_weigh(option):
+    with pytest.raises(ValueError, match=f"{option} needs the cases"):
+        ev.interval(ev.f1, ev.confusion_matrix([1, 0], [1, 0]), **{option: [1, 2]})
