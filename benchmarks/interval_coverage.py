@@ -1,8 +1,8 @@
 """How often do 95% intervals hold the true value? A seeded simulation on invented data.
 
-    python benchmarks/interval_coverage.py [ordinary] [hard] [speed] [--runs 1000]
+    python benchmarks/interval_coverage.py [PART ...] [--runs 1000]
 
-The true value is scikit-learn's score on two million cases from the same source.
+The true value is scikit-learn's result on two million cases from the same source.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import ndtr
 from sklearn import metrics as sk
 
 import evallab as ev
@@ -126,18 +127,102 @@ HARD = [
 ]
 
 
+# Given a source and a random generator: a sample, and the options that describe how it was drawn.
+Sampling = Callable[[Source, np.random.Generator], tuple[tuple[np.ndarray, ...], dict[str, Any]]]
+
+
+class AlikeInGroups(np.random.Generator):
+    """Draws as usual, but the rows of a group share a part of each number's variance."""
+
+    def __init__(self, random: np.random.Generator, ids: np.ndarray, shared: float) -> None:
+        super().__init__(random.bit_generator)
+        self.ids, self.shared = ids, shared
+
+    def normal(self, loc: float = 0, scale: float = 1, size: Any = None) -> Any:
+        own, of_group = self.standard_normal(size), self.standard_normal(size)[..., self.ids]
+        return loc + scale * (np.sqrt(1 - self.shared) * own + np.sqrt(self.shared) * of_group)
+
+    def random(self, size: Any = None) -> Any:
+        return ndtr(self.normal(size=size))
+
+
+def in_groups(count: int, shared: float, unequal: bool = True) -> Sampling:
+    """Groups of 10 rows, or with geometric sizes whose mean is 10."""
+
+    def draw(source: Source, random: np.random.Generator) -> Any:
+        ids = np.arange(count).repeat(random.geometric(0.1, count) if unequal else 10)
+        return source(AlikeInGroups(random, ids, shared), len(ids)), {"groups": ids}
+
+    return draw
+
+
+def repeated(source: Source, random: np.random.Generator) -> Any:
+    ids = np.tile(np.arange(200), 10)
+    return tuple(column[ids] for column in source(random, 200)), {"groups": ids}
+
+
+def independent(n: int) -> Sampling:
+    return lambda source, random: (source(random, n), {})
+
+
+def groups_ignored(sampling: Sampling) -> Sampling:
+    return lambda source, random: (sampling(source, random)[0], {})
+
+
+def randomly_weighted(sampling: Sampling, sigma: float) -> Sampling:
+    def draw(source: Source, random: np.random.Generator) -> Any:
+        sample, options = sampling(source, random)
+        return sample, options | {"sample_weight": random.lognormal(0, sigma, len(sample[0]))}
+
+    return draw
+
+
+def thinned(source: Source, random: np.random.Generator) -> Any:
+    """Of the lowest class or the lowest values, one row in ten is kept, with weight 10."""
+    sample = source(random, 1000)
+    weights = np.where(sample[0] <= np.sort(sample[0])[400], 10, 1)
+    kept = random.random(1000) < 1 / weights
+    return tuple(column[kept] for column in sample), {"sample_weight": weights[kept]}
+
+
+GROUPS = {
+    "200 cases, 10 copies of each": repeated,
+    "The same, without `groups`": groups_ignored(repeated),
+    "100 unequal groups, alike within": in_groups(100, 0.5),
+    "Those too, without `groups`": groups_ignored(in_groups(100, 0.5)),
+    "100 unequal groups, not alike within": in_groups(100, 0),
+    "30 equal groups, alike within": in_groups(30, 0.5, unequal=False),
+    "10 unequal groups, alike within": in_groups(10, 0.5),
+}
+WEIGHTS = {
+    "400 cases, log-normal weights, σ = 1": randomly_weighted(independent(400), 1),
+    "400 cases, log-normal weights, σ = 2": randomly_weighted(independent(400), 2),
+    "Thinned rows with weight 10": thinned,
+    "100 unequal groups and weights, σ = 1": randomly_weighted(in_groups(100, 0.5), 1),
+}
+WITH_GROUPS_OR_WEIGHTS = ("Accuracy", "F1", "MCC", "ROC AUC", "Average precision", "MAE", "R²")
+
+
+def true_value(metric: Metric, source: Source, random: np.random.Generator) -> float:
+    return metric.reference(*source(random, 2_000_000)[:2])
+
+
 def simulate(metric: Metric, source: Source, n: int, runs: int, seed: int) -> np.ndarray:
+    random = np.random.default_rng(seed)
+    truth = true_value(metric, source, random)
+    return rates(metric, truth, partial(independent(n), source, random), runs)
+
+
+def rates(metric: Metric, truth: float, draw: Callable[[], Any], runs: int) -> np.ndarray:
     """Percentages: intervals that cover, comparisons that exclude 0, intervals with a caution.
 
     Samples on which the metric is undefined have no interval, and are left out.
     """
-    random = np.random.default_rng(seed)
-    truth = metric.reference(*source(random, 2_000_000)[:2])
     results = []
     for run in range(runs):
-        actual, a, b = source(random, n)
-        one = ev.interval(metric.ours, actual, a, seed=run)
-        pair = ev.compare(metric.ours, actual, a, b, seed=run)
+        (actual, a, b), options = draw()
+        one = ev.interval(metric.ours, actual, a, seed=run, **options)
+        pair = ev.compare(metric.ours, actual, a, b, seed=run, **options)
         if not np.isnan(one.estimate):
             covers, excludes = one.low <= truth <= one.high, pair.low > 0 or pair.high < 0
             results.append([covers, excludes, one.caution is not None])
@@ -169,6 +254,25 @@ def hard(runs: int) -> None:
         row(name, case, n, *(f"{x:.1f}" for x in simulate(METRICS[name], source, n, runs, 0)))
 
 
+def sampled(samplings: dict[str, Sampling], runs: int) -> None:
+    header("Sample", "Covers (%)", "Lowest for", "False difference (%)", "Caution (%)")
+    chosen = [METRICS[name] for name in WITH_GROUPS_OR_WEIGHTS]
+    random = np.random.default_rng(0)
+    truths = [true_value(metric, metric.sources[0], random) for metric in chosen]
+    for name, sampling in samplings.items():
+        results = [
+            rates(metric, truth, partial(sampling, metric.sources[0], random), runs)
+            for metric, truth in zip(chosen, truths, strict=True)
+        ]
+        covers, false, cautioned = np.transpose(results)
+        lowest = WITH_GROUPS_OR_WEIGHTS[covers.argmin()]
+        row(name, span(covers), lowest, span(false), span(cautioned))
+
+
+def span(percentages: np.ndarray) -> str:
+    return f"{percentages.min():.1f} to {percentages.max():.1f}"
+
+
 def seconds(function: Callable[..., Any], *arguments: Any) -> float:
     """Processor time for one call, which other programs disturb less than they do the clock."""
     return timeit.timeit(partial(function, *arguments), timer=process_time, number=1)
@@ -190,7 +294,13 @@ def speed(runs: int) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"ordinary": ordinary, "hard": hard, "speed": speed}
+    parts: dict[str, Callable[[int], None]] = {
+        "ordinary": ordinary,
+        "hard": hard,
+        "groups": partial(sampled, GROUPS),
+        "weights": partial(sampled, WEIGHTS),
+        "speed": speed,
+    }
     parser = argparse.ArgumentParser(description="Measure the coverage and speed of intervals.")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--runs", type=int, default=1000, help="samples for each setting")
