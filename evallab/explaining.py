@@ -1,6 +1,7 @@
 """`explain`, which shows a metric's working."""
 
 from collections.abc import Callable
+from functools import partial
 from inspect import isfunction, signature
 from typing import Any
 
@@ -8,6 +9,7 @@ from evallab import metrics
 from evallab.display import OUTCOME_COLOURS, Panel, box
 from evallab.metrics.undefined import UndefinedMetricWarning, quietly
 from evallab.records import METRICS, record_of
+from evallab.records.metric import has_weights
 from evallab.steps.routes import Calculation
 from evallab.working import matrices, rankings
 from evallab.working.notation import sentence
@@ -39,26 +41,29 @@ def explain(metric: Callable[..., Any], *data: Any, **options: Any) -> Working:
     title, write = _writer(metric)
     with quietly() as caught:
         value = metric(*data, **options)
-    arguments = signature(metric).bind(*data, **options)
-    arguments.apply_defaults()
+    if has_weights(options, [data]):
+        raise ValueError(
+            "explain has no working for weighted cases. Call the metric itself for its value. To "
+            "see the working, leave the weights out: a case with weight 2 is the same as two rows."
+        )
+    options.pop("sample_weight", None)  # it is None here, and no working takes it
+    call = signature(metric).bind(*data, **options)
+    calculation = partial(_calculation, metric, call.args, call.kwargs)  # some data have no steps
+    call.apply_defaults()
+    call.arguments.pop("sample_weight", None)
     with quietly():
-        parts = _written(write, value, _calculation(metric, data, options), arguments.arguments)
+        parts = _written(write, value, calculation, call.arguments)
     reasons = [sentence(str(w.message)) for w in caught if w.category is UndefinedMetricWarning]
     panel = box(title, *parts, *reasons, colour=OUTCOME_COLOURS["TN"], kind="working")
     return Working(panel, value)
 
 
-def _calculation(metric: Any, data: Any, options: dict[str, Any]) -> Callable[[], Calculation]:
-    """Put off until it is needed, since some data have no steps."""
-
-    def make() -> Calculation:
-        record = record_of(metric)
-        method = record.method(options) if record and record.method else None
-        if method is None:
-            raise ValueError(f"The record of {metric.__name__} has no steps to print.")
-        return Calculation(method.steps, method.given(*data, **options))
-
-    return make
+def _calculation(metric: Any, data: Any, options: dict[str, Any]) -> Calculation:
+    record = record_of(metric)
+    method = record.method_for(options, [data]) if record else None
+    if method is None:
+        raise ValueError(f"The record of {metric.__name__} has no steps to print.")
+    return Calculation(method.steps, method.given(*data, **options))
 
 
 def _written(

@@ -11,6 +11,7 @@ from evallab.metric_steps import combined, counting, methods
 from evallab.metrics import ConfusionMatrix, specificity
 from evallab.metrics.undefined import quietly
 from evallab.records import record_of
+from evallab.records.metric import has_weights
 from evallab.steps.mistake import Mistake, WrongData
 from evallab.steps.routes import Calculation
 from evallab.steps.step import Method, Step
@@ -29,12 +30,10 @@ _WITHOUT_A_RECORD = {false_positive_rate: methods.false_positive_rate}
 def method_of(
     metric: Callable[..., Any], options: Mapping[str, Any], cases: Sequence[Any] = ()
 ) -> Method | None:
-    record = record_of(metric)
-    find = record.method if record else _WITHOUT_A_RECORD.get(metric)
-    method = find(options) if find else None
-    if method and not all(method.suits(*data) for data in cases):
-        return method.otherwise
-    return method
+    if record := record_of(metric):
+        return record.method_for(options, cases)
+    find = _WITHOUT_A_RECORD.get(metric)
+    return find(options) if find and not has_weights(options, cases) else None
 
 
 def steps_of(metric: Callable[..., Any], **options: Any) -> list[Step]:
@@ -63,7 +62,13 @@ def measured(
     record, method = record_of(metric), method_of(metric, options, [data])
     wrong = [entry for entry in also if not isinstance(entry, WrongData)]
     if method is None:
+        if method_of(metric, options | {"sample_weight": None}):
+            raise ValueError(
+                f"The steps of {metric.__name__} do not cover weights or a table of scores. Write "
+                "your own steps with by_steps, or pass the metric's result to Value."
+            )
         return Value(right, wrong, **settings)
+    options.pop("sample_weight", None)  # it is None here
     given = method.given(*data, **options)
     settings.setdefault("names", given.pop("item_names", ()))
     other_data = [

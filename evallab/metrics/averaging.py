@@ -10,7 +10,7 @@ import numpy as np
 from evallab.metrics.confusion import ConfusionMatrix, as_matrix, confusion_matrix, outcomes
 from evallab.metrics.inputs import label_pair
 from evallab.metrics.labels import Label, checked_labels, listing, positive_class, require_binary
-from evallab.metrics.undefined import warn
+from evallab.metrics.undefined import undefined
 
 # From TP, FP and FN to the numerator and the denominator of a score.
 TopAndBottom = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
@@ -27,18 +27,25 @@ class ClassCounts(NamedTuple):
 
 
 def binary_matrix(
-    y_true: Any, y_pred: Any, pos_label: Any, labels: Any = None, remedy: str = ""
+    y_true: Any,
+    y_pred: Any,
+    pos_label: Any,
+    labels: Any = None,
+    remedy: str = "",
+    sample_weight: Any = None,
 ) -> ConfusionMatrix:
     """A matrix of at most two classes, one of them known to be positive."""
     if isinstance(y_true, ConfusionMatrix) or labels is None:
-        matrix = as_matrix(y_true, y_pred, pos_label)
+        matrix = as_matrix(y_true, y_pred, pos_label, sample_weight)
         if labels is not None and set(checked_labels(labels, ())) != set(matrix.labels):
             raise ValueError(
                 f"labels differs from the matrix's own, {listing(matrix.labels)}. "
                 "Leave it out, and choose the class to score with pos_label."
             )
     else:
-        matrix = confusion_matrix(y_true, y_pred, pos_label=pos_label, labels=labels)
+        matrix = confusion_matrix(
+            y_true, y_pred, pos_label=pos_label, labels=labels, sample_weight=sample_weight
+        )
     if len(matrix.labels) > 2:
         rows = () if isinstance(y_true, ConfusionMatrix) else label_pair(y_true, y_pred)
         require_binary(matrix.labels, remedy, **dict(zip(["y_true", "y_pred"], rows, strict=False)))
@@ -47,15 +54,20 @@ def binary_matrix(
 
 
 def class_counts(
-    y_true: Any, y_pred: Any, pos_label: Any, average: str | None, labels: Any
+    y_true: Any,
+    y_pred: Any,
+    pos_label: Any,
+    average: str | None,
+    labels: Any,
+    sample_weight: Any = None,
 ) -> ClassCounts:
     if average not in _AVERAGES:
         raise ValueError(f"average is {average!r}. Use one of {listing(_AVERAGES)}.")  # type: ignore[arg-type]
     if average == "binary":
         remedy = "For several classes pass average='macro', 'micro', 'weighted' or None."
-        matrix = binary_matrix(y_true, y_pred, pos_label, labels, remedy)
+        matrix = binary_matrix(y_true, y_pred, pos_label, labels, remedy, sample_weight)
     else:
-        matrix = as_matrix(y_true, y_pred, pos_label)
+        matrix = as_matrix(y_true, y_pred, pos_label, sample_weight)
     tp, fp, fn, _ = outcomes(np.asarray(matrix))
     if average == "binary":
         chosen: tuple[Label, ...] = (positive_class(matrix.labels, matrix.pos_label),)
@@ -109,10 +121,11 @@ def score(
             empty &= tp + fn > 0
         culprits = [label for label, e in zip(labels, empty, strict=True) if e]
         reason = undefined_when if culprits else "no case actually belongs to {}"
-        warn(
+        undefined(
             f"{name} is undefined: {reason.format('class ' + listing(culprits or labels))}, so "
             "the formula divides 0 by 0. Pass zero_division=0 to count that as 0, as "
-            "scikit-learn does."
+            "scikit-learn does.",
+            weighted=tp.dtype.kind == "f",
         )
     return dict(zip(labels, result.tolist(), strict=True)) if average is None else float(result)
 

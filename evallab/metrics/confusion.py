@@ -8,10 +8,18 @@ from numpy.typing import ArrayLike
 
 from evallab.display import Panel
 from evallab.metrics.inputs import label_pair
-from evallab.metrics.labels import Label, classes_for, has_default_positive, positive_class
+from evallab.metrics.labels import (
+    Label,
+    classes_for,
+    classes_in,
+    has_default_positive,
+    positive_class,
+)
 from evallab.metrics.layout import MatrixLayout, matrix_panel
 from evallab.metrics.undefined import warn
+from evallab.metrics.weights import Weights, case_weights
 
+Count = Any  # an int, or a float if it is a sum of weights
 _MOST_CLASSES = 5000
 
 
@@ -62,27 +70,30 @@ class ConfusionMatrix:
         return cls(np.array([[tn, fp], [fn, tp]], dtype=np.int64), (0, 1))
 
     @property
-    def tp(self) -> int:
+    def tp(self) -> Count:
         """True positives: positive, and called positive."""
-        return self._of_positive_class(outcomes(self._counts).tp)
+        return self._total(positive=True, called_positive=True)
 
     @property
-    def fp(self) -> int:
+    def fp(self) -> Count:
         """False positives: negative, but called positive."""
-        return self._of_positive_class(outcomes(self._counts).fp)
+        return self._total(positive=False, called_positive=True)
 
     @property
-    def fn(self) -> int:
+    def fn(self) -> Count:
         """False negatives: positive, but called negative."""
-        return self._of_positive_class(outcomes(self._counts).fn)
+        return self._total(positive=True, called_positive=False)
 
     @property
-    def tn(self) -> int:
+    def tn(self) -> Count:
         """True negatives: negative, and called negative."""
-        return self._of_positive_class(outcomes(self._counts).tn)
+        return self._total(positive=False, called_positive=False)
 
-    def _of_positive_class(self, counts: np.ndarray) -> int:
-        return int(counts[self.labels.index(positive_class(self.labels, self.pos_label))])
+    def _total(self, positive: bool, called_positive: bool) -> Count:
+        # Cells are only added. Subtracting sums of weights could leave 1e-17 in place of 0.
+        place = self.labels.index(positive_class(self.labels, self.pos_label))
+        is_positive = np.arange(len(self.labels)) == place
+        return self._counts[is_positive == positive][:, is_positive == called_positive].sum().item()
 
     def normalized(self, by: str = "actual") -> np.ndarray:
         """Shares of each "actual" class, of each "predicted" class, or of "all" cases."""
@@ -101,7 +112,8 @@ class ConfusionMatrix:
 
     def _layout(self, rows: str, normalize: str | None) -> MatrixLayout:
         values = self._counts if normalize is None else self.normalized(normalize)
-        return MatrixLayout.arrange(values, self.labels, self.pos_label, rows)
+        layout = MatrixLayout.arrange(values, self.labels, self.pos_label, rows)
+        return layout._replace(sums_of_weights=is_weighted(self) and normalize is None)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self._counts, dtype=dtype)
@@ -119,31 +131,51 @@ class ConfusionMatrix:
         return self.show().text
 
 
+def is_weighted(matrix: object) -> bool:
+    """Is this a confusion matrix whose cells are sums of weights, and not numbers of cases?"""
+    return isinstance(matrix, ConfusionMatrix) and matrix._counts.dtype.kind == "f"
+
+
 def confusion_matrix(
-    y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None, labels: ArrayLike | None = None
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    pos_label: Any = None,
+    labels: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
 ) -> ConfusionMatrix:
-    """Count the cases by actual and predicted class. `labels` fixes the classes and their order."""
+    """Count the cases by actual and predicted class. `labels` fixes the classes and their order.
+
+    With `sample_weight`, each cell is the sum of the weights of its cases.
+    """
     actual, predicted = label_pair(y_true, y_pred)
+    weights = case_weights(sample_weight, y_true=y_true, y_pred=y_pred)
     classes = classes_for({"y_true": actual, "y_pred": predicted}, labels, pos_label)
-    counts = _count(actual, predicted, classes)
-    return ConfusionMatrix(counts, classes, pos_label, labels_were_listed=labels is not None)
+    counts = _count(actual, predicted, classes, weights)
+    # As in scikit-learn, an average covers a class of the data even if all its weights are 0.
+    listed = labels is not None or (
+        weights is not None and classes == classes_in(actual, predicted)
+    )
+    return ConfusionMatrix(counts, classes, pos_label, labels_were_listed=listed)
 
 
-def _count(actual: np.ndarray, predicted: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
+def _count(
+    actual: np.ndarray, predicted: np.ndarray, classes: tuple[Label, ...], weights: Weights
+) -> np.ndarray:
     k = len(classes)
     if k > _MOST_CLASSES:
         raise ValueError(
             f"y_true and y_pred hold {k:,} different labels; the limit is {_MOST_CLASSES:,}. "
             "Are these ids or quantities? Pass class labels, or use a regression metric."
         )
-    if k == 2:  # the common case, and several times faster than the general one below
+    if k == 2 and weights is None:  # the common case, and several times faster than the one below
         is_second, called_second = actual == classes[1], predicted == classes[1]
         both = np.count_nonzero(is_second & called_second)
         missed = np.count_nonzero(is_second) - both
         mistaken = np.count_nonzero(called_second) - both
         return np.array([[len(actual) - both - missed - mistaken, mistaken], [missed, both]])
     cells = positions(actual, classes) * k + positions(predicted, classes)
-    return np.bincount(cells, minlength=k * k).reshape(k, k)
+    return np.bincount(cells, weights, minlength=k * k).reshape(k, k)
 
 
 def positions(values: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
@@ -154,12 +186,19 @@ def positions(values: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
     return order[np.searchsorted(np.array(classes)[order], values)]
 
 
-def as_matrix(y_true: Any, y_pred: Any, pos_label: Any = None) -> ConfusionMatrix:
+def as_matrix(
+    y_true: Any, y_pred: Any, pos_label: Any = None, sample_weight: Any = None
+) -> ConfusionMatrix:
     """The matrix for a metric that was given either two label vectors or one matrix."""
     if not isinstance(y_true, ConfusionMatrix):
-        return confusion_matrix(y_true, y_pred, pos_label=pos_label)
+        return confusion_matrix(y_true, y_pred, pos_label=pos_label, sample_weight=sample_weight)
     if y_pred is not None:
         raise ValueError("y_true is a confusion matrix, which holds the predictions. Omit y_pred.")
+    if sample_weight is not None:
+        raise ValueError(
+            "sample_weight needs the cases, but y_true is a confusion matrix. Give the weights "
+            "when you make it: ev.confusion_matrix(y_true, y_pred, sample_weight=weights)."
+        )
     if pos_label is None:
         return y_true
     return ConfusionMatrix(y_true._counts, y_true.labels, pos_label, y_true._labels_were_listed)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from evallab.metrics.labels import scored_cases
 from evallab.metrics.undefined import undefined
+from evallab.metrics.weights import Weights, case_weights, cases_that_count
 
 
 class RocCurve(NamedTuple):
@@ -21,56 +22,104 @@ class PrCurve(NamedTuple):
     thresholds: np.ndarray
 
 
-def sweep(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def weighted_cases(
+    y_true: Any, y_score: Any, pos_label: Any, sample_weight: Any, labels: Any = None
+) -> tuple[np.ndarray, np.ndarray, Weights]:
+    """Whether each case is positive, its score and its weight."""
+    positive, scores = scored_cases(y_true, y_score, pos_label, labels)
+    return positive, scores, case_weights(sample_weight, y_true=y_true, y_score=y_score)
+
+
+def sweep(
+    positive: np.ndarray, scores: np.ndarray, weights: Weights = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """TP, FP and the threshold, as it falls from infinity through every distinct score."""
+    positive, scores, weights = cases_that_count(positive, scores, weights)
     order = scores.argsort()[::-1]
     ranked = np.concatenate([[np.inf], scores[order], [-np.inf]])
     (called,) = (ranked[:-1] != ranked[1:]).nonzero()  # tied cases are called positive together
-    tp = np.concatenate([[0], positive[order].cumsum()])[called]
+
+    def so_far(amounts: np.ndarray) -> np.ndarray:
+        return np.concatenate([[0], amounts[order].cumsum()])[called]
+
+    if weights is not None:
+        return so_far(weights * positive), so_far(weights * ~positive), ranked[called]
+    tp = so_far(positive)
     return tp, called - tp, ranked[called]
 
 
-def roc_curve(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> RocCurve:
+def roc_curve(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> RocCurve:
     """False and true positive rates, from the highest threshold to the lowest."""
-    tp, fp, thresholds = sweep(*scored_cases(y_true, y_score, pos_label))
-    positives = tp[-1] or undefined(_missing_class("The true positive rate", "positives"))
-    negatives = fp[-1] or undefined(_missing_class("The false positive rate", "negatives"))
+    tp, fp, thresholds = sweep(*weighted_cases(y_true, y_score, pos_label, sample_weight))
+    positives = tp[-1] or _no_actual("positives", "The true positive rate", sample_weight)
+    negatives = fp[-1] or _no_actual("negatives", "The false positive rate", sample_weight)
     return RocCurve(fp / negatives, tp / positives, thresholds)
 
 
-def roc_auc(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> float:
+def roc_auc(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> float:
     """The share of (positive, negative) pairs in which the positive scores higher.
 
     A tie counts half. This equals the area under the ROC curve.
     """
-    positive, scores = scored_cases(y_true, y_score, pos_label)
-    positives, negatives = np.sort(scores.compress(positive)), np.sort(scores.compress(~positive))
+    positive, scores, weights = cases_that_count(
+        *weighted_cases(y_true, y_score, pos_label, sample_weight)
+    )
+    positives, negatives = scores.compress(positive), scores.compress(~positive)
     if not len(positives) or not len(negatives):
-        return undefined(_missing_class("ROC AUC", "negatives" if len(positives) else "positives"))
+        return _no_actual("negatives" if len(positives) else "positives", "ROC AUC", weights)
+    if weights is not None:  # a pair counts as much as the product of its two weights
+        tp, fp, _ = sweep(positive, scores, weights)
+        return float(np.trapezoid(tp / tp[-1], fp) / np.diff(fp).sum())
+    positives, negatives = np.sort(positives), np.sort(negatives)
     wins = np.searchsorted(negatives, positives, side="left").sum()
     wins_and_ties = np.searchsorted(negatives, positives, side="right").sum()
     return float((wins + wins_and_ties) / 2 / (len(positives) * len(negatives)))
 
 
-def pr_curve(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> PrCurve:
+def pr_curve(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> PrCurve:
     """Precision and recall, from the lowest threshold to the highest.
 
     As in scikit-learn, a last point with precision 1 and recall 0 has no threshold.
     """
-    tp, fp, thresholds = sweep(*scored_cases(y_true, y_score, pos_label))
-    positives = tp[-1] or undefined(_missing_class("Recall", "positives"))
+    tp, fp, thresholds = sweep(*weighted_cases(y_true, y_score, pos_label, sample_weight))
+    positives = tp[-1] or _no_actual("positives", "Recall", sample_weight)
     precision = np.concatenate([[1.0], tp[1:] / (tp + fp)[1:]])
     return PrCurve(precision[::-1], tp[::-1] / positives, thresholds[:0:-1])
 
 
-def average_precision(y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None) -> float:
+def average_precision(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> float:
     """The mean, over the actual positives, of the precision at each one's score."""
-    tp, fp, _ = sweep(*scored_cases(y_true, y_score, pos_label))
+    tp, fp, _ = sweep(*weighted_cases(y_true, y_score, pos_label, sample_weight))
     if tp[-1] == 0:
-        return undefined(_missing_class("Average precision", "positives"))
+        return _no_actual("positives", "Average precision", sample_weight)
     newly_found, precision = tp[1:] - tp[:-1], tp[1:] / (tp + fp)[1:]
-    return float((newly_found * precision).sum() / tp[-1])
+    return float((newly_found * precision).sum() / newly_found.sum())
 
 
-def _missing_class(what: str, cases: str) -> str:
-    return f"{what} is undefined: there are no actual {cases}. Test on cases of both classes."
+def _no_actual(cases: str, what: str, weights: Any) -> float:
+    reason = f"{what} is undefined: there are no actual {cases}. Test on cases of both classes."
+    return undefined(reason, weighted=weights is not None)

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab.metrics.curves import sweep
+from evallab.metrics.curves import sweep, weighted_cases
 from evallab.metrics.inputs import require_from_zero
-from evallab.metrics.labels import scored_cases
 
 
 class Cheapest(NamedTuple):
@@ -16,22 +15,33 @@ class Cheapest(NamedTuple):
 
 
 def cost_curve(
-    y_true: Any, y_score: Any, fp_cost: float, fn_cost: float, pos_label: Any = None
+    y_true: Any,
+    y_score: Any,
+    fp_cost: float,
+    fn_cost: float,
+    pos_label: Any = None,
+    sample_weight: Any = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Every threshold, highest first, and the mean cost of a case at each."""
     fp_cost, fn_cost = require_from_zero(fp_cost, "fp_cost"), require_from_zero(fn_cost, "fn_cost")
-    tp, fp, thresholds = sweep(*scored_cases(y_true, y_score, pos_label))
+    tp, fp, thresholds = sweep(*weighted_cases(y_true, y_score, pos_label, sample_weight))
     fn = tp[-1] - tp
     return thresholds, (fp_cost * fp + fn_cost * fn) / (tp[-1] + fp[-1])
 
 
 def cheapest_threshold(
-    y_true: ArrayLike, y_score: ArrayLike, *, fp_cost: float, fn_cost: float, pos_label: Any = None
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    fp_cost: float,
+    fn_cost: float,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
 ) -> Cheapest:
     """The threshold that costs least on these cases, which should be validation data.
 
     Among equally cheap ones it is the highest. Infinity means: call nobody positive.
     """
-    thresholds, costs = cost_curve(y_true, y_score, fp_cost, fn_cost, pos_label)
+    thresholds, costs = cost_curve(y_true, y_score, fp_cost, fn_cost, pos_label, sample_weight)
     best = np.argmax(costs <= costs.min() * (1 + 1e-12))  # rounding must not break a tie
     return Cheapest(float(thresholds[best]), float(costs[best]))

@@ -16,6 +16,7 @@ class MatrixLayout(NamedTuple):
     rows: str
     columns: str
     outcomes: list[list[str]] | None  # "TP" and its kin, where there is a positive class
+    sums_of_weights: bool = False
 
     @classmethod
     def arrange(
@@ -38,7 +39,8 @@ class MatrixLayout(NamedTuple):
 
     def text(self, row: int, column: int) -> str:
         value = self.values[row, column]
-        figure = number(value, 2) if self.values.dtype.kind == "f" else str(value)
+        digits = 4 if self.sums_of_weights else 2
+        figure = number(value, digits) if self.values.dtype.kind == "f" else str(value)
         return f"{self.outcomes[row][column]} {figure}" if self.outcomes else figure
 
 
@@ -47,6 +49,7 @@ def matrix_panel(layout: MatrixLayout) -> Panel:
         note = f"A matrix of {len(layout.names):,} classes, too many to show. Use np.asarray on it."
         return Panel(f"<p>{note}</p>", note)
     span = range(len(layout.names))
+    corner = "sums of weights" if layout.sums_of_weights else ""
     largest = np.nanmax(layout.values) or 1
 
     def cell(row: int, column: int) -> str:
@@ -68,10 +71,10 @@ def matrix_panel(layout: MatrixLayout) -> Panel:
     html = (
         '<table class="ev-matrix" style="margin:0.5em 0;font-size:1.1em"><thead><tr><th></th>'
         f'<th colspan="{len(span)}" style="text-align:center">{layout.columns}</th></tr>'
-        f"<tr><th></th>{head}</tr></thead><tbody>{body}</tbody></table>"
+        f"<tr><th>{corner}</th>{head}</tr></thead><tbody>{body}</tbody></table>"
     )
     text = table(
-        ["", *(f"{layout.columns} {name}" for name in layout.names)],
+        [corner, *(f"{layout.columns} {name}" for name in layout.names)],
         [[f"{layout.rows} {layout.names[r]}", *(layout.text(r, c) for c in span)] for r in span],
     ).text
     return Panel(html, text)

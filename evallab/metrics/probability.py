@@ -15,6 +15,7 @@ from evallab.metrics.confusion import positions
 from evallab.metrics.inputs import as_array, as_labels, first, require_same_rows, to_floats
 from evallab.metrics.labels import classes_for, listing, positive_class, scored_cases
 from evallab.metrics.undefined import warn
+from evallab.metrics.weights import case_weights, cases_that_count, mean
 
 _SUM_TOLERANCE = 1e-5  # wide enough for 32-bit floats
 
@@ -26,9 +27,13 @@ def log_loss(
     pos_label: Any = None,
     labels: ArrayLike | None = None,
     eps: float | None = None,
+    sample_weight: ArrayLike | None = None,
 ) -> float:
     """The mean of -ln(probability given to what happened). `eps` clips to [eps, 1 - eps]."""
     given = probability_of_truth(y_true, y_prob, pos_label, labels, eps)
+    weights = case_weights(sample_weight, y_true=y_true, y_prob=y_prob)
+    if weights is not None:
+        given = np.where(weights > 0, given, 1)  # a case with weight 0 has no loss
     if given.min() == 0:
         warn(
             f"Log loss is infinite: at position {first(given == 0)} (counting from 0) the model "
@@ -36,14 +41,20 @@ def log_loss(
             "probabilities; the result then depends on the eps you chose."
         )
         return math.inf
-    return float(0.0 - np.mean(np.log(given)))
+    return 0.0 - mean(np.log(given), weights)
 
 
 def brier(
-    y_true: ArrayLike, y_prob: ArrayLike, *, pos_label: Any = None, labels: ArrayLike | None = None
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    *,
+    pos_label: Any = None,
+    labels: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
 ) -> float:
     """The mean squared difference between the probability and what happened (1 or 0)."""
-    return float(np.mean(squared_misses(y_true, y_prob, pos_label, labels)))
+    squares = squared_misses(y_true, y_prob, pos_label, labels)
+    return mean(squares, case_weights(sample_weight, y_true=y_true, y_prob=y_prob))
 
 
 class CalibrationCurve(NamedTuple):
@@ -59,12 +70,16 @@ def calibration_curve(
     pos_label: Any = None,
     n_bins: int = 5,
     strategy: str = "uniform",
+    sample_weight: ArrayLike | None = None,
 ) -> CalibrationCurve:
     """For each bin that has cases: the share of positives, the mean probability and the count.
 
-    "uniform" bins have equal widths and "quantile" bins about equal counts.
+    "uniform" bins have equal widths and "quantile" bins about equal counts. `sample_weight` does
+    not move the bins. It weights the two means, and the count becomes a sum of weights.
     """
     positive, probabilities = binary_probabilities(y_true, y_prob, pos_label)
+    weights = case_weights(sample_weight, y_true=y_true, y_prob=y_prob)
+    positive, probabilities, weights = cases_that_count(positive, probabilities, weights)
     if not isinstance(n_bins, Integral) or not 1 <= n_bins <= 10_000:
         raise ValueError(f"n_bins is {n_bins!r}. Pass a whole number from 1 to 10,000.")
     if strategy not in ("uniform", "quantile"):
@@ -73,7 +88,9 @@ def calibration_curve(
     if strategy == "quantile":
         edges = np.percentile(probabilities, edges * 100)
     bins = np.searchsorted(edges[1:-1], probabilities)
-    cases = np.bincount(bins)
+    cases = np.bincount(bins, weights)
+    if weights is not None:
+        positive, probabilities = weights * positive, weights * probabilities
     means = (np.bincount(bins, v)[cases > 0] / cases[cases > 0] for v in (positive, probabilities))
     return CalibrationCurve(next(means), next(means), cases[cases > 0])
 

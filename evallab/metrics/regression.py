@@ -7,28 +7,32 @@ from numpy.typing import ArrayLike
 
 from evallab.metrics.inputs import first, number_pair
 from evallab.metrics.undefined import undefined
+from evallab.metrics.weights import case_weights, cases_that_count, mean
 
 
-def mae(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+def mae(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """Mean absolute error, in the units of y."""
     actual, predicted = number_pair(y_true, y_pred)
-    return float(np.mean(np.abs(actual - predicted)))
+    weights = case_weights(sample_weight, y_true=y_true, y_pred=y_pred)
+    return mean(np.abs(actual - predicted), weights)
 
 
-def mse(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+def mse(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """Mean squared error, in the units of y, squared."""
     actual, predicted = number_pair(y_true, y_pred)
-    return float(np.mean((actual - predicted) ** 2))
+    weights = case_weights(sample_weight, y_true=y_true, y_pred=y_pred)
+    return mean((actual - predicted) ** 2, weights)
 
 
-def rmse(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+def rmse(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """Root mean squared error, in the units of y. Large errors weigh more than in MAE."""
-    return math.sqrt(mse(y_true, y_pred))
+    return math.sqrt(mse(y_true, y_pred, sample_weight=sample_weight))
 
 
-def rmsle(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+def rmsle(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """The RMSE of ln(1 + y), which measures errors as ratios."""
     actual, predicted = number_pair(y_true, y_pred)
+    weights = case_weights(sample_weight, y_true=y_true, y_pred=y_pred)
     for name, values in (("y_true", actual), ("y_pred", predicted)):
         if values.min() <= -1:
             position = first(values <= -1)
@@ -37,19 +41,22 @@ def rmsle(y_true: ArrayLike, y_pred: ArrayLike) -> float:
                 "values above -1. If the quantity cannot be negative, raise such predictions to "
                 "0 yourself; if it can, use RMSE or MAE."
             )
-    return math.sqrt(np.mean((np.log1p(actual) - np.log1p(predicted)) ** 2))
+    return math.sqrt(mean((np.log1p(actual) - np.log1p(predicted)) ** 2, weights))
 
 
-def r2(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+def r2(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """1 - SSE/SST: 1 is perfect, 0 ties with the mean of y_true, and worse is negative."""
     actual, predicted = number_pair(y_true, y_pred)
+    weights = case_weights(sample_weight, y_true=y_true, y_pred=y_pred)
+    actual, predicted, weights = cases_that_count(actual, predicted, weights)
     # The mean of equal floats can differ from them by rounding, so test the range and not SST.
     spread = np.ptp(actual)
     if spread == 0:
         return undefined(
             "R² is undefined: the actual values are all the same, so there is no variation "
-            "to explain. Use MAE or RMSE."
+            "to explain. Use MAE or RMSE.",
+            weighted=sample_weight is not None,
         )
-    residual = (((actual - predicted) / spread) ** 2).sum()  # unit-free, so nothing underflows
-    total = (((actual - actual.mean()) / spread) ** 2).sum()
-    return float(1 - residual / total)
+    residual = mean(((actual - predicted) / spread) ** 2, weights)  # unit-free: nothing underflows
+    total = mean(((actual - mean(actual, weights)) / spread) ** 2, weights)
+    return 1 - residual / total

@@ -14,7 +14,8 @@ from evallab.metrics.classification import Labels, f1, precision, recall
 from evallab.metrics.confusion import as_matrix
 from evallab.metrics.inputs import as_array, as_labels, require_same_rows
 from evallab.metrics.labels import Label, classes_for
-from evallab.metrics.undefined import quietly, warn
+from evallab.metrics.undefined import quietly, undefined, warn
+from evallab.metrics.weights import case_weights
 
 
 def _lined_up(value: float) -> object:
@@ -48,9 +49,10 @@ def per_class(
     *,
     labels: ArrayLike | None = None,
     zero_division: str | float = "warn",
+    sample_weight: ArrayLike | None = None,
 ) -> Breakdown:
     """Precision, recall, F1 and support (the number of actual cases) of every class."""
-    matrix = as_matrix(y_true, y_pred)
+    matrix = as_matrix(y_true, y_pred, sample_weight=sample_weight)
     counts = class_counts(matrix, None, None, None, labels)
     scores = {
         metric.__name__: metric(matrix, average=None, labels=labels, zero_division=zero_division)
@@ -83,12 +85,18 @@ def by_group(
         # A group may lack a class, but its probability columns keep their meaning.
         actual = as_labels(actual, "y_true")
         options["labels"] = classes_for({"y_true": actual}, options.get("labels"), None)
+    weights = case_weights(options.get("sample_weight"), y_true=y_true, groups=groups)
     order = np.argsort(names, kind="stable")
     distinct, starts = np.unique(names[order], return_index=True)
     rows = {}
     for name, members in zip(distinct.tolist(), np.split(order, starts[1:]), strict=True):
+        if weights is not None:
+            options["sample_weight"] = weights[members]
         with quietly() as caught:
-            value = metric(actual[members], predicted[members], **options)
+            if weights is None or weights[members].any():
+                value = metric(actual[members], predicted[members], **options)
+            else:
+                value = undefined("The metric is undefined: every case has weight 0.")
         for warning in caught:
             warn(f"In group {name!r}: {warning.message}", warning.category)
         rows[name] = {getattr(metric, "__name__", "score"): value, "cases": len(members)}

@@ -15,8 +15,8 @@ def warn(message: str, category: type[Warning] = UndefinedMetricWarning) -> None
     warnings.warn_explicit(message, category, filename="evallab", lineno=0)
 
 
-def undefined(message: str) -> float:
-    warn(message)
+def undefined(message: str, weighted: bool = False) -> float:
+    warn(message + (" A case with weight 0 does not count." if weighted else ""))
     return math.nan
 
 

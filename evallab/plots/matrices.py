@@ -11,6 +11,7 @@ from matplotlib.patches import Rectangle
 from evallab.display import GREY, OUTCOME_COLOURS
 from evallab.metrics import ConfusionMatrix
 from evallab.metrics.averaging import binary_matrix
+from evallab.metrics.confusion import is_weighted
 from evallab.plots.canvas import INK, MARKERS, Picture, axes_or_new, styled
 
 _MOST_NUMBERED, _MOST_NAMED, _MOST_DOTS = 12, 30, 2000
@@ -82,6 +83,8 @@ def cases(
 ) -> Picture:
     """Every case as a mark in its cell. `outline` rings what "precision" or "recall" divides by."""
     cm = binary_matrix(cm, None, None, remedy="Draw it with ev.plots.matrix.")
+    if is_weighted(cm):
+        raise ValueError("A weighted matrix has no single cases to draw. Use ev.plots.matrix.")
     if outline is not None and outline not in _QUESTIONS:
         raise ValueError(f"outline is {outline!r}. Use 'precision', 'recall' or None.")
     counts: dict[str, Any] = {"TN": cm.tn, "FP": cm.fp, "FN": cm.fn, "TP": cm.tp}

@@ -18,6 +18,7 @@ def reliability(
     pos_label: Any = None,
     n_bins: int = 5,
     strategy: str = "uniform",
+    sample_weight: ArrayLike | None = None,
     title: str = "Reliability diagram",
     ax: Axes | None = None,
 ) -> Picture:
@@ -25,7 +26,12 @@ def reliability(
     ax = axes_or_new(ax, 4.8, 4)
     for name, probabilities, look in named_series(y_prob):
         observed, predicted, cases = calibration_curve(
-            y_true, probabilities, pos_label=pos_label, n_bins=n_bins, strategy=strategy
+            y_true,
+            probabilities,
+            pos_label=pos_label,
+            n_bins=n_bins,
+            strategy=strategy,
+            sample_weight=sample_weight,
         )
         ax.plot(predicted, observed, label=f" {name}", **look)  # a legend hides "_names"
         ax.scatter(predicted, observed, s=15 + 120 * cases / cases.max(), color=look["color"])

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from evallab.display import number
 from evallab.metrics import average_precision, pr_curve, roc_auc, roc_curve
-from evallab.metrics.labels import scored_cases
 from evallab.plots.canvas import BASELINE, LINES, SERIES, Picture, axes_or_new, styled
 
 Scores = ArrayLike | Mapping[str, ArrayLike]
@@ -35,14 +34,16 @@ def roc(
     y_score: Scores,
     *,
     pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
     title: str = "ROC curve",
     ax: Axes | None = None,
 ) -> Picture:
     """The ROC curve of one model, or of a dict of them, beside that of guessing."""
     ax = axes_or_new(ax, 4.8, 4)
+    options = {"pos_label": pos_label, "sample_weight": sample_weight}
     for name, scores, look in named_series(y_score):
-        fpr, tpr, _ = roc_curve(y_true, scores, pos_label=pos_label)
-        area = number(roc_auc(y_true, scores, pos_label=pos_label), 3)
+        fpr, tpr, _ = roc_curve(y_true, scores, **options)
+        area = number(roc_auc(y_true, scores, **options), 3)
         ax.plot(fpr, tpr, label=f"{name}: AUC {area}", **look)
     ax.plot([0, 1], [0, 1], label="guessing: AUC 0.5", **BASELINE)
     unit_square(ax, "False positive rate", "True positive rate (recall)", title)
@@ -56,18 +57,20 @@ def pr(
     y_score: Scores,
     *,
     pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
     title: str = "Precision-recall curve",
     ax: Axes | None = None,
 ) -> Picture:
     """The precision-recall curve, drawn as the steps whose area is the average precision."""
     ax = axes_or_new(ax, 4.8, 4)
+    options = {"pos_label": pos_label, "sample_weight": sample_weight}
     for name, scores, look in named_series(y_score):
-        precision, recall, _ = pr_curve(y_true, scores, pos_label=pos_label)
-        area = average_precision(y_true, scores, pos_label=pos_label)
+        precision, recall, _ = pr_curve(y_true, scores, **options)
+        area = average_precision(y_true, scores, **options)
         ax.plot(
             recall, precision, drawstyle="steps-post", label=f"{name}: AP {number(area, 3)}", **look
         )
-    prevalence = scored_cases(y_true, scores, pos_label)[0].mean()
+    prevalence = precision[0]  # the lowest threshold calls every case positive
     ax.axhline(prevalence, label=f"guessing: precision {number(prevalence, 3)}", **BASELINE)
     unit_square(ax, "Recall", "Precision", title)
     # No corner is always free. Where several curves leave no room, the box keeps the text legible.

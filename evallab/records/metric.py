@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from evallab.display import Panel
+from evallab.metrics.confusion import is_weighted
+from evallab.metrics.weights import Weights
 from evallab.records.interval_recipes import FromCounts, FromLosses, FromRanks
 from evallab.steps.step import Method
 
@@ -20,8 +23,13 @@ class Baseline(NamedTuple):
     expected: float = math.nan
 
 
-Weights = np.ndarray | None
 FitBaseline = Callable[[np.ndarray, Sequence[str], Weights], Baseline]
+
+
+def has_weights(options: Mapping[str, Any], cases: Sequence[Any]) -> bool:
+    """Is there a `sample_weight`, or a weighted matrix in any set of data in `cases`?"""
+    arguments = chain(options.values(), *cases)
+    return options.get("sample_weight") is not None or any(map(is_weighted, arguments))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -54,3 +62,12 @@ class Metric:
     def id(self) -> str:
         """Such as "balanced-accuracy"."""
         return self.function.__name__.replace("_", "-")
+
+    def method_for(self, options: Mapping[str, Any], cases: Sequence[Any] = ()) -> Method | None:
+        """The steps that suit these options and each set of data in `cases`, if any do."""
+        if self.method is None or has_weights(options, cases):
+            return None  # all steps count each case once
+        method = self.method(options)
+        if method and not all(method.suits(*data) for data in cases):
+            return method.otherwise
+        return method
