@@ -60,9 +60,15 @@ def explain(metric: Callable[..., Any], *data: Any, **options: Any) -> Working:
 
 def _calculation(metric: Any, data: Any, options: dict[str, Any]) -> Calculation:
     record = record_of(metric)
-    method = record.method_for(options, [data]) if record else None
-    if method is None:
+    if record is None or record.method is None:
         raise ValueError(f"The record of {metric.__name__} has no steps to print.")
+    if (method := record.method_for(options, [data])) is None:
+        raise ValueError(
+            f"explain shows {metric.__name__} for one class at a time. Pass that class against "
+            f"the rest, and its column of scores: ev.explain(ev.{metric.__name__}, "
+            "y_true == label, y_score[:, column]). For every class's value, call the metric "
+            "itself with average=None."
+        )
     return Calculation(method.steps, method.given(*data, **options))
 
 

@@ -37,6 +37,10 @@ def _for_any_classes(
     )
 
 
+def _for_one_score_a_case(steps: Callable[[], list[Step]]) -> Callable[[Options], Method]:
+    return lambda options: Method(steps(), rankings.given, suits=rankings.has_one_score_a_case)
+
+
 def _by_average(score: str, steps: Callable[..., list[Step]]) -> Callable[[Options], Method | None]:
     def method(options: Options) -> Method | None:
         average = options.get("average", "binary")
@@ -62,7 +66,7 @@ specificity = _always(rates.specificity, counting.given)
 false_positive_rate = _always(rates.false_positive_rate, counting.given)
 balanced_accuracy = _for_any_classes(combined.balanced_accuracy, any_classes.balanced_accuracy)
 mcc = _for_any_classes(correlation.mcc, any_classes.mcc)
-roc_auc = _always(rankings.roc_auc, rankings.given)
-average_precision = _always(rankings.average_precision, rankings.given)
+roc_auc = _for_one_score_a_case(rankings.roc_auc)
+average_precision = _for_one_score_a_case(rankings.average_precision)
 log_loss = _always(probabilities.log_loss, probabilities.given)
 brier = _always(probabilities.brier, probabilities.given)

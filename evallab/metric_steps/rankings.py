@@ -15,13 +15,20 @@ from evallab.metric_steps.general import (
 )
 from evallab.metric_steps.other_metrics import taken_for
 from evallab.metric_steps.rates import COUNT_FOR_RATE
+from evallab.metrics.inputs import as_array
 from evallab.metrics.labels import scored_cases
 from evallab.steps.mistake import Mistake, rare
 from evallab.steps.step import Step
 
 
-def given(y_true: Any, y_score: Any, *, pos_label: Any = None) -> dict[str, Any]:
-    positive, scores = scored_cases(y_true, y_score, pos_label)
+def has_one_score_a_case(*data: Any) -> bool:
+    return all(as_array(values, "y_score").ndim == 1 for values in data)
+
+
+def given(
+    y_true: Any, y_score: Any, *, pos_label: Any = None, labels: Any = None, **_: Any
+) -> dict[str, Any]:
+    positive, scores = scored_cases(y_true, y_score, pos_label, labels)
     names = [f"positive number {n} from the top" for n in range(1, positive.sum() + 1)]
     return {"positive": positive, "scores": scores, "item_names": names}
 

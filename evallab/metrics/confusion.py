@@ -13,6 +13,7 @@ from evallab.metrics.labels import (
     classes_for,
     classes_in,
     has_default_positive,
+    positions,
     positive_class,
 )
 from evallab.metrics.layout import MatrixLayout, matrix_panel
@@ -176,14 +177,6 @@ def _count(
         return np.array([[len(actual) - both - missed - mistaken, mistaken], [missed, both]])
     cells = positions(actual, classes) * k + positions(predicted, classes)
     return np.bincount(cells, weights, minlength=k * k).reshape(k, k)
-
-
-def positions(values: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
-    """Where each value stands among the classes."""
-    if classes == tuple(range(len(classes))):
-        return values.astype(np.intp, copy=False)
-    order = np.argsort(classes)
-    return order[np.searchsorted(np.array(classes)[order], values)]
 
 
 def as_matrix(

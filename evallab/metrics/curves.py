@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab.metrics.labels import scored_cases
+from evallab.metrics.one_against_rest import for_any_classes
 from evallab.metrics.undefined import undefined
-from evallab.metrics.weights import Weights, case_weights, cases_that_count
+from evallab.metrics.weights import Weights, cases_that_count, weighted_cases
 
 
 class RocCurve(NamedTuple):
@@ -20,14 +20,6 @@ class PrCurve(NamedTuple):
     precision: np.ndarray
     recall: np.ndarray
     thresholds: np.ndarray
-
-
-def weighted_cases(
-    y_true: Any, y_score: Any, pos_label: Any, sample_weight: Any, labels: Any = None
-) -> tuple[np.ndarray, np.ndarray, Weights]:
-    """Whether each case is positive, its score and its weight."""
-    positive, scores = scored_cases(y_true, y_score, pos_label, labels)
-    return positive, scores, case_weights(sample_weight, y_true=y_true, y_score=y_score)
 
 
 def sweep(
@@ -67,15 +59,26 @@ def roc_auc(
     y_score: ArrayLike,
     *,
     pos_label: Any = None,
+    average: str | None = "macro",
+    labels: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
-) -> float:
+    multi_class: str = "ovr",
+) -> Any:
     """The share of (positive, negative) pairs in which the positive scores higher.
 
-    A tie counts half. This equals the area under the ROC curve.
+    A tie counts half. This equals the area under the ROC curve. For several classes, pass a
+    column of scores for each: `average` combines the values of each class against the rest.
     """
-    positive, scores, weights = cases_that_count(
-        *weighted_cases(y_true, y_score, pos_label, sample_weight)
-    )
+    if multi_class != "ovr":
+        raise ValueError(
+            f"multi_class is {multi_class!r:.40}, but evallab only evaluates each class against "
+            "the rest, which is 'ovr'. For pairs of classes ('ovo'), use scikit-learn."
+        )
+    return for_any_classes(_pairs_won, y_true, y_score, pos_label, average, labels, sample_weight)
+
+
+def _pairs_won(positive: np.ndarray, scores: np.ndarray, weights: Weights) -> float:
+    positive, scores, weights = cases_that_count(positive, scores, weights)
     positives, negatives = scores.compress(positive), scores.compress(~positive)
     if not len(positives) or not len(negatives):
         return _no_actual("negatives" if len(positives) else "positives", "ROC AUC", weights)
@@ -110,12 +113,23 @@ def average_precision(
     y_score: ArrayLike,
     *,
     pos_label: Any = None,
+    average: str | None = "macro",
+    labels: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
-) -> float:
-    """The mean, over the actual positives, of the precision at each one's score."""
-    tp, fp, _ = sweep(*weighted_cases(y_true, y_score, pos_label, sample_weight))
+) -> Any:
+    """The mean, over the actual positives, of the precision at each one's score.
+
+    For several classes, pass a column of scores for each, as for `roc_auc`.
+    """
+    return for_any_classes(
+        _mean_precision, y_true, y_score, pos_label, average, labels, sample_weight
+    )
+
+
+def _mean_precision(positive: np.ndarray, scores: np.ndarray, weights: Weights) -> float:
+    tp, fp, _ = sweep(positive, scores, weights)
     if tp[-1] == 0:
-        return _no_actual("positives", "Average precision", sample_weight)
+        return _no_actual("positives", "Average precision", weights)
     newly_found, precision = tp[1:] - tp[:-1], tp[1:] / (tp + fp)[1:]
     return float((newly_found * precision).sum() / newly_found.sum())
 

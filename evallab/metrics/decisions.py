@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab.metrics.curves import sweep, weighted_cases
+from evallab.metrics.curves import sweep
 from evallab.metrics.inputs import require_from_zero
+from evallab.metrics.weights import weighted_cases
 
 
 class Cheapest(NamedTuple):

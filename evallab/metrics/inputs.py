@@ -11,6 +11,10 @@ _LARGEST_EXACT_INTEGER = 2**53
 _LARGEST_SAFE_TO_SQUARE = 1e150
 _NOT_SEQUENCES = (str, bytes, Mapping, Set, Iterator)
 _MISSING = "Fill it in, or remove that row from every argument."
+_ONE_ANSWER_A_CASE = (
+    "evallab does not evaluate multi-label or multi-output tasks, in which one case has several "
+    "labels or quantities. For those, evaluate one column at a time, or use scikit-learn."
+)
 
 
 def as_array(values: Any, name: str) -> np.ndarray:
@@ -32,9 +36,12 @@ def as_array(values: Any, name: str) -> np.ndarray:
         raise ValueError(
             f"{name} has rows of different lengths, first at position "
             f"{first(lengths != lengths[0])}. Give every row the same number of values."
+            + _multi_label_note(name)
         ) from None
     if isinstance(values, list | tuple) and _may_have_been_coerced(array):
         array = np.asarray(values, dtype=object)
+    if array.ndim == 0 and hasattr(values, "toarray"):
+        raise ValueError(f"{name} is sparse. Pass {name}.toarray().{_multi_label_note(name)}")
     if array.ndim == 0:
         raise ValueError(
             f"{name} is a single {type(values).__name__}. Pass a list with one value a case."
@@ -42,6 +49,11 @@ def as_array(values: Any, name: str) -> np.ndarray:
     if array.size == 0:
         raise ValueError(f"{name} is empty. Pass at least one case.")
     return array[:, 0] if array.shape[1:] == (1,) else array
+
+
+def _multi_label_note(name: str) -> str:
+    """Only for a metric's answers. Several values a case mean something else in weights or ids."""
+    return f" {_ONE_ANSWER_A_CASE}" if name.startswith("y_") else ""
 
 
 def _may_have_been_coerced(array: np.ndarray) -> bool:
@@ -54,7 +66,15 @@ def _may_have_been_coerced(array: np.ndarray) -> bool:
 def as_vector(values: Any, name: str, remedy: str = "Pass a single column.") -> np.ndarray:
     array = as_array(values, name)
     if array.ndim > 1:
-        raise ValueError(f"{name} has shape {array.shape}, but needs one value a case. {remedy}")
+        raise ValueError(
+            f"{name} has shape {array.shape}, but needs one value a case. {remedy}"
+            + _multi_label_note(name)
+        )
+    if array.dtype == object and isinstance(array[0], list | tuple | Set | np.ndarray):
+        raise ValueError(
+            f"{name} has {array[0]!r:.60} at position 0, but needs one value a case."
+            + _multi_label_note(name)
+        )
     return array
 
 
@@ -101,7 +121,11 @@ def _require_number(value: Any, name: str, position: int) -> None:
 
 def as_labels(values: Any, name: str) -> np.ndarray:
     """A vector of class labels: all text, all whole numbers or all booleans."""
-    array = as_vector(values, name, "For one column a class, take argmax(axis=1) first.")
+    array = as_vector(
+        values,
+        name,
+        "If each case has one class, and each class has a column, take argmax(axis=1) first.",
+    )
     if array.dtype.kind not in "biufU":
         array = _one_type_of_label(array, name)
     if array.dtype.kind == "f":

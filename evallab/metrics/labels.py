@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from evallab.metrics.inputs import as_labels, as_vector, first, plain, require_same_rows, to_floats
+from evallab.metrics.inputs import (
+    as_array,
+    as_labels,
+    as_vector,
+    first,
+    plain,
+    require_same_rows,
+    to_floats,
+)
 
 Label = str | int | bool
 _LISTED = 12
@@ -96,6 +104,14 @@ def positive_class(classes: Sequence[Label], pos_label: Any) -> Label:
     return classes[classes.index(pos_label)]
 
 
+def positions(values: np.ndarray, classes: tuple[Label, ...]) -> np.ndarray:
+    """Where each value stands among the classes."""
+    if classes == tuple(range(len(classes))):
+        return values.astype(np.intp, copy=False)
+    order = np.argsort(classes)
+    return order[np.searchsorted(np.array(classes)[order], values)]
+
+
 def has_default_positive(classes: Sequence[Label]) -> bool:
     return set(classes) in ({0, 1}, {-1, 1})
 
@@ -154,6 +170,33 @@ def scored_cases(
     scores = to_floats(as_vector(y_score, name, remedy), name)
     require_same_rows(**{"y_true": (y_true, actual), name: (y_score, scores)})
     classes = classes_for({"y_true": actual}, labels, pos_label)
-    remedy = "One score a case fits two classes. Score one class against the rest: y_true == label."
+    remedy = (
+        "One score a case fits two classes. Evaluate one class against the rest: y_true == label. "
+        "roc_auc, average_precision, log_loss and brier also take one column for each class."
+    )
     require_binary(classes, remedy, y_true=actual)
     return actual == positive_class(classes, pos_label), scores
+
+
+def class_columns(
+    y_true: Any, y_table: Any, pos_label: Any, labels: Any, name: str
+) -> tuple[np.ndarray, np.ndarray, tuple[Label, ...]]:
+    """For one column of scores a class: each case's own column, the table and the classes."""
+    actual, table = as_labels(y_true, "y_true"), to_floats(as_array(y_table, name), name)
+    require_same_rows(**{"y_true": (y_true, actual), name: (y_table, table)})
+    classes = classes_for({"y_true": actual}, labels, pos_label)
+    if pos_label is not None:
+        positive_class(classes, pos_label)
+    if len(classes) != table.shape[1]:
+        raise ValueError(
+            f"{name} has {table.shape[1]} columns, but the classes are {listing(classes)}. "
+            "Pass labels with the class of each column, such as labels=model.classes_."
+        )
+    headings = tuple(getattr(y_table, "columns", classes))
+    merely_numbered = headings == tuple(range(len(classes)))
+    if headings != classes and set(headings) == set(classes) and not merely_numbered:
+        raise ValueError(
+            f"{name}'s columns are headed {listing(headings)}, but they would be read as "
+            f"{listing(classes)}. Pass labels={name}.columns."
+        )
+    return positions(actual, classes), table, classes

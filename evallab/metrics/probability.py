@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evallab.metrics.confusion import positions
-from evallab.metrics.inputs import as_array, as_labels, first, require_same_rows, to_floats
-from evallab.metrics.labels import classes_for, listing, positive_class, scored_cases
+from evallab.metrics.inputs import as_array, first
+from evallab.metrics.labels import class_columns, scored_cases
 from evallab.metrics.undefined import warn
 from evallab.metrics.weights import case_weights, cases_that_count, mean
 
@@ -135,26 +134,9 @@ def checked_probabilities(
     y_true: Any, y_prob: Any, pos_label: Any, labels: Any
 ) -> tuple[np.ndarray, np.ndarray]:
     """The truth (is it positive? or, for several columns, which column?) and the probabilities."""
-    table = as_array(y_prob, "y_prob")
-    if table.ndim != 2:
+    if as_array(y_prob, "y_prob").ndim != 2:
         return binary_probabilities(y_true, y_prob, pos_label, labels)
-    actual, table = as_labels(y_true, "y_true"), to_floats(table, "y_prob")
-    require_same_rows(y_true=(y_true, actual), y_prob=(y_prob, table))
-    classes = classes_for({"y_true": actual}, labels, pos_label)
-    if pos_label is not None:
-        positive_class(classes, pos_label)
-    if len(classes) != table.shape[1]:
-        raise ValueError(
-            f"y_prob has {table.shape[1]} columns, but the classes are {listing(classes)}. "
-            "Pass labels with the class of each column, such as labels=model.classes_."
-        )
-    headings = tuple(getattr(y_prob, "columns", classes))
-    merely_numbered = headings == tuple(range(len(classes)))
-    if headings != classes and set(headings) == set(classes) and not merely_numbered:
-        raise ValueError(
-            f"y_prob's columns are headed {listing(headings)}, but they would be read as "
-            f"{listing(classes)}. Pass labels=y_prob.columns."
-        )
+    column, table, _ = class_columns(y_true, y_prob, pos_label, labels, "y_prob")
     _require_unit_range(table)
     totals = table.sum(axis=1)
     if (off := np.abs(totals - 1) > _SUM_TOLERANCE).any():
@@ -162,7 +144,7 @@ def checked_probabilities(
             f"y_prob's row at position {first(off)} adds up to {totals[off][0]:.6g}, not 1. "
             "Pass probabilities; if they were rounded, divide each row by its sum."
         )
-    return positions(actual, classes), table
+    return column, table
 
 
 def _require_unit_range(probabilities: np.ndarray) -> None:

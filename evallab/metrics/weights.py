@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from evallab.metrics.inputs import as_array, as_numbers, first, require_same_rows
+from evallab.metrics.labels import scored_cases
 
 Weights = np.ndarray | None  # None means that every case counts once
 
@@ -30,6 +31,14 @@ def case_weights(sample_weight: Any, **arguments: Any) -> Weights:
     if not weights.any():
         raise ValueError("sample_weight is 0 for every case. Give at least one case some weight.")
     return weights
+
+
+def weighted_cases(
+    y_true: Any, y_score: Any, pos_label: Any, sample_weight: Any, labels: Any = None
+) -> tuple[np.ndarray, np.ndarray, Weights]:
+    """Whether each case is positive, its score and its weight."""
+    positive, scores = scored_cases(y_true, y_score, pos_label, labels)
+    return positive, scores, case_weights(sample_weight, y_true=y_true, y_score=y_score)
 
 
 def mean(values: np.ndarray, weights: Weights) -> float:
