@@ -33,28 +33,29 @@ PRACTICE = ["baseline"]
 
 _COUNT_FOR_SHARE = Mistake(
     "count-for-share",
-    "You stopped at a number of cases. For a share, divide it by how many were tried.",
+    "You gave a number of cases. To get a share, divide it by the number of cases that were tried.",
 )
 _SETS_MIXED = Mistake(
     "training-and-test-mixed",
-    "You mixed the training and test cases. The training cases have been seen before, so they "
-    "have no place in the score.",
+    "You mixed the training and test cases. The model has already seen the training cases, so do "
+    "not count them.",
 )
 _OVER_BOTH_SETS = Mistake(
     "test-right-over-all-rows",
-    "You divided by the training and test cases together. Divide by the cases that you counted "
-    "among.",
+    "You divided by the training and test cases together. Divide by the size of the set in which "
+    "you counted.",
 )
 _OVER_TRAINING = Mistake(
     "divided-by-training-size",
-    "You divided by the number of training cases. Divide by the cases that you counted among.",
+    "You divided by the number of training cases. Divide by the size of the set in which you "
+    "counted.",
     generic=True,
 )
 # Nobody has met MSE and RMSE yet, so feedback must not name them.
 _NOT_MET_YET = ["mse-for-mae", "rmse-for-mae"]
 _SQUARED = Mistake(
     "mse-for-mae",
-    "You squared the misses. An average miss takes the size of each one as it is.",
+    "You squared the errors. For the average error size, only remove their minus signs.",
     lambda errors: errors**2,
     generic=True,
 )
@@ -115,7 +116,7 @@ def _share(*wrong: Mistake) -> Step:
 
 
 def _averaging(actual: ArrayLike, predicted: ArrayLike) -> str:
-    """The average miss as a calculation: (6 + 2 + 0) / 3."""
+    """The average error size as a calculation: (6 + 2 + 0) / 3."""
     return averaging(np.abs(np.subtract(actual, predicted)))
 
 
@@ -132,7 +133,7 @@ def _draw_loaves(rng: Random) -> list[list[int]]:
     return [sold, [loaves - error for loaves, error in zip(sold, errors, strict=True)]]
 
 
-@exercise("bakery-miss", title="The bakery", section="From a cloud to a number")
+@exercise("bakery-miss", title="The bakery", section="From many predictions to one number")
 def bakery_miss(rng: Random | None = None) -> Number:
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
     # The story needs a day with too many loaves, and a day with too few.
@@ -148,23 +149,26 @@ def bakery_miss(rng: Random | None = None) -> Number:
     )
     return Number(
         with_mistakes(value, sizes=[_SQUARED], n=[exact_left_out]),
-        prompt="A model tells a baker how many loaves she will sell. What is its **average miss**, "
-        f"in loaves, over this invented week?\n\n{table}",
+        prompt="A model tells a baker how many loaves she will sell. What is its average error "
+        "size, in loaves, over this invented week?\n\n"
+        f"{table}",
         model_answer=_averaging(sold, predicted),
         hints=[
-            "Find each day's miss first. Too many loaves and too few are both misses.",
-            f"{days[first_surplus]}'s miss is {sizes[first_surplus]}, not −{sizes[first_surplus]}. "
-            f"Add up all {in_words(len(days))}, then divide by the number of days.",
+            "First find the size of each day's error. A prediction can be too high or too low, and "
+            "both count.",
+            f"The size of {days[first_surplus]}'s error is {sizes[first_surplus]}, not "
+            f"−{sizes[first_surplus]}. Add up all {in_words(len(days))} sizes. Then divide by the "
+            "number of days.",
         ],
-        solution="Take each day's gap without its sign, and average over all "
-        f"{in_words(len(days))} days, including any that was exact: "
+        solution="Take each day's error without its sign. Then average over all "
+        f"{in_words(len(days))} days, including the day with an exact prediction: "
         f"{_averaged(sold, predicted)} loaves.",
-        takeaway=f"Unsold bread on {days[first_surplus]} does not make up for an empty shelf on "
-        f"{days[last_shortage]}, so the signs have to go.",
+        takeaway=f"The baker had too much bread on {days[first_surplus]}, and too little on "
+        f"{days[last_shortage]}. One error does not correct the other, so we remove the signs.",
     )
 
 
-@exercise("birdsong-claim", title="The birdsong app", section="Training data and test data")
+@exercise("birdsong-claim", title="The birdsong app", section="Training set and test set")
 def birdsong_claim(rng: Random | None = None) -> Number:
     train_right, train_wrong = 392, 8
     test_right, test_wrong = 71, 29
@@ -191,7 +195,8 @@ def birdsong_claim(rng: Random | None = None) -> Number:
     return Number(
         _share_right(
             Step("column", "", lambda: 0),
-            "Take the recordings that are most like a customer's. How many were named rightly?",
+            "Look at the recordings that are most like a customer's recording. How many did the "
+            "app name correctly?",
             [train_right, train_wrong],
             [test_right, test_wrong],
             gap,
@@ -204,13 +209,16 @@ def birdsong_claim(rng: Random | None = None) -> Number:
         variable="birdsong_share",
         model_answer=f"{test_right} / ({test_right} + {test_wrong})",
         hints=[
-            "A customer's recording will be new to the app. Which row is like that?",
+            "A customer's recording will be new to the app. Which row holds recordings that were "
+            "new to the app?",
             "Use one row only. Divide its right answers by all the recordings in that row.",
         ],
-        solution="Only the recordings that were kept aside are as new to the app as a customer's "
-        f"will be. It named {test_right} of those {test_size}, a share of {number(on_test)}. "
-        f"The training share, {number(on_train)}, is largely memory.",
-        takeaway="Even this assumes that customers record the same birds, just as clearly.",
+        solution="A customer's recording will be new to the app. Only the recordings that were "
+        f"kept aside were new to it too. It named {test_right} of those {test_size} correctly, "
+        f"which is a share of {number(on_test)}. The training share, {number(on_train)}, is higher "
+        "because the app has already seen those recordings.",
+        takeaway="This estimate is fair only if customers record the same kinds of bird, with the "
+        "same sound quality.",
     )
 
 
@@ -219,14 +227,14 @@ def _draw_repairs(rng: Random) -> tuple[list[int], list[int]]:
     while True:
         train, test = sorted(rng.sample(range(2, 17), 5)), sorted(rng.sample(range(2, 25), 4))
         guess = sum(train) / len(train)
-        # Between the two middle test values, every guess would have the same average miss.
+        # Between the two middle test values, every guess would have the same average error size.
         is_off_centre = test[0] < guess < test[1] or test[2] < guess < test[3]
         is_shifted = abs(np.mean(test) - guess) >= 2
         if guess.is_integer() and guess != np.median(train) and is_off_centre and is_shifted:
             return train, test
 
 
-@exercise("repair-yardstick", title="A yardstick for repairs", section="Good compared with what?")
+@exercise("repair-yardstick", title="A baseline for repairs", section="Good compared with what?")
 def repair_yardstick(rng: Random | None = None) -> Number:
     train, test = _draw_repairs(rng) if rng else ([2, 3, 4, 7, 9], [4, 8, 9, 15])
     guesses = baselines.mean(train, len(test))
@@ -238,7 +246,7 @@ def repair_yardstick(rng: Random | None = None) -> Number:
     test_mean = Mistake(
         FITTED_ON_TEST.id,
         "You found the mean of the test repairs. The baseline learns its mean from the training "
-        "repairs. Then see how far that is from each test repair.",
+        "repairs. Then find how far that mean is from each test repair.",
     ).giving(np.mean(test))
     value = baseline_miss(
         MEAN_GUESS, train, test, also=[test_mean], unit="days", impossible=_NOT_MET_YET
@@ -246,22 +254,23 @@ def repair_yardstick(rng: Random | None = None) -> Number:
     return Number(
         with_mistakes(value, sizes=[_SQUARED]),
         prompt="A workshop wants a model of how many days a repair will take. First it needs a "
-        "baseline that always predicts the mean. What is that baseline's **average miss on the "
-        f"test set**, in days? The data is invented.\n\n{table}",
+        "baseline that always predicts the mean. What is that baseline's average error size **on "
+        "the test set**, in days? The data is invented.\n\n"
+        f"{table}",
         variable="repair_miss",
         model_answer=_averaging(test, guesses),
         hints=[
-            "There are two steps. The baseline learns one number, and then it is scored.",
-            "It learns the mean of the training row. How far is that from each test repair?",
+            "There are two steps. First the baseline learns one number. Then you evaluate it.",
+            "It learns the mean of the training row. How far is that mean from each test repair?",
         ],
-        solution=f"The training mean is {number(guesses[0])} days, so the baseline says that for "
-        f"every test repair. Its average miss is {_averaged(test, guesses)} days. The test "
-        f"repairs {pace}, but no model could have known that beforehand.",
-        takeaway="Any model that the workshop builds must now miss by less than this.",
+        solution=f"The training mean is {number(guesses[0])} days, so the baseline predicts that "
+        f"for every test repair. Its average error size is {_averaged(test, guesses)} days. The "
+        f"test repairs {pace}, but the baseline could not know that from the training set.",
+        takeaway="A useful model must have a smaller test error than this baseline.",
     )
 
 
-@exercise("weather-turns", title="The weather turns", section="A metric is not the loss")
+@exercise("weather-turns", title="The weather changes", section="A metric is not the loss")
 def weather_turns(rng: Random | None = None) -> Number:
     kinds = ["dry", "wet"]
     train_days, test_days = [72, 18], [21, 39]
@@ -280,13 +289,14 @@ def weather_turns(rng: Random | None = None) -> Number:
     share = days_right / len(test)
     coin = Mistake(
         "baseline-is-a-coin",
-        "Half is what tossing a coin would earn. This baseline gives the same answer every day.",
+        "A coin toss is right about half of the time. But this baseline gives the same answer "
+        "every day.",
         lambda: 0.5,
     )
     at_random = Mistake(
         "baseline-guesses-at-random",
-        "Your baseline gives each answer as often as it came in training. "
-        "This one gives the same answer every day.",
+        "Your baseline guesses at random, with the shares of the training set. This baseline gives "
+        "the same answer every day.",
         lambda training, test: np.sum(training / training.sum() * test / test.sum()),
         generic=True,
     )
@@ -300,25 +310,29 @@ def weather_turns(rng: Random | None = None) -> Number:
     return Number(
         _share_right(commonest, question, train_days, test_days, coin, at_random),
         prompt='A model says "wet" or "dry" for each day. It was trained on one invented season '
-        "and tested on the next. Its baseline always gives the commonest answer. What is the "
-        f"**baseline's share right on the test days**? Give a number from 0 to 1.\n\n{table}",
+        "and tested on the next. Its baseline always gives the most common answer. What is the "
+        "**baseline's share right on the test days**? Give a number from 0 to 1.\n\n"
+        f"{table}",
         variable="weather_share",
         model_answer=f"{days_right} / ({test_days[0]} + {test_days[1]})",
         hints=[
-            "Which days had the baseline seen when it had to settle on its one answer?",
-            "It repeats the commonest *training* answer. On how many test days is that true?",
+            "The baseline must choose one answer before the test. Which days can it learn from?",
+            "It always gives the most common *training* answer. On how many test days is that "
+            "answer right?",
         ],
-        solution=f"{usual.capitalize()} days are commonest in training, so the baseline always "
-        f'says "{usual}". That is right on {days_right} of the {len(test)} test days, a share of '
-        f'{number(share)}. To switch to "{unusual}", it would have had to see the test answers.',
-        takeaway="A baseline this poor is a warning: the test days are not like the training "
-        "days. Beating it would prove little, so try a rival too, such as *same as yesterday*.",
+        solution=f"{usual.capitalize()} days are the most common in training, so the baseline "
+        f'always says "{usual}". That is right on {days_right} of the {len(test)} test days, which '
+        f'is a share of {number(share)}. It cannot change to "{unusual}", because it does not see '
+        "the test answers.",
+        takeaway="This baseline does badly because the test days are different from the training "
+        "days. It is too easy to beat. So compare with another simple model too, such as *the same "
+        "as yesterday*.",
     )
 
 
 @exercise("four-trees", title="Four trees", section="How complex should a model be?")
 def four_trees() -> Choice:
-    # The statements need a validation miss that falls, then rises, and stays below the baseline's.
+    # The statements need a validation error that falls, then rises, and stays below the baseline's.
     questions = [1, 4, 8, 16]
     training, validation = [8.1, 4.6, 2.2, 0.1], [8.2, 5.4, 6.3, 7.7]
     baseline = 9.5
@@ -332,79 +346,83 @@ def four_trees() -> Choice:
     )
     return Choice(
         {
-            f"{best_in_training} is best, because it has the smallest miss in the table.": wrong(
+            f"{best_in_training} is best, because it has the smallest error in the table.": wrong(
                 SCORED_ON_TRAINING,
-                "That smallest miss is on the training set, where memory is enough.",
+                "That error is on the training set. A tree can do well there by memory alone.",
             ),
             f"{best} is the one to take to the test set.": right(
-                "It has the smallest miss on homes that it did not learn from."
+                "It has the smallest error on homes that it did not learn from."
             ),
-            f"{smallest_gap} is best, because its two misses are closest together.": wrong(
+            f"{smallest_gap} is best, because its two errors are closest together.": wrong(
                 "small-gap-means-good",
-                "A small gap only shows that a model does not overfit. It can be equally bad "
-                "on both sets.",
+                "A small difference shows only that a model does not overfit. The model can be "
+                "equally bad on both sets.",
             ),
             f"{best_in_training} overfits, so it has learnt nothing useful.": wrong(
                 "overfit-means-useless",
-                "It does overfit. But compare its validation miss with the baseline's.",
+                "It does overfit. But compare its validation error with the baseline's.",
             ),
             f"{simplest} underfits.": right(
-                "It misses by a lot on both sets, and a more complex tree improves both."
+                "Its error is large on both sets, and a more complex tree does better on both."
             ),
         },
         prompt=f"{in_words(len(trees)).capitalize()} invented trees predict a home's daily use of "
-        "electricity. The table gives their average misses. The baseline misses by "
-        f"{baseline} on the validation set.\n\n{table}\n\n"
+        "electricity. The table gives their average error sizes, under the short name *miss*. The "
+        f"baseline's average error size is {baseline} on the validation set.\n\n"
+        f"{table}\n\n"
         "Which **two** statements does the table support? Give a list of two letters.",
         variable="tree_statements",
         hints=[
             "Only one row of the table says how a tree does on new homes.",
-            "Rank the trees by that row, with the baseline among them. Use the other row only "
-            "to explain *why* a tree does badly.",
+            "Use that row to put the trees and the baseline in order. Use the other row only to "
+            "explain *why* a tree does badly.",
         ],
-        solution="Choose by the validation row, which falls and then rises. Before its lowest "
-        "point the trees underfit, and after it they overfit. "
-        f"All {in_words(len(trees))} still beat the baseline.",
+        solution="Choose by the validation error, which falls and then rises. The trees before its "
+        "lowest point underfit, and the trees after that point overfit. All "
+        f"{in_words(len(trees))} trees still beat the baseline.",
     )
 
 
-@exercise("four-teams", title="Honest or not?", section="The trap: using up the test set")
+@exercise(
+    "four-teams", title="Which result is fair?", section="The trap: choosing with the test set"
+)
 def four_teams() -> Choice:
     return Choice(
         {
-            "Team A trains, looks at the test cases that went wrong, adds a rule for each, and "
-            "reports the new test score.": wrong(
+            "Team A trains a model, looks at the test cases that went wrong, adds a rule for each, "
+            "and reports the new test result.": wrong(
                 "tuned-on-test",
-                "The rules were learnt from the test answers. That a person did the learning "
-                "makes no difference.",
+                "The rules were learnt from the test answers. It does not matter whether a person "
+                "or a program learnt them.",
             ),
-            'Team B trains, removes the five worst test cases because they "look odd", and '
-            "reports the score on the rest.": wrong(
+            'Team B trains a model, removes the five worst test cases because they "look odd", and '
+            "reports the result on the rest.": wrong(
                 "hard-cases-dropped",
-                "The cases were removed because the model failed on them. New cases will include "
-                "odd ones too.",
+                "The team removed these cases because the model failed on them. Some new cases "
+                "will be unusual too.",
             ),
             "Team C trains again on both sets together, since more data is better, and reports "
-            "that model's test score.": wrong(
+            "that model's test result.": wrong(
                 SCORED_ON_TRAINING,
-                "That model has learnt from the test cases. It may well be a better model, "
-                "but this score cannot show it.",
+                "That model has learnt from the test cases. It may be a better model, but this "
+                "result cannot show that.",
             ),
             "Team D tries 300 models on rows held back from its training set, and reports the "
-            "winner's test score.": right(
-                "The held-back rows are a validation set. The winner's luck there does not "
-                "carry over to the test set."
+            "winner's test result.": right(
+                "The rows that were held back are a validation set. The winner may have been lucky "
+                "on those rows, but that luck does not affect the test set."
             ),
         },
         prompt="Each of four teams splits its data at random into a training set and a test set. "
-        "Which team's reported score is a fair estimate for new cases? Give one letter.",
+        "Which team's reported result is a fair estimate for new cases? Give one letter.",
         variable="fair_team",
         hints=[
-            "For each team, ask whether the test answers changed the model, or what was counted.",
-            "Trying many models is no fault in itself. It matters which data picked the winner.",
+            "For each team, ask two questions. Did the test answers change the model? Did they "
+            "change which cases were counted?",
+            "You are allowed to try many models. The question is which data chose the winner.",
         ],
-        solution="A test score is fair when nothing was decided by looking at the test answers: "
-        "not the model, not its settings, and not which cases count.",
+        solution="A test result is fair when the team did not use the test answers for any "
+        "decision. That includes the model, its settings, and which cases to count.",
     )
 
 
@@ -420,23 +438,23 @@ def closer_for_whom() -> Number:
     linear, training_mean = patients.linear.to_numpy(), actual[~in_test].mean()
     with_signs = Mistake(
         "signed-misses-compared",
-        "A miss kept its sign when you compared it, so a large negative one looked small. "
-        "Put `np.abs` round both.",
+        "You compared errors with their signs, so a large negative error looked small. Use "
+        "`np.abs` on both errors.",
     )
     ratio = Mistake(
         "ratio-of-averages",
-        "You divided one average miss by the other. Compare the two misses patient by patient, "
-        "and average last.",
+        "You divided one average error size by the other. First compare the two errors for each "
+        "patient. Take the average last.",
     )
     with_average = Mistake(
         "compared-with-average-miss",
-        "You compared each miss with the baseline's *average* miss. Compare it with the "
-        "baseline's miss for that same patient.",
+        "You compared each error with the baseline's *average* error size. Compare it with the "
+        "baseline's error for the same patient.",
     )
     with_guess = Mistake(
         "compared-with-prediction",
-        "You compared each miss with the training mean itself. That is the baseline's "
-        "prediction: first find how far it is from each patient.",
+        "You compared each error with the training mean itself. That mean is the baseline's "
+        "prediction. First find how far it is from each patient's `progression`.",
     )
     guesses_compared = Mistake(
         "predictions-compared",
@@ -470,7 +488,7 @@ def closer_for_whom() -> Number:
         ),
         Step(
             "hits",
-            "For how many test patients is the model's miss smaller than the baseline's?",
+            "For how many test patients is the model's error smaller in size than the baseline's?",
             lambda model, baseline: np.sum(abs(model) < abs(baseline)),
             [
                 with_signs.computing(lambda model, baseline: np.sum(model < baseline)),
@@ -496,12 +514,12 @@ def closer_for_whom() -> Number:
     share, count = value.right, round(value.right * in_test.sum())
     return Number(
         value,
-        prompt="On the diabetes test set, the linear model has a clearly smaller average miss than "
-        "the baseline. Is it closer for every patient? Find the **share of test patients** whose "
-        "`linear` prediction is closer to their `progression` than the training mean is. "
-        "Give a number from 0 to 1.\n\n"
-        "`np.abs(a - b)` gives one miss for each patient. "
-        "Two such columns can be compared with `<`.",
+        prompt="On the diabetes test set, the linear model has a clearly smaller average error "
+        "size than the baseline. Is it closer for every patient? Find the **share of test "
+        "patients** whose `linear` prediction is closer to their `progression` than the training "
+        "mean is. Give a number from 0 to 1.\n\n"
+        "`np.abs(a - b)` gives one error size for each patient. You can compare two such columns "
+        "with `<`.",
         variable="share_closer",
         given_code="""
             patients = ev.datasets.diabetes()
@@ -509,24 +527,29 @@ def closer_for_whom() -> Number:
             test = patients[patients.split == "test"]
         """,
         model_answer="""
-            model_misses = np.abs(test.progression - test.linear)
-            baseline_misses = np.abs(test.progression - train.progression.mean())
-            np.mean(model_misses < baseline_misses)
+            model_errors = np.abs(test.progression - test.linear)
+            baseline_errors = np.abs(test.progression - train.progression.mean())
+            np.mean(model_errors < baseline_errors)
         """,
         hints=[
-            "Make two columns for the test patients: the model's misses and the baseline's.",
-            "The baseline predicts `train.progression.mean()`. Comparing the columns gives `True` "
-            "or `False` for each patient, and `np.mean` turns those into a share.",
+            "Make two columns for the test patients: the model's error sizes and the baseline's.",
+            "The baseline predicts `train.progression.mean()`. When you compare the columns, you "
+            "get `True` or `False` for each patient. `np.mean` turns those into a share.",
         ],
-        solution="Work out both misses for each test patient, and count where the model's is "
-        f"smaller. That is {count} of {in_test.sum()} patients, a share of {number(share)}. "
-        "The baseline is hard to beat for anyone whose result happens to lie near the mean.",
-        takeaway=f"For the other {in_test.sum() - count} patients, the fixed guess was closer. "
-        "Better on average is not better for everyone.",
+        solution="Find both error sizes for each test patient. Then count the patients for whom "
+        f"the model's error is smaller. That is {count} of {in_test.sum()} patients, which is a "
+        f"share of {number(share)}. The baseline is hard to beat for a patient whose progression "
+        "is near the mean.",
+        takeaway=f"For the other {in_test.sum() - count} patients, the baseline was closer. A "
+        "model that is better on average can still be worse for many cases.",
     )
 
 
-@exercise("frost-forecast", title="Closer, and worse", section="A metric is not the loss")
+@exercise(
+    "frost-forecast",
+    title="A closer forecast that is less useful",
+    section="A metric is not the loss",
+)
 def frost_forecast() -> Construct:
     actual, hers = np.array([-1, 2, -4, 1]), np.array([-4, 5, -7, 4])
     wrong_needed = 3
@@ -547,70 +570,75 @@ def frost_forecast() -> Construct:
     def verdict(forecast: np.ndarray) -> Mistake | str:
         if np.shape(forecast) != actual.shape:
             return Mistake("not-one-a-case", f"Give {nights} temperatures, one for each night.")
-        miss = mae(actual, forecast)
+        error_size = mae(actual, forecast)
         nights_wrong = np.sum((forecast < 0) != (actual < 0))
-        if miss > to_beat - 1e-9:
+        if error_size > to_beat - 1e-9:
             return Mistake(
                 "miss-not-smaller",
-                f"Your average miss is {number(miss)}, which is not below hers. "
-                "On which nights does a small miss change the answer about frost?",
+                f"Your average error size is {number(error_size)}, which is not smaller than hers. "
+                "On which nights can a small error change the answer about frost?",
             )
         if nights_wrong < wrong_needed:
             return Mistake(
                 "still-right-about-frost",
                 f"Your forecast is closer, but it is wrong about frost on {nights_wrong} of the "
-                f"nights, and you need {needed}. To be wrong, it must be on the other side of 0.",
+                f"nights, and you need {needed}. It is wrong about frost when it is on the other "
+                "side of 0 from the actual temperature.",
             )
         return (
-            f"Your forecast misses by only {number(miss)} degrees on average, and it misleads her "
-            f"on {nights_wrong} nights of the {len(actual)}."
+            f"Your average error size is only {number(error_size)} degrees. But your forecast is "
+            f"wrong about frost on {nights_wrong} of the {len(actual)} nights."
         )
 
     return Construct(
         verdict,
         example=example.tolist(),
         near_misses=[example[:-1].tolist(), hers.tolist(), one_short.tolist()],
-        prompt="A farmer covers her plants whenever the forecast is below 0 °C. On these "
-        f"{nights} invented nights her forecast misses by {number(to_beat)} degrees on average, "
-        f"but it is always right about whether there will be frost.\n\n{table}\n\n"
-        f"Invent a rival forecast, as a list of {nights} temperatures. It must have a **smaller "
-        f"average miss**, and yet be **wrong about frost on at least {needed} nights**. "
+        prompt=f"A farmer covers her plants whenever the forecast is below 0 °C. On these {nights} "
+        f"invented nights her forecast has an average error size of {number(to_beat)} degrees. But "
+        "it is always right about whether there will be frost.\n\n"
+        f"{table}\n\n"
+        f"Invent another forecast, as a list of {nights} temperatures. It must have a **smaller "
+        f"average** error size, but it must be **wrong about frost on at least {needed} nights**. "
         "Frost means below 0 °C.",
         variable="rival_forecast",
         hints=[
-            "Frost depends only on which side of 0 a temperature lies, and not on how far.",
-            f"{needed.capitalize()} nights are close to 0. Cross it by a little on those, and be "
-            "exact otherwise.",
+            "For frost, it matters only whether a temperature is below 0. The distance from 0 does "
+            "not matter.",
+            f"{needed.capitalize()} nights are close to 0. For those nights, predict a temperature "
+            "just on the other side of 0. Predict the remaining night exactly.",
         ],
-        solution=f"`{example.tolist()}` crosses 0 on the {needed} nights that are near it, and is "
-        f"exact otherwise. Its average miss is {_averaged(actual, example)} degrees. Average miss "
-        "cannot know that 0 matters to a farmer; share right about frost does.",
-        takeaway="A model trained to make its misses small need not be the best for the job.",
+        solution=f"`{example.tolist()}` is on the wrong side of 0 on the {needed} nights that are "
+        "near 0. It is exact on the remaining night. Its average error size is "
+        f"{_averaged(actual, example)} degrees. That metric ignores the special meaning of 0 °C "
+        "for a farmer. The share of right answers about frost does not ignore it.",
+        takeaway="The model with the smallest errors is not always the most useful model.",
     )
 
 
 @question("house-price-claim")
 def house_price_claim() -> Question:
-    miss = 20_000
-    hardly_worse, far_worse = 1.05 * miss, 7.5 * miss
+    error_size = 20_000
+    hardly_worse, far_worse = 1.05 * error_size, 7.5 * error_size
     return Question(
-        f"A model of house prices misses by {miss:,} euros on average, on houses it has never "
-        "seen. What do you most need, to know whether it has learnt anything?",
+        "On houses that it has never seen, a model of house prices has an average error size of "
+        f"{error_size:,} euros. You want to know whether it has learnt anything. What do you need "
+        "most?",
         {
-            "Its average miss on the training houses": wrong(
-                SCORED_ON_TRAINING, "A model can score well there by memory alone."
+            "Its average error size on the training houses": wrong(
+                SCORED_ON_TRAINING, "A model can do well there by memory alone."
             ),
-            "The test miss of always saying the test houses' mean": wrong(
+            "The test error of always predicting the test set's mean": wrong(
                 FITTED_ON_TEST,
-                "Nearly, but that guess needs the test answers. No real model has them.",
+                "That guess needs the test answers, and a real model does not have them.",
             ),
-            "The test miss of always saying the training mean": right(
-                f"If that baseline misses by {hardly_worse:,.0f}, the model adds little. If it "
-                f"misses by {far_worse:,.0f}, the model has learnt a lot."
+            "The test error of always predicting the training set's mean": right(
+                f"If that baseline's error is {hardly_worse:,.0f}, the model has learnt little. If "
+                f"it is {far_worse:,.0f}, the model has learnt a lot."
             ),
-            "Nothing: a miss so large is plainly bad": wrong(
+            "Nothing, because such a large error is clearly bad": wrong(
                 "score-without-yardstick",
-                "It would be poor for garages and excellent for castles.",
+                "This error is large for cheap houses, but small for very expensive ones.",
             ),
         },
     )
@@ -624,14 +652,22 @@ def fifty_settings() -> Question:
         "What should you expect from it on new cases?",
         {
             f"Probably less than {best}": right(
-                "It won partly by suiting these few cases, and that luck will not be repeated."
+                "It won partly because it was lucky on these few cases. You cannot expect the same "
+                "luck again."
             ),
             f"{best}, since it never trained on the test set": wrong(
-                "tuned-on-test", "It did not train on those cases, but it was *chosen* by them."
+                "tuned-on-test",
+                "It did not train on those cases, but you used them to *choose* it.",
             ),
             f"Probably more than {best}, since it is the best of {settings}": wrong(
                 "more-tries-more-skill",
-                "More tries raise the best *test* score even when every model is a coin.",
+                "More tries tend to raise the best *test* result, even when every model only "
+                "tosses a coin.",
+            ),
+            "We cannot tell whether more or less is more likely": wrong(
+                "winners-luck-ignored",
+                "We cannot know the exact result, but we know the likely direction. The best of "
+                "many results has usually had good luck, not bad luck.",
             ),
         },
     )

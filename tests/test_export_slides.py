@@ -101,7 +101,7 @@ def test_a_deck_is_under_20_megabytes(decks, lesson):
 
 # Lessons 1 to 4 are the first lecture, and 5 to 10 the second. The clicker must reach these.
 ANSWERS = {
-    "01": "Training miss 0.00",
+    "01": "Training error 0.00",
     "02": f"RMSE {ev.rmse([2] * 99 + [40], [0] * 100):.2f}",
     "03": f"Precision {ev.precision([1] * 4 + [0] * 6, [1] * 10)} Recall 1",
     "04": f"F1 {2 * 0.9 * 0.2 / (0.9 + 0.2):.3f}",

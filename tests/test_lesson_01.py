@@ -1,4 +1,4 @@
-"""Lesson 01: its explorer, its picture of misses, and the claims its prose makes."""
+"""Lesson 01: its explorer, its picture of errors, and the claims its prose makes."""
 
 from itertools import product
 
@@ -18,14 +18,14 @@ def explorer():
     return ev.explorers.ModelComplexity()
 
 
-def misses_at(explorer, **controls):
+def errors_at(explorer, **controls):
     explorer.set(**{"degree": 3, "readings": 12, "noise": 2, **controls})
     return explorer.chosen.get_ydata()
 
 
 @pytest.mark.parametrize(("degree", "readings", "noise"), list(product([0, 11], [12, 200], [0, 3])))
-def test_the_explorer_plots_a_least_squares_curve_and_its_misses(explorer, degree, readings, noise):
-    shown = misses_at(explorer, degree=degree, readings=readings, noise=noise)
+def test_the_explorer_plots_a_least_squares_curve_and_its_errors(explorer, degree, readings, noise):
+    shown = errors_at(explorer, degree=degree, readings=readings, noise=noise)
     train, test = explorer.train_dots.get_data(), explorer.test_dots.get_data()
 
     def powers(hours):
@@ -45,15 +45,15 @@ def test_the_explorer_plots_a_least_squares_curve_and_its_misses(explorer, degre
 
 
 def test_the_explorers_explanations_are_true(explorer):
-    on_train, on_test = misses_at(explorer, degree=11)
+    on_train, on_test = errors_at(explorer, degree=11)
     assert np.argmin(explorer.train_line.get_ydata()) == 11
     assert np.argmin(explorer.test_line.get_ydata()) == 4
     assert on_train == pytest.approx(0, abs=1e-9)
-    assert "loses to the baseline. Its miss is off the top" in repr(explorer)
-    assert misses_at(explorer, degree=1) == pytest.approx([3.2, 3.2], abs=0.2)
-    with_more = misses_at(explorer, degree=11, readings=200)
+    assert "loses to the baseline. Its test error is too large to fit" in repr(explorer)
+    assert errors_at(explorer, degree=1) == pytest.approx([3.2, 3.2], abs=0.2)
+    with_more = errors_at(explorer, degree=11, readings=200)
     assert with_more[0] > 1 and with_more[1] < on_test / 10
-    assert max(misses_at(explorer, degree=11, noise=0)) < 0.01
+    assert max(errors_at(explorer, degree=11, noise=0)) < 0.01
 
 
 def test_the_split_shown_is_the_split_that_is_stored():
@@ -120,7 +120,7 @@ def test_two_mistakes_at_once_are_both_named(id, answer, mistakes):
 
 def test_the_first_lesson_does_not_name_metrics_that_come_later():
     reply = ev.check("bakery-miss", (36 + 4 + 0 + 81 + 25) / 5)
-    assert "You squared the misses" in reply.message
+    assert "You squared the errors" in reply.message
     assert "MSE" not in reply.message
 
 
@@ -131,3 +131,10 @@ def test_a_model_can_overfit_and_still_beat_the_baseline():
     on_training = mean_absolute_error(y_train, forest.predict(X_train))
     on_test = mean_absolute_error(y_test, forest.predict(X_test))
     assert 2 * on_training < on_test < 0.9 * np.abs(y_test - y_train.mean()).mean()
+
+
+def test_the_best_of_many_equal_models_usually_does_worse_on_new_cases():
+    right = np.random.default_rng(0).binomial(50, 0.8, size=(2, 500, 50))  # set, trial, model
+    on_test, on_new = right
+    winners = on_test.argmax(axis=1)
+    assert np.mean(on_new[np.arange(500), winners] < on_test.max(axis=1)) > 0.9

@@ -23,8 +23,8 @@ class _Experiment(NamedTuple):
     train: tuple[np.ndarray, np.ndarray]
     test: tuple[np.ndarray, np.ndarray]
     curves: list[Legendre]
-    train_misses: list[float]
-    test_misses: list[float]
+    train_errors: list[float]
+    test_errors: list[float]
 
 
 def _readings(count: int, noise: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -52,31 +52,31 @@ class ModelComplexity(Explorer):
     }
 
     def setup(self, figure: Figure) -> None:
-        fit, scores = figure.subplots(1, 2)
+        fit, errors = figure.subplots(1, 2)
         fit.set(xlim=(0, 24), ylim=(-2, 32), xticks=range(0, 25, 6))
         fit.set(xlabel="Hour of the day", ylabel="Temperature (°C)")
         self.test_dots = self.moving(fit.plot([], [], "x", color=PURPLE, ms=4, label="test")[0])
         self.train_dots = self.moving(fit.plot([], [], "o", color=INK, ms=5, label="training")[0])
         self.curve = self.moving(fit.plot([], [], color=INK, label="model")[0])
-        scores.set(xlim=(-0.3, _DEGREES[-1] + 0.3), ylim=(-0.3, _Y_LIMIT), xticks=_DEGREES)
-        scores.set(xlabel="Complexity", ylabel="Average miss (°C)")
-        self.test_line = self.moving(scores.plot([], [], "--", color=PURPLE, label="test")[0])
-        self.train_line = self.moving(scores.plot([], [], color=INK, label="training")[0])
-        self.baseline = self.moving(scores.axhline(0, label="baseline", **BASELINE))
-        self.chosen = self.moving(scores.plot([], [], "o", color=INK, mfc="white", ms=9)[0])
-        for ax in (fit, scores):
+        errors.set(xlim=(-0.3, _DEGREES[-1] + 0.3), ylim=(-0.3, _Y_LIMIT), xticks=_DEGREES)
+        errors.set(xlabel="Complexity", ylabel="Average error size (°C)")
+        self.test_line = self.moving(errors.plot([], [], "--", color=PURPLE, label="test")[0])
+        self.train_line = self.moving(errors.plot([], [], color=INK, label="training")[0])
+        self.baseline = self.moving(errors.axhline(0, label="baseline", **BASELINE))
+        self.chosen = self.moving(errors.plot([], [], "o", color=INK, mfc="white", ms=9)[0])
+        for ax in (fit, errors):
             ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 
     def update(self, degree: int, readings: int, noise: float) -> Panel:
         run = _experiment(readings, noise)
-        on_train, on_test = run.train_misses[degree], run.test_misses[degree]
-        baseline = run.test_misses[0]  # a curve of degree 0 is the training mean
+        on_train, on_test = run.train_errors[degree], run.test_errors[degree]
+        baseline = run.test_errors[0]  # a curve of degree 0 is the training mean
         self.train_dots.set_data(*run.train)
         self.test_dots.set_data(*run.test)
         self.curve.set_data(_HOURS, run.curves[degree](_HOURS))
         so_far = slice(degree + 1)  # the rest is for the student to predict
-        self.train_line.set_data(_DEGREES[so_far], run.train_misses[so_far])
-        self.test_line.set_data(_DEGREES[so_far], run.test_misses[so_far])
+        self.train_line.set_data(_DEGREES[so_far], run.train_errors[so_far])
+        self.test_line.set_data(_DEGREES[so_far], run.test_errors[so_far])
         self.baseline.set_ydata([baseline, baseline])
         self.chosen.set_data([degree, degree], [on_train, on_test])
         verdict = "beats" if on_test < baseline else "loses to"
@@ -84,6 +84,10 @@ class ModelComplexity(Explorer):
         if degree == 0:
             sentence = "This flat line is the baseline: it always predicts the training mean."
         elif on_test > _Y_LIMIT:
-            sentence += " Its miss is off the top of the chart."
-        misses = {"Training miss": on_train, "Test miss": on_test, "Baseline's test miss": baseline}
-        return readout({name: f"{miss:.2f}" for name, miss in misses.items()}, sentence)
+            sentence += " Its test error is too large to fit on the chart."
+        errors = {
+            "Training error": on_train,
+            "Test error": on_test,
+            "Baseline's test error": baseline,
+        }
+        return readout({name: f"{error:.2f}" for name, error in errors.items()}, sentence)
