@@ -6,8 +6,10 @@ Colours are translucent and text keeps the page's colour, so both Jupyter themes
 import math
 import re
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from os.path import commonprefix
 from typing import Any
 from uuid import uuid4
 
@@ -77,6 +79,34 @@ def number(value: float, digits: int = 4) -> str:
     if 10 ** (digits - 1) <= abs(value) < 1e15:
         return f"{value:.0f}"
     return f"{value + 0.0:.{digits}g}"  # adding 0.0 turns -0.0 into 0.0
+
+
+def separated(text: str) -> str:
+    """Write the whole numbers in `text` with thousands separators."""
+    return re.sub(r"(?<![\d.])\d{4,}", lambda digits: f"{int(digits[0]):,}", text)
+
+
+def shortened(names: Sequence[str], limit: int) -> list[str]:
+    """Names of about `limit` characters at most, which differ wherever the full names do."""
+
+    def cut(name: str) -> str:
+        return name if len(name) <= limit else f"{name[: limit // 2]}…{name[1 - limit // 2 :]}"
+
+    alike = defaultdict(set)
+    for name in names:
+        alike[cut(name)].add(name)
+    short = {}
+    for shown, group in alike.items():
+        shared = commonprefix(list(group))  # where these clash, show the part after it
+        start = max(len(re.sub(r"[^\W_]*$", "", shared)), len(shared) - limit // 3)
+        for name in group:
+            end = start + limit - 7
+            differing = f"{name[:5]}…{name[start:end]}{'…' * (end < len(name))}"
+            short[name] = differing if len(group) > 1 else shown
+    uses = Counter(short.values())
+    return [
+        short[name] + f" ({place})" * (uses[short[name]] > 1) for place, name in enumerate(names, 1)
+    ]
 
 
 def tint(colour: str, opacity: float) -> str:

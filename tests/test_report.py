@@ -133,11 +133,13 @@ def finding_cases():
     x = np.linspace(1.5, 100, 200)
     noise = np.random.default_rng(0).normal(0, 5, 200)
     return [
-        ("not-above-baseline", from_counts(85, 8, 3, 4), {}, "below always answering '0'"),
+        ("not-above-baseline", from_counts(50, 20, 15, 15), {}, "below always answering '0'"),
+        ("not-above-baseline", from_counts(85, 8, 7, 0), {}, "F1 is below always answering '1'"),
+        ("not-above-baseline", from_counts(0, 5, 0, 95), {}, "MCC is no better than guessing"),
         ("few-positives", from_counts(85, 8, 3, 4), {}, "Only 7 positives: recall is very"),
         ("low-precision", from_counts(85, 8, 3, 4), {}, "4 of 12"),
         ("imbalanced", from_counts(85, 8, 3, 4), {}, "Only 7%"),
-        ("gain-may-be-luck", from_counts(88, 2, 7, 3), {}, "0.91 against 0.9"),
+        ("gain-may-be-luck", from_counts(60, 10, 18, 12), {}, "0.72 against 0.7"),
         ("low-recall", from_counts(88, 2, 7, 3), {}, "3 of 10"),
         ("constant", from_counts(0, 5, 0, 95), {}, "always answers '1'"),
         ("one-class", from_counts(5, 1, 0, 0), {}, "No positives"),
@@ -146,9 +148,9 @@ def finding_cases():
         ("ranking-may-be-luck", (y,), {"y_score": p[::-1]}, "guessing gets 0.5"),
         ("poor-probabilities", (y,), {"y_score": p[::-1]}, "against 0.69"),
         ("scores-disagree", (y, p > 0.5), {"y_score": np.maximum(p, 1 - p)}, "confidence"),
-        ("miscalibrated", (y,), {"y_score": p**4}, "face value"),
+        ("miscalibrated", (y,), {"y_score": p**4}, "not calibrated"),
         ("certain-and-wrong", ([1, 0],), {"y_score": [0.0, 0.5]}, "infinite"),
-        ("biased", (x, x + 20), {}, "too high. They do so by 20"),
+        ("biased", (x, x + 20), {}, "too high by 20"),
         ("negative-r2", (x, x[::-1]), {}, "It is -3"),
         ("outliers", (x, x + noise + 900 * (np.arange(200) == 7)), {}, "position 7"),
         ("never-predicted", (CATS, ["cat"] * 5 + ["dog"] * 4), {}, "never answers 'bird'"),

@@ -40,6 +40,7 @@ _STYLE: Any = {
     "text.parse_math": False,  # a label such as $x$ is text
 }
 _DOTS_PER_INCH = 100
+_LETTERS_ACROSS = 36  # that fit under a small plot
 _Params = ParamSpec("_Params")
 _Result = TypeVar("_Result")
 
@@ -81,6 +82,16 @@ def log_axis(ax: Axes, which: str) -> None:
     axis = getattr(ax, f"{which}axis")
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
+
+
+def readable_ticks(ax: Axes) -> None:
+    """Write quantities in full, with separators, and only as many as fit along the x axis."""
+    for axis in (ax.xaxis, ax.yaxis):
+        if 1e4 <= max(map(abs, axis.get_view_interval())) < 1e12:
+            axis.set_major_formatter(lambda value, _: f"{value:,.12g}".replace("-", "−"))
+    labels = ax.xaxis.get_major_formatter().format_ticks(list(ax.get_xticks()))
+    if (longest := max(map(len, labels))) > 4:
+        ax.locator_params("x", nbins=max(2, _LETTERS_ACROSS // (longest + 2)))
 
 
 def squeeze_beyond(ax: Axes, limit: float, ticks: list[float]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from evallab.display import PURPLE, number
+from evallab.display import PURPLE, number, separated
 from evallab.metrics.inputs import as_numbers
 from evallab.plots.canvas import BASELINE, INK, Picture, axes_or_new, styled
 from evallab.uncertainty.result import Interval
@@ -36,14 +36,14 @@ def intervals(
         ax.plot([row.low, row.high], [height, height], "|-", color=INK, ms=10, mew=2)
         ax.plot(row.estimate, height, "o", color=INK, ms=8)
         bounded = np.isfinite([row.low, row.high]).all() or not math.isfinite(row.estimate)
-        text = number(row.estimate, 3) + ("" if bounded else " (unbounded)")
+        text = separated(number(row.estimate, 3)) + ("" if bounded else " (unbounded)")
         ax.text(1.02, height, text, va="center", transform=ax.get_yaxis_transform())
     top = -0.5
     if baseline is not None:
         top = -1.1  # a row for the label
         ax.plot([baseline, baseline], [-0.45, len(rows) - 0.5], **BASELINE)
         side = "left" if baseline <= np.mean(ax.get_xlim()) else "right"
-        text = f"baseline {number(baseline, 3)}"
+        text = separated(f"baseline {number(baseline, 3)}")
         ax.text(baseline, -0.5, text, ha=side, va="bottom", color=BASELINE["color"])
     ax.margins(x=0.06)
     ax.set_yticks(range(len(rows)), [str(name) for name in results])

@@ -1,6 +1,7 @@
 """Pictures of predicted labels: the confusion matrix, and the cases inside it."""
 
 import math
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 
-from evallab.display import GREY, OUTCOME_COLOURS
+from evallab.display import GREY, OUTCOME_COLOURS, separated, shortened
 from evallab.metrics import ConfusionMatrix
 from evallab.metrics.averaging import binary_matrix
 from evallab.metrics.confusion import is_weighted
@@ -44,12 +45,14 @@ def matrix(
     ax.imshow(colours, aspect="auto", interpolation="nearest")
     if k <= _MOST_NUMBERED:
         for row, column in np.ndindex(k, k):
-            text = layout.text(row, column).replace("undefined", "–")
+            text = separated(layout.text(row, column)).replace("undefined", "–")
             size = 13 if k <= 4 else 9
             ax.text(column, row, text, ha="center", va="center", color=INK, fontsize=size)
     named = range(0, k, math.ceil(k / _MOST_NAMED))
-    names = [name if len(name) <= 18 else name[:17] + "…" for name in layout.names[:: named.step]]
+    names = shortened(layout.names, 24)[:: named.step]
     crowded = len(names) * max(map(len, names)) > 40
+    if k == 2 and max(map(len, names)) > 12:  # such a matrix is often one small panel of several
+        names, crowded = [textwrap.fill(name, 12) for name in names], False
     ax.set_xticks(named, names, rotation=90 if crowded else 0)
     ax.set_yticks(named, names)
     ax.set(xlabel=layout.columns.capitalize(), ylabel=layout.rows.capitalize(), title=title)

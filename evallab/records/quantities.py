@@ -15,7 +15,7 @@ from evallab.working import quantities
 
 
 def _always_the_median(actual: np.ndarray, classes: Sequence[str], weights: Weights) -> Baseline:
-    median = np.quantile(actual, 0.5, weights=weights, method="inverted_cdf")
+    median = float(np.quantile(actual, 0.5, weights=weights, method="inverted_cdf"))
     return Baseline("always the median", baselines.constant(median, len(actual)))
 
 

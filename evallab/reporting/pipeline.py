@@ -17,8 +17,13 @@ from evallab.reporting.step1_read.files import FileColumns, FileOptions
 from evallab.reporting.step1_read.table import Watch
 from evallab.reporting.step2_decide import decide
 from evallab.reporting.step3_measure import measure
+from evallab.reporting.step3_measure.comparison import compare_models
+from evallab.reporting.step3_measure.main_metric import main_metric
+from evallab.reporting.step3_measure.sizes import without_weightless_rows
 from evallab.reporting.step4_find import find
-from evallab.reporting.step5_show.report import Report
+from evallab.reporting.step4_find.comparison import verdict
+from evallab.reporting.step5_show.notes import notes_on
+from evallab.reporting.step5_show.report import Report, ReportOnSeveral
 
 
 def report(
@@ -61,7 +66,17 @@ def _run(
     announce: Callable[[str], None] = lambda work: None,
 ) -> Report:
     with quietly():  # the report itself says what the warnings would
-        cases = decide(read(), request)[0]  # a long file's text is freed after this
-        results = measure(cases, announce)
-        findings = find(cases, results)
-    return Report(cases, results, findings, request.notes)
+        given = decide(read(), request)  # a long file's text is freed after this
+        models = [without_weightless_rows(cases) for cases in given]
+        notes = notes_on(models[0], len(given[0].actual) - len(models[0].actual), request)
+        main = main_metric(models)
+        results = [measure(cases, main, announce) for cases in models]
+        reports = [
+            Report(cases, own, find(cases, own), notes)
+            for cases, own in zip(models, results, strict=True)
+        ]
+        if len(reports) == 1:
+            return reports[0]
+        announce("the differences")
+        comparison = compare_models(models, results)
+        return ReportOnSeveral(reports, comparison, list(verdict(comparison)), request)

@@ -1,4 +1,4 @@
-"""Step 3: the scores, with their intervals and baselines, overall and by class and group."""
+"""Step 3: the metrics, with their intervals and baselines, overall and by class and group."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,31 +9,39 @@ from evallab import metrics
 from evallab.metrics import ConfusionMatrix
 from evallab.reporting.cases import Cases
 from evallab.reporting.step3_measure.groups import Gap, GroupResult, gaps, group_results
+from evallab.reporting.step3_measure.main_metric import MainMetric
 from evallab.reporting.step3_measure.overall import Measure, fitting_metrics, gain, measure_one
+from evallab.reporting.step3_measure.sizes import cases_by_class
 from evallab.uncertainty import Interval
 
 
 class Results(NamedTuple):
-    measures: dict[str, Measure]  # by function name, the main one first
-    gain: Interval | None  # of the main measure over its baseline; scores alone have none
+    measures: dict[str, Measure]  # by function name
+    main: MainMetric
+    gain: Interval | None  # of `main.against_baseline`
     matrix: ConfusionMatrix | None
     per_class: dict[Any, Any]
     groups: list[GroupResult]
     gaps: list[Gap]
 
+    @property
+    def main_measure(self) -> Measure:
+        return self.measures[self.main.name]
 
-def measure(cases: Cases, announce: Callable[[str], None]) -> Results:
+
+def measure(cases: Cases, main: MainMetric, announce: Callable[[str], None]) -> Results:
     measures = {}
-    for function, options in fitting_metrics(cases):
-        announce(function.__name__)
-        measures[function.__name__] = measure_one(function, cases, options)
+    for name, (record, options) in fitting_metrics(cases).items():
+        announce(name)
+        measures[name] = measure_one(record, options, cases)
     announce("findings")
     matrix, groups = _named_matrix(cases), group_results(cases)
     return Results(
         measures,
-        gain(next(iter(measures.values())).record, cases),
+        main,
+        gain(measures[main.against_baseline], cases) if main.against_baseline else None,
         matrix,
-        metrics.per_class(matrix) if matrix is not None and cases.task == "multiclass" else {},
+        _per_class(matrix, cases) if matrix is not None and cases.task == "multiclass" else {},
         groups,
         gaps(cases, groups, measures),
     )
@@ -42,7 +50,13 @@ def measure(cases: Cases, announce: Callable[[str], None]) -> Results:
 def _named_matrix(cases: Cases) -> ConfusionMatrix | None:
     if cases.task == "regression" or cases.predicted is None:
         return None
-    codes = range(len(cases.classes))
-    counts = np.asarray(metrics.confusion_matrix(cases.actual, cases.predicted, labels=codes))
+    k = len(cases.classes)
+    cells = cases.actual.astype(np.intp) * k + cases.predicted
+    counts = np.bincount(cells, cases.weights, minlength=k * k).reshape(k, k)
     positive = cases.classes[1] if cases.task == "binary" else None
     return ConfusionMatrix(counts, tuple(cases.classes), positive)
+
+
+def _per_class(matrix: ConfusionMatrix, cases: Cases) -> dict[Any, Any]:
+    sizes: dict[Any, int] = dict(zip(cases.classes, cases_by_class(cases).tolist(), strict=True))
+    return {name: row | {"cases": sizes[name]} for name, row in metrics.per_class(matrix).items()}

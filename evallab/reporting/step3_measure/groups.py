@@ -7,7 +7,8 @@ import numpy as np
 from evallab import metrics
 from evallab.records import Metric
 from evallab.reporting.cases import Cases
-from evallab.reporting.step3_measure.overall import LEVEL, Measure, record_for, score
+from evallab.reporting.step3_measure.overall import LEVEL, Measure, evaluate, record_for
+from evallab.reporting.step3_measure.sizes import count_cases
 from evallab.uncertainty import Interval
 
 _MOST_GAPS = 3
@@ -16,8 +17,9 @@ _MOST_GAPS = 3
 class GroupResult(NamedTuple):
     name: str
     cases: int
+    rows: int
     positives: int | None
-    scores: dict[Metric, Interval]
+    results: dict[Metric, Interval]
 
 
 class Gap(NamedTuple):
@@ -42,9 +44,10 @@ def group_results(cases: Cases) -> list[GroupResult]:
     results = []
     for code, name in enumerate(cases.groups.names):
         rows = np.flatnonzero(cases.groups.codes == code)
-        positives = int(cases.actual[rows].sum()) if cases.task == "binary" else None
-        scores = {metric: score(metric, cases, rows) for metric in _group_metrics(cases)}
-        results.append(GroupResult(name, len(rows), positives, scores))
+        is_binary = cases.task == "binary"
+        positives = count_cases(cases, rows[cases.actual[rows] == 1]) if is_binary else None
+        values = {metric: evaluate(metric, cases, rows=rows) for metric in _group_metrics(cases)}
+        results.append(GroupResult(name, count_cases(cases, rows), len(rows), positives, values))
     return results
 
 
@@ -60,13 +63,13 @@ def gaps(cases: Cases, groups: list[GroupResult], overall: dict[str, Measure]) -
     found: list[Gap] = []
     for metric in chosen:
         sign = 1 if metric.better == "higher" else -1
-        usual = sign * overall[metric.function.__name__].score.estimate
-        best_ends = [_best(group.scores[metric], sign) for group in groups]
+        usual = sign * overall[metric.function.__name__].result.estimate
+        best_ends = [_best(group.results[metric], sign) for group in groups]
         suspects = sorted((best, code) for code, best in enumerate(best_ends) if best < usual)
         for _, code in suspects[:_MOST_GAPS]:
             inside = cases.groups.codes == code
-            rest = score(metric, cases, ~inside)
-            if _best(score(metric, cases, inside, level), sign) < -_best(rest, -sign):
+            rest = evaluate(metric, cases, rows=~inside)
+            if _best(evaluate(metric, cases, rows=inside, level=level), sign) < -_best(rest, -sign):
                 found.append(Gap(groups[code], metric, rest.estimate))
     return found
 

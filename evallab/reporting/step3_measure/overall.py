@@ -1,5 +1,6 @@
 """The metrics that fit a task, each with its interval and its baseline."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,33 +9,56 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evallab import metrics
-from evallab.records import Metric, record_of
+from evallab.records import Baseline, Metric, record_of
 from evallab.reporting.cases import Cases
+from evallab.reporting.step3_measure.sizes import EVERY_ROW, Rows, class_shares, of_rows
 from evallab.uncertainty import Interval, compare, interval
 
 LEVEL = 0.95
-EVERY_ROW = slice(None)
 Function = Callable[..., Any]
+
+
+def record_for(function: Function) -> Metric:
+    record = record_of(function)
+    assert record is not None  # a report uses only our own metrics
+    return record
+
+
+# The MAE of what each case cost, against 0, is the mean cost. So it has MAE's interval.
+_COST = replace(
+    record_for(metrics.mae),
+    name="Mean cost",
+    meaning="cost of the errors, per case; lower is better",
+    takes="labels",
+)
 
 
 class Measure(NamedTuple):
     record: Metric
-    score: Interval
+    options: dict[str, Any]
+    result: Interval
     baseline: float
     baseline_model: str
-    average: str | None
+
+    @property
+    def average(self) -> str | None:
+        return self.options.get("average")
 
     @property
     def title(self) -> str:
         return self.record.name + (f" ({self.average})" if self.average else "")
 
+    @property
+    def sign(self) -> int:
+        return 1 if self.record.better == "higher" else -1
 
-def fitting_metrics(cases: Cases) -> list[tuple[Function, dict[str, Any]]]:
+
+def fitting_metrics(cases: Cases) -> dict[str, tuple[Metric, dict[str, Any]]]:
     """Each metric to report, with its options."""
-    chosen: list[tuple[Function, dict[str, Any]]] = []
+    chosen: dict[str, tuple[Metric, dict[str, Any]]] = {}
 
     def add(*functions: Function, **options: Any) -> None:
-        chosen.extend((function, options) for function in functions)
+        chosen.update({f.__name__: (record_for(f), options) for f in functions})
 
     if cases.task == "regression":
         add(metrics.mae, metrics.rmse, metrics.mse, metrics.r2)
@@ -44,6 +68,8 @@ def fitting_metrics(cases: Cases) -> list[tuple[Function, dict[str, Any]]]:
         if cases.predicted is not None:
             add(metrics.accuracy, metrics.balanced_accuracy)
             add(metrics.precision, metrics.recall, metrics.f1, metrics.specificity, metrics.mcc)
+            if cases.costs:
+                chosen["mean_cost"] = (_COST, {})
         if cases.scores is not None:
             add(metrics.roc_auc, metrics.average_precision)
         if cases.probabilities is not None:
@@ -53,46 +79,79 @@ def fitting_metrics(cases: Cases) -> list[tuple[Function, dict[str, Any]]]:
         add(metrics.precision, metrics.recall, metrics.f1, average="macro")
         add(metrics.mcc)
         if cases.probabilities is not None:
-            add(metrics.log_loss, metrics.brier, labels=list(range(len(cases.classes))))
+            labels = list(range(len(cases.classes)))
+            # MACRO add(metrics.roc_auc, metrics.average_precision, average="macro", labels=labels)
+            add(metrics.log_loss, metrics.brier, labels=labels)
     return chosen
 
 
-def record_for(function: Function) -> Metric:
-    record = record_of(function)
-    assert record is not None  # a report uses only our own metrics
-    return record
-
-
-def measure_one(function: Function, cases: Cases, options: dict[str, Any]) -> Measure:
-    record, average = record_for(function), options.get("average")
-    make_baseline = (average and record.macro_baseline) or record.baseline
-    baseline = make_baseline(cases.actual, cases.classes, cases.weights)
+def measure_one(record: Metric, options: dict[str, Any], cases: Cases) -> Measure:
+    baseline = _baseline(record, options, cases)
     expected = baseline.expected
     if baseline.predictions is not None:
-        expected = function(cases.actual, baseline.predictions, **options)
-    return Measure(record, score(record, cases, **options), expected, baseline.name, average)
+        arrays = _arguments(record, cases, [baseline.predictions])
+        expected = record.function(*arrays, sample_weight=cases.weights, **options)
+    return Measure(record, options, evaluate(record, cases, **options), expected, baseline.name)
 
 
-def score(
+def _baseline(record: Metric, options: dict[str, Any], cases: Cases) -> Baseline:
+    if record is _COST and cases.costs:
+        always_positive, always_negative = class_shares(cases) * cases.costs
+        cheaper = int(always_positive < always_negative)
+        name = f"always {cases.classes[cheaper]!r}, the cheapest constant decision"
+        return Baseline(name, np.full(len(cases.actual), cheaper))
+    fit = (options.get("average") and record.macro_baseline) or record.baseline
+    return fit(cases.actual, cases.classes, cases.weights)
+
+
+def output_for(record: Metric, cases: Cases) -> np.ndarray:
+    """The model's predictions or its scores, whichever the metric takes."""
+    output = cases.predicted if record.takes in ("quantities", "labels") else cases.scores
+    assert output is not None
+    return output
+
+
+def evaluate(
     record: Metric,
     cases: Cases,
-    rows: np.ndarray | slice = EVERY_ROW,
+    *pair: np.ndarray,
+    rows: Rows = EVERY_ROW,
     level: float = LEVEL,
     **options: Any,
 ) -> Interval:
-    output = cases.predicted if record.takes in ("quantities", "labels") else cases.scores
-    assert output is not None
-    result = interval(record.function, cases.actual[rows], output[rows], level=level, **options)
+    """The model's value, or for a `pair` of outputs, the first one's value minus the second's."""
+    arrays = _arguments(record, cases, list(pair) or [output_for(record, cases)])
+    method: Function = compare if pair else interval
+    result = method(
+        record.function,
+        *(array[rows] for array in arrays),
+        level=level,
+        resamples=max(2000, math.ceil(10 / (1 - level))),  # a high level needs more in its tails
+        sample_weight=of_rows(cases.weights, rows),
+        groups=of_rows(cases.ids, rows),
+        **options,
+    )
     return replace(result, caution=_reworded(result.caution, cases.classes))
 
 
-def gain(record: Metric, cases: Cases) -> Interval | None:
-    """How much better the predictions are than the baseline's. Above 0 is good."""
-    baseline = record.baseline(cases.actual, cases.classes, cases.weights).predictions
-    if cases.predicted is None or baseline is None:
-        return None
-    pair = (cases.predicted, baseline) if record.better == "higher" else (baseline, cases.predicted)
-    return compare(record.function, cases.actual, *pair, level=LEVEL)
+def _arguments(record: Metric, cases: Cases, outputs: list[np.ndarray]) -> list[np.ndarray]:
+    if record is not _COST:
+        return [cases.actual, *outputs]
+    cost_if_wrong = np.array(cases.costs, dtype=float)[cases.actual]
+    costs = [cost_if_wrong * (predicted != cases.actual) for predicted in outputs]
+    return [np.zeros(len(cases.actual)), *costs]
+
+
+def gain(measure: Measure, cases: Cases) -> Interval:
+    """How much better the model is than the baseline. Above 0 is good."""
+    record, result = measure.record, measure.result
+    baseline = _baseline(record, measure.options, cases).predictions
+    if baseline is None:  # guessing, whose value is known; for all such metrics higher is better
+        ends = (result.estimate, result.low, result.high)
+        estimate, low, high = (end - measure.baseline for end in ends)
+        return replace(result, estimate=estimate, low=low, high=high)
+    pair = (output_for(record, cases), baseline)[:: measure.sign]
+    return evaluate(record, cases, *pair, **measure.options)
 
 
 def _reworded(caution: str | None, classes: list[str]) -> str | None:
@@ -103,5 +162,5 @@ def _reworded(caution: str | None, classes: list[str]) -> str | None:
     def names(match: re.Match[str]) -> str:
         return re.sub(r"\d+", lambda code: repr(classes[int(code[0])]), match[0])
 
-    caution = re.sub(r" Pass .*| By convention.*|at position \d+ ", "", caution)
+    caution = re.sub(r" Pass .*| By convention.*|at position \d+ \(counting from 0\) ", "", caution)
     return re.sub(r"(?<=class )\d+(, \d+)*", names, caution)

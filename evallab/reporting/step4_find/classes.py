@@ -1,13 +1,16 @@
 """Findings about predicted labels."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from evallab import metrics
-from evallab.metrics.labels import listing
 from evallab.reporting.cases import Cases
 from evallab.reporting.step3_measure import Results
+from evallab.reporting.step3_measure.main_metric import rare_class
+from evallab.reporting.step3_measure.overall import evaluate, record_for
+from evallab.reporting.step3_measure.sizes import cases_by_class, class_shares, count_cases
 from evallab.reporting.step4_find.finding import (
     CAUTION,
     FEW_OF_A_CLASS,
@@ -15,12 +18,11 @@ from evallab.reporting.step4_find.finding import (
     Finding,
     finding,
 )
-from evallab.reporting.wording import counted, figure, span
-from evallab.uncertainty import interval
+from evallab.reporting.wording import counted, figure, named, part, percent, span
 
 
 def of_two_classes(cases: Cases, results: Results) -> Iterator[Finding]:
-    n, sizes = len(cases.actual), np.bincount(cases.actual, minlength=2).tolist()
+    sizes = cases_by_class(cases).tolist()
     for code, noun, name in ((1, "positive", "recall"), (0, "negative", "specificity")):
         shown = results.measures.get(name) or results.measures["roc_auc"]
         title = name if name in results.measures else shown.title
@@ -29,81 +31,92 @@ def of_two_classes(cases: Cases, results: Results) -> Iterator[Finding]:
             yield finding("one-class", PROBLEM, 3, f"No {noun}s: {title} is undefined.", detail)
         elif sizes[code] < FEW_OF_A_CLASS:
             headline = f"Only {counted(sizes[code], noun)}: {title} is very uncertain."
-            detail = f"Its interval is {span(shown.score)}."
+            detail = f"Its interval is {span(shown.result)}."
             yield finding(f"few-{noun}s", CAUTION, 11, headline, detail)
-    cm = results.matrix
-    if cm is None or cases.predicted is None or not min(sizes):
+    if results.matrix is None or cases.predicted is None or not min(sizes):
         return
-    if min(sizes) < 0.15 * n:
-        rare = int(np.argmin(sizes))
+    if (rare := rare_class(cases)) is not None:
+        accuracy = results.measures["accuracy"]
         detail = (
-            f"Only {100 * sizes[rare] / n:.2g}% of the cases are {cases.classes[rare]!r}, so a "
-            "model can miss them all and still look good. Read balanced accuracy and MCC."
+            f"Only {percent(class_shares(cases)[rare])} of the cases are {cases.classes[rare]!r}"
+            f"{', by weight' * (cases.weights is not None)}. So always answering "
+            f"{cases.classes[1 - rare]!r} already has an accuracy of {figure(accuracy.baseline)}. "
+            f"The model has {figure(accuracy.result.estimate)}."
         )
         yield finding("imbalanced", CAUTION, 5, "Accuracy says little here.", detail)
+    yield from _of_the_errors(cases, np.asarray(results.matrix))
+
+
+def _of_the_errors(cases: Cases, counts: np.ndarray) -> Iterator[Finding]:
+    (tn, fp), (fn, tp) = counts
     positive = repr(cases.classes[1])
-    if np.ptp(cases.predicted) == 0:
-        headline = f"The model always answers {cases.classes[cases.predicted[0]]!r}."
-        undefined = "MCC is" if cases.predicted[0] else "precision and MCC are"
-        detail = f"It tells no case from another, so {undefined} undefined."
+    at = "" if cases.threshold is None else f" at the threshold of {cases.threshold:g}"
+    if not (tp + fp and tn + fn):
+        answer = int(tp + fp > 0)
+        headline = f"The model always answers {cases.classes[answer]!r}{at}."
+        detail = f"So {'MCC is' if answer else 'precision and MCC are'} undefined."
+        detail += f" Try a {'higher' if answer else 'lower'} threshold." * bool(at)
         yield finding("constant", PROBLEM, 5, headline, detail)
         return
-    if cm.fn > cm.tp:
-        detail = f"It finds {cm.tp:,} of {sizes[1]:,}. A lower threshold would find more."
-        yield finding("low-recall", PROBLEM, 3, f"The model misses most {positive} cases.", detail)
-    if cm.fp > cm.tp:
-        headline = f"Most cases called {positive} are not."
-        detail = f"It is right in {cm.tp:,} of {cm.tp + cm.fp:,}. What does a false alarm cost?"
+    if cases.costs:  # many errors of the cheap kind may be the right choice
+        return
+    if fn > tp:
+        headline = f"The model misses most {positive} cases{at}."
+        detail = f"It finds {part(tp, tp + fn, cases)}. A lower threshold would find more."
+        yield finding("low-recall", PROBLEM, 3, headline, detail)
+    if fp > tp:
+        headline = f"Most cases called {positive} are false alarms."
+        detail = f"The model is right in {part(tp, tp + fp, cases)}. What does a false alarm cost?"
         yield finding("low-precision", CAUTION, 3, headline, detail)
 
 
 def of_many_classes(cases: Cases, results: Results) -> Iterator[Finding]:
     assert cases.predicted is not None
     counts = np.array(results.matrix)
-    sizes, calls, right = counts.sum(axis=1), counts.sum(axis=0), counts.diagonal().copy()
+    totals, calls, right = counts.sum(axis=1), counts.sum(axis=0), counts.diagonal().copy()
 
-    def named(chosen: np.ndarray) -> str:
-        codes = np.flatnonzero(chosen)
-        more = f" and {len(codes) - 4} more" * (len(codes) > 4)
-        return listing([cases.classes[code] for code in codes[:4]]) + more
+    def classes(chosen: np.ndarray) -> str:
+        return named([cases.classes[code] for code in np.flatnonzero(chosen)])
 
-    if (never := (calls == 0) & (sizes > 0)).any():
+    if (never := (calls == 0) & (totals > 0)).any():
         detail = "Recall there is 0. Precision is undefined, and so is its macro average."
         yield finding(
-            "never-predicted", PROBLEM, 8, f"The model never answers {named(never)}.", detail
+            "never-predicted", PROBLEM, 8, f"The model never answers {classes(never)}.", detail
         )
-    if (absent := (sizes == 0) & (calls > 0)).any():
-        headline = f"The model answers {named(absent)}, which no case is."
+    if (absent := (totals == 0) & (calls > 0)).any():
+        headline = f"The model answers {classes(absent)}, but no case belongs there."
         detail = "Check the spelling. Recall there is undefined, and so is its macro average."
         yield finding("never-occurs", CAUTION, 8, headline, detail)
-    if (missed := (2 * right < sizes) & ~never).any():
-        worst = int(np.argmin(np.where(missed, right / np.maximum(sizes, 1), 1)))
-        detail = (
-            f"It finds {right[worst]:,} of the {sizes[worst]:,} that are {cases.classes[worst]!r}."
-        )
+    if (missed := (2 * right < totals) & ~never).any():
+        worst = min(np.flatnonzero(missed), key=lambda code: right[code] / totals[code])
+        found = part(right[worst], totals[worst], cases)
+        detail = f"For {cases.classes[worst]!r}, it finds {found}."
         yield finding(
-            "weak-class", PROBLEM, 8, f"The model misses most cases of {named(missed)}.", detail
+            "weak-class", PROBLEM, 8, f"The model misses most cases of {classes(missed)}.", detail
         )
-    accuracy = results.measures["accuracy"].score.estimate
-    balanced = results.measures["balanced_accuracy"].score.estimate
+    accuracy = results.measures["accuracy"].result.estimate
+    balanced = results.measures["balanced_accuracy"].result.estimate
     if accuracy - balanced > 0.1:
+        headline = "Accuracy hides the errors in the small classes."
         detail = (
             f"It is {figure(accuracy)}, but the mean recall of the classes is {figure(balanced)}."
         )
-        yield finding("imbalanced", CAUTION, 8, "The large classes flatter accuracy.", detail)
+        yield finding("imbalanced", CAUTION, 8, headline, detail)
     np.fill_diagonal(counts, 0)
     actual, called = np.unravel_index(counts.argmax(), counts.shape)
-    if counts.max() >= max(5, counts.sum() / 3):
+    confused = count_cases(cases, (cases.actual == actual) & (cases.predicted == called))
+    if actual != called and confused >= 5 and counts.max() >= counts.sum() / 3:
         truth, answer = cases.classes[actual], cases.classes[called]
         headline = f"The commonest error is to take {truth!r} for {answer!r}."
-        detail = f"That is {counts.max():,} of the {counts.sum():,} errors."
+        detail = f"Among all the errors, that is {part(counts.max(), counts.sum(), cases)}."
         yield finding("confused-pair", CAUTION, 8, headline, detail)
+    sizes = cases_by_class(cases)
     if (few := (sizes > 0) & (sizes < FEW_OF_A_CLASS)).any():
         rarest = int(np.argmin(np.where(few, sizes, FEW_OF_A_CLASS)))
-        recall = interval(metrics.recall, cases.actual == rarest, cases.predicted == rarest)
-        headline = f"Few cases of {named(few)}: recall there is very uncertain."
+        alone = replace(cases, actual=cases.actual == rarest, predicted=cases.predicted == rarest)
+        headline = f"Few cases of {classes(few)}: recall there is very uncertain."
         detail = (
             f"With {counted(sizes[rarest], 'case')}, the interval for {cases.classes[rarest]!r} is "
-            f"{span(recall)}."
+            f"{span(evaluate(record_for(metrics.recall), alone))}."
         )
         yield finding("few-of-a-class", CAUTION, 11, headline, detail)

@@ -13,9 +13,11 @@ LESSONS = {
     7: "07-log-loss",
     8: "08-multi-class",
     9: "09-r2-and-rmsle",
+    10: "10-choosing-a-metric",
     11: "11-how-sure-are-you",
     12: "12-costs-and-calibration",
     13: "13-audit-a-model",
+    14: "14-cross-validation",
 }
 FEW_OF_A_CLASS, FEW_CASES = 30, 100
 
@@ -30,3 +32,8 @@ class Finding(NamedTuple):
 
 def finding(id: str, kind: str, lesson: int, headline: str, detail: str) -> Finding:
     return Finding(id, kind, headline, detail, LESSONS[lesson])
+
+
+def gravity(finding: Finding) -> int:
+    """Sorts the gravest first."""
+    return KINDS.index(finding.kind)

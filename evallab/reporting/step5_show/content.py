@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from evallab import metrics
 from evallab.metrics import ConfusionMatrix
 from evallab.reporting.cases import Cases
 from evallab.reporting.step3_measure import Results
 from evallab.reporting.step3_measure.groups import GroupResult
 from evallab.reporting.step3_measure.overall import LEVEL, Measure, record_for
+from evallab.reporting.step3_measure.sizes import cases_by_class, count_cases
 from evallab.reporting.step4_find.finding import Finding
-from evallab.reporting.wording import counted, figure, span
+from evallab.reporting.wording import counted, figure, in_sentence, named, span
 from evallab.uncertainty import Interval
 
 _TASKS = {
@@ -18,143 +21,172 @@ _TASKS = {
     "binary": "Binary classification",
     "multiclass": "Multi-class classification",
 }
-MOST_LISTED, _MOST_IN_MATRIX, _LONGEST_NAME = 20, 10, 40
+_MOST_LISTED, _MOST_IN_MATRIX, _WIDEST_HEADER = 20, 10, 60
 
 
 class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
-    sides: str  # < or > for each column, or ~ for a last one that plain text has no room for
+    # For each column: < for words, > or = for figures set right or left, and ~ for a last column
+    # that plain text has no room for.
+    sides: str
+    leads: bool = False  # its first row is the one to look at
+
+
+class Section(NamedTuple):
+    title: str
+    findings: Sequence[Finding] = ()
+    tables: Sequence[Table] = ()
     remarks: Sequence[str] = ()
+    points: Sequence[str] = ()
+    folded: bool = False
 
 
 class Content(NamedTuple):
     title: str
     facts: list[str]
-    findings: list[Finding]
-    metrics: Table
-    classes: Table | None
-    matrix: Table | None
-    groups: Table | None
-    notes: list[str]
-    guide_to_plots: str
+    sections: list[Section]
 
 
-def content_of(
-    cases: Cases, results: Results, findings: list[Finding], notes: list[str]
-) -> Content:
-    title = f"{_TASKS[cases.task]}: {counted(len(cases.actual), 'case')}"
+def sections_of(cases: Cases, results: Results, findings: list[Finding]) -> list[Section]:
+    sections = [Section("Findings", findings), _metrics(results)]
+    if results.per_class:
+        sections.append(_classes(results.per_class, cases))
+    if results.matrix is not None and len(cases.classes) <= _MOST_IN_MATRIX:
+        sections.append(_matrix(results.matrix, cases))
+    if results.groups:
+        sections.append(_groups(results.groups))
+    return sections
+
+
+def title_of(cases: Cases) -> str:
+    title = f"{_TASKS[cases.task]}: {counted(count_cases(cases), 'case')}"
     if cases.task == "multiclass":
         title += f" in {counted(len(cases.classes), 'class', 'classes')}"
-    return Content(
-        title,
-        _facts(cases),
-        findings,
-        _metrics(list(results.measures.values())),
-        _classes(results.per_class) if results.per_class else None,
-        _matrix(results.matrix),
-        _groups(results.groups) if results.groups else None,
-        notes,
-        _guide_to_plots(cases),
-    )
+    if cases.ids is not None:
+        title += f", {counted(len(cases.actual), 'row')}"
+    return title + ", weighted" * (cases.weights is not None)
 
 
-def _name(label: str) -> str:
-    """A label for a table: on one line, and with nothing that a terminal would obey."""
-    shown = label if label.isprintable() else repr(label)
-    return shown if len(shown) <= _LONGEST_NAME else shown[: _LONGEST_NAME - 1] + "…"
-
-
-def _facts(cases: Cases) -> list[str]:
+def facts_of(cases: Cases, results: Results) -> list[str]:
     facts = [f"File: {cases.file_name!r}."] if cases.file_name else []
     if cases.headings:
         facts.append(f"Columns: {', '.join(f'{k} = {v!r}' for k, v in cases.headings.items())}.")
+    if cases.left_out:
+        facts.append(f"Columns left out: {named(cases.left_out, _MOST_LISTED)}.")
     if cases.task == "binary":
-        facts.append(
-            f"Positive class: {cases.classes[1]!r} ({counted(cases.actual.sum(), 'case')})."
-        )
-    return facts
+        positives = counted(cases_by_class(cases)[1], "case")
+        facts.append(f"Positive class: {cases.classes[1]!r} ({positives}).")
+    if cases.threshold is not None:
+        facts.append(f"Threshold: {cases.threshold:g}.")
+    if cases.costs:
+        false_alarm, miss = (figure(cost, 6) for cost in cases.costs)
+        facts.append(f"A false alarm costs {false_alarm}, and a miss costs {miss}.")
+    return [
+        *facts,
+        f"The main metric is {in_sentence(results.main_measure.title)}, because "
+        f"{results.main.reason}. Your purpose may need a different metric: see lesson 10.",
+    ]
 
 
-def _metrics(measures: list[Measure]) -> Table:
+def printable(label: str) -> str:
+    """A label for a table: on one line, and with nothing that a terminal would obey."""
+    return label if label.isprintable() else repr(label)
+
+
+def main_first(results: Results) -> dict[str, Measure]:
+    return {results.main.name: results.main_measure} | results.measures
+
+
+def starred(result: Interval) -> str:
+    return span(result) + " *" * bool(result.caution)
+
+
+def with_ends(result: Interval) -> str:
+    if span(result) == "none":
+        return figure(result.estimate)
+    return f"{figure(result.estimate)} ({span(result)})" + " *" * bool(result.caution)
+
+
+def footnotes(results: Sequence[tuple[str, Interval]]) -> list[str]:
+    """Each caution once, after the names of the results that have it."""
+    cautions: dict[str, dict[str, None]] = {}
+    for name, result in results:
+        if result.caution:
+            cautions.setdefault(result.caution, {})[name] = None
+    return [
+        f"* {text}" if text.startswith(tuple(names)) else f"* {', '.join(names)}: {text}"
+        for text, names in cautions.items()
+    ]
+
+
+def _metrics(results: Results) -> Section:
+    measures = main_first(results).values()
     header = ["Metric", "Model", f"{LEVEL:.0%} interval", "Baseline", "Baseline model", "Meaning"]
     rows = [
         [
             measure.title,
-            figure(measure.score.estimate),
-            span(measure.score) + " *" * bool(measure.score.caution),
+            figure(measure.result.estimate),
+            starred(measure.result),
             figure(measure.baseline),
-            _name(measure.baseline_model),
+            measure.baseline_model,
             measure.record.meaning,
         ]
         for measure in measures
     ]
-    cautions: dict[str, list[str]] = {}
-    for measure in measures:
-        if measure.score.caution:
-            cautions.setdefault(measure.score.caution, []).append(measure.title)
-    footnotes = [
-        f"* {text}" if " is undefined" in text else f"* {', '.join(names)}: {text}"
-        for text, names in cautions.items()
-    ]
-    return Table(header, rows, "<><><~", footnotes)
+    remarks = footnotes([(measure.title, measure.result) for measure in measures])
+    return Section("Metrics", tables=[Table(header, rows, "=>=><~", leads=True)], remarks=remarks)
 
 
-def _classes(per_class: Mapping[Any, Any]) -> Table:
+def _classes(per_class: Mapping[Any, Any], cases: Cases) -> Section:
     listed, remarks = list(per_class.items()), []
-    if len(listed) > MOST_LISTED:
-        listed = sorted(listed, key=lambda item: item[1]["f1"])[:MOST_LISTED]
-        remarks.append(f"The {MOST_LISTED} with the lowest F1, of {len(per_class):,}.")
+    if len(listed) > _MOST_LISTED:
+        listed = sorted(listed, key=lambda item: item[1]["f1"])[:_MOST_LISTED]
+        remarks.append(f"These are the {_MOST_LISTED} with the lowest F1, of {len(per_class):,}.")
+    sizes = {"cases": "Cases"} | ({} if cases.weights is None else {"support": "Weight"})
     shown = [record_for(function) for function in (metrics.precision, metrics.recall, metrics.f1)]
     rows = [
-        [_name(label), f"{row['support']:,}"]
+        [printable(label), *(_amount(row[key]) for key in sizes)]
         + [figure(row[record.function.__name__]) for record in shown]
         for label, row in listed
     ]
-    return Table(["Class", "Cases", *(record.name for record in shown)], rows, "<>>>>", remarks)
+    header = ["Class", *sizes.values(), *(record.name for record in shown)]
+    table = Table(header, rows, "<" + ">" * (len(header) - 1))
+    return Section("By class", tables=[table], remarks=remarks)
 
 
-def _matrix(matrix: ConfusionMatrix | None) -> Table | None:
-    if matrix is None or len(matrix.labels) > _MOST_IN_MATRIX:
-        return None
-    layout = matrix._layout("actual", None)
-    places = range(len(layout.names))
-    names = [_name(name) for name in layout.names]
-    rows = [[names[r], *(layout.text(r, c) for c in places)] for r in places]
-    return Table(["Actual ↓  Predicted →", *names], rows, "<" + ">" * len(names))
-
-
-def _groups(groups: list[GroupResult]) -> Table:
-    binary = groups[0].positives is not None
-    names = [metric.name for metric in groups[0].scores]
+def _matrix(matrix: ConfusionMatrix, cases: Cases) -> Section:
+    names, remarks = list(map(printable, cases.classes)), []
+    if cases.weights is not None or cases.ids is not None:
+        remarks = [f"Each cell {'counts rows' if cases.weights is None else 'adds up weights'}."]
+    outcomes = [["TN ", "FP "], ["FN ", "TP "]] if cases.task == "binary" else None
     rows = [
-        [_name(group.name), f"{group.cases:,}", *[f"{group.positives or 0:,}"] * binary]
-        + [_with_interval(score) for score in group.scores.values()]
+        [names[r]] + [(outcomes[r][c] if outcomes else "") + _amount(n) for c, n in enumerate(row)]
+        for r, row in enumerate(np.asarray(matrix).tolist())
+    ]
+    if sum(map(len, names)) > _WIDEST_HEADER:  # so number the rows, and head the columns likewise
+        names = ["", *(f"#{place}" for place in range(1, len(names) + 1))]
+        rows = [[row[0], place, *row[1:]] for row, place in zip(rows, names[1:], strict=True)]
+    table = Table(["Actual ↓  Predicted →", *names], rows, "<" + ">" * len(names))
+    # The figure shows it too. This is for those who cannot see the figure.
+    return Section("Confusion matrix", tables=[table], remarks=remarks, folded=True)
+
+
+def _amount(total: float) -> str:
+    """A count is exact, and a sum of weights is rounded."""
+    return f"{total:,}" if isinstance(total, int) else figure(total, 4)
+
+
+def _groups(groups: list[GroupResult]) -> Section:
+    binary = groups[0].positives is not None
+    names = [metric.name for metric in groups[0].results]
+    rows = [
+        [printable(group.name), f"{group.cases:,}", *[f"{group.positives or 0:,}"] * binary]
+        + [with_ends(result) for result in group.results.values()]
         for group in groups
     ]
-    cautious = any(score.caution for group in groups for score in group.scores.values())
+    cautious = any(result.caution for group in groups for result in group.results.values())
     footnote = f"{LEVEL:.0%} intervals are in brackets." + " * marks a rough one." * cautious
     header = ["Group", "Cases", *["Positives"] * binary, *names]
-    return Table(header, rows, "<>" + ">" * binary + "<" * len(names), [footnote])
-
-
-def _with_interval(score: Interval) -> str:
-    ends = span(score)
-    if ends == "none":
-        return figure(score.estimate)
-    return f"{figure(score.estimate)} ({ends})" + " *" * bool(score.caution)
-
-
-def _guide_to_plots(cases: Cases) -> str:
-    hints = []
-    if cases.task == "regression":
-        hints.append("Good predictions lie along the dotted line, with errors centred on 0.")
-    elif cases.predicted is not None:
-        hints.append("Blue cells are right answers and orange cells are errors.")
-    if cases.task == "binary" and cases.scores is not None:
-        hints.append(
-            "The ROC and precision-recall curves should lie well above their dotted lines."
-        )
-        if cases.probabilities is not None:
-            hints.append("The reliability diagram should follow its own.")
-    return " ".join(hints)
+    table = Table(header, rows, "<>" + ">" * binary + "=" * len(names))
+    return Section("By group", tables=[table], remarks=[footnote], folded=len(rows) > _MOST_LISTED)

@@ -7,25 +7,32 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from evallab.display import OUTCOME_COLOURS
+from evallab.display import OUTCOME_COLOURS, shortened
 from evallab.metrics import ConfusionMatrix
-from evallab.plots.canvas import Picture, new_figure, styled
+from evallab.plots.canvas import SERIES, Picture, new_figure, readable_ticks, styled
+from evallab.plots.estimates import intervals
 from evallab.plots.matrices import matrix
 from evallab.plots.probabilities import reliability
 from evallab.plots.quantities import error_histogram, predictions
 from evallab.plots.scores import pr, roc
 from evallab.reporting.cases import Cases
+from evallab.reporting.step3_measure import Results
+from evallab.reporting.step3_measure.overall import LEVEL
 
-_MOST_BARS = 15
+_MOST_BARS, _LONGEST_NAME = 15, 24
+_CURVES = "The ROC and precision-recall curves should lie well above their dotted lines."
 
 
 @styled
 def draw(cases: Cases, cm: ConfusionMatrix | None) -> Picture:
     panels = _panels(cases, cm)
-    across = 2 if len(panels) == 4 else len(panels)
+    across, height = 2 if len(panels) == 4 else len(panels), 3.4
+    if cases.task == "multiclass":
+        has_long_names = max(map(len, cases.classes)) > 10
+        across, height = (1, 5.6) if has_long_names else (2, 4.4)
     down = len(panels) // across
-    height = 4.4 if cases.task == "multiclass" else 3.4
-    figure = new_figure(min(4.3 * across, 10), height * down)
+    width = 8 if len(panels) > across == 1 else min(4.3 * across, 10)
+    figure = new_figure(width, height * down)
     figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.1)
     axes = figure.subplots(down, across, squeeze=False).ravel()
     for ax, panel in zip(axes, panels, strict=True):
@@ -33,23 +40,67 @@ def draw(cases: Cases, cm: ConfusionMatrix | None) -> Picture:
     return Picture(axes[0], "; ".join(ax.get_title() for ax in axes))
 
 
-def _panels(cases: Cases, cm: ConfusionMatrix | None) -> list[Callable[..., Any]]:
-    actual, predicted = cases.actual, cases.predicted
+def guide(cases: Cases) -> str:
+    hints = []
     if cases.task == "regression":
-        assert predicted is not None
+        hints.append("Good predictions lie along the dotted line, with errors centred on 0.")
+    elif cases.predicted is not None:
+        hints.append("Blue cells are right answers and orange cells are errors.")
+    if cases.task == "binary" and cases.scores is not None:
+        hints.append(_CURVES)
+        if cases.probabilities is not None:
+            hints.append("The reliability diagram should follow its dotted line.")
+    return " ".join(hints)
+
+
+@styled
+def draw_several(ranked: list[tuple[Cases, Results]]) -> tuple[Picture, str]:
+    """The main metric of every model, and the curves of the best few. Also what to look for."""
+    cases, main = ranked[0][0], ranked[0][1].main_measure
+    names = shortened([own.model for own, _ in ranked], _LONGEST_NAME)
+    models = dict(zip(names, ranked, strict=True))
+    scored = [(name, own.scores) for name, (own, _) in models.items() if own.scores is not None]
+    curves = [roc, pr] if scored and cases.task == "binary" else []
+    heights = [1.5 + 0.35 * len(models), *[4.0] * bool(curves)]
+    figure = new_figure(8.6, sum(heights))
+    top, *below = figure.subfigures(len(heights), height_ratios=heights, squeeze=False).ravel()
+    ax = top.add_subplot()
+    values = {name: results.main_measure.result for name, (_, results) in models.items()}
+    baseline = main.baseline if np.isfinite(main.baseline) else None
+    label = f"{main.title} ({main.record.better} is better)"
+    intervals(values, label=label, baseline=baseline, title="The main metric", ax=ax)
+    readable_ticks(ax)
+    hint = f"Each dot is one model, and its line is the {LEVEL:.0%} interval."
+    if curves:
+        for curve, its_ax in zip(curves, below[0].subplots(1, 2), strict=True):
+            shown = dict(scored[: len(SERIES)])
+            curve(cases.actual, shown, sample_weight=cases.weights, ax=its_ax)
+            its_ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2))
+        figure.set_figheight(sum(heights) + 0.3 * len(shown))
+        hint += f" {_CURVES}"
+        hint += f" They are drawn for the best {len(SERIES)} models." * (len(scored) > len(SERIES))
+    return Picture(ax, "; ".join(each.get_title() for each in figure.axes)), hint
+
+
+def _panels(cases: Cases, cm: ConfusionMatrix | None) -> list[Callable[..., Any]]:
+    def panel(plot: Callable[..., Any], output: Any, **options: Any) -> Callable[..., Any]:
+        return partial(plot, cases.actual, output, sample_weight=cases.weights, **options)
+
+    if cases.task == "regression":
         return [
-            partial(predictions, actual, predicted, title="Actual against predicted"),
-            partial(error_histogram, actual, predicted, title="Errors"),
+            panel(predictions, cases.predicted, title="Actual against predicted"),
+            panel(error_histogram, cases.predicted, title="Errors"),
         ]
     panels: list[Callable[..., Any]] = []
     if cm is not None:
-        panels.append(partial(matrix, cm, title="Confusion matrix"))
+        title = "Confusion matrix" + ", by weight" * (cases.weights is not None)
+        panels.append(partial(matrix, cm, title=title))
         if cases.task == "multiclass":
             return [*panels, partial(_recalls, cm)]
     if cases.scores is not None:
-        panels += [partial(curve, actual, cases.scores) for curve in (roc, pr)]
+        panels += [panel(curve, cases.scores) for curve in (roc, pr)]
     if cases.probabilities is not None:
-        panels.append(partial(reliability, actual, cases.probabilities))
+        panels.append(panel(reliability, cases.probabilities))
     return panels
 
 
@@ -58,9 +109,9 @@ def _recalls(cm: ConfusionMatrix, ax: Axes) -> None:
     present = np.flatnonzero(counts.sum(axis=1))
     recalls = counts.diagonal()[present] / counts.sum(axis=1)[present]
     order = np.argsort(recalls, kind="stable")[:_MOST_BARS]
-    names = [str(cm.labels[code]) for code in present[order]]
+    names = shortened([str(label) for label in cm.labels], _LONGEST_NAME)
     ax.barh(range(len(order)), recalls[order], height=0.6, color=OUTCOME_COLOURS["TP"])
-    ax.set_yticks(range(len(order)), [n if len(n) <= 18 else n[:17] + "…" for n in names])
+    ax.set_yticks(range(len(order)), [names[code] for code in present[order]])
     title = "Recall of each class" if len(order) == len(present) else "The lowest recalls"
     ax.set(xlim=(0, 1), xlabel="Share found", ylabel="Actual class", title=title)
     ax.invert_yaxis()

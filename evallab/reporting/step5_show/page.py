@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from evallab import pages, saving
 from evallab.display import GREEN, OUTCOME_COLOURS, tint
 from evallab.reporting.step4_find.finding import CAUTION, GOOD, PROBLEM
-from evallab.reporting.step5_show.content import MOST_LISTED, Content
+from evallab.reporting.step5_show.content import Content, Section
 
 _TEMPLATES = "reporting/step5_show/templates"
 _COLOURS = {PROBLEM: OUTCOME_COLOURS["FN"], CAUTION: OUTCOME_COLOURS["FP"], GOOD: GREEN}
@@ -14,20 +15,28 @@ _COLOURS = {PROBLEM: OUTCOME_COLOURS["FN"], CAUTION: OUTCOME_COLOURS["FP"], GOOD
 _STAMP = b"<!-- evallab report, page format 1, fingerprint "
 
 
-def as_html(content: Content) -> str:
+class Figure(NamedTuple):
+    png: str  # in base 64
+    details: dict[str, Any]  # its width and its description
+    guide: str
+
+
+def as_html(content: Content, models: dict[str, tuple[list[Section], str]], guide: str) -> str:
+    """`models` has the sections and the figure of each model, if there are several."""
     html = pages.render(
         f"{_TEMPLATES}/body.html",
         **content._asdict(),
+        models=models,
+        guide_to_plots=guide,
         colours=_COLOURS,
         tint=tint,
-        most_listed=MOST_LISTED,
     )
     # MathJax would read a label such as $x$ as a formula, unless a tag interrupts it.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html)
 
 
-def figure_html(png: str, alt: str, width: int) -> str:
-    return pages.render(f"{_TEMPLATES}/figure.html", png=png, alt=alt, width=width)
+def figure_html(figure: Figure) -> str:
+    return pages.render(f"{_TEMPLATES}/figure.html", png=figure.png, **figure.details)
 
 
 def require_free(path: Path) -> None:

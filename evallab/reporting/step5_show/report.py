@@ -2,29 +2,42 @@
 
 import math
 from base64 import b64encode
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from evallab.display import Panel
 from evallab.metrics.undefined import quietly
 from evallab.reporting.cases import Cases
+from evallab.reporting.request import Request
 from evallab.reporting.step3_measure import Results
+from evallab.reporting.step3_measure.comparison import Comparison
 from evallab.reporting.step3_measure.overall import LEVEL
-from evallab.reporting.step4_find.finding import Finding
-from evallab.reporting.step5_show import page
-from evallab.reporting.step5_show.content import content_of
+from evallab.reporting.step3_measure.sizes import count_cases
+from evallab.reporting.step4_find.finding import Finding, gravity
+from evallab.reporting.step5_show import page, side_by_side
+from evallab.reporting.step5_show.content import Content, Section, facts_of, sections_of, title_of
 from evallab.reporting.step5_show.text import as_text
 from evallab.uncertainty import Interval
 
+if TYPE_CHECKING:
+    from evallab.plots.canvas import Picture
+
 FORMAT_VERSION = 1
-_BASELINE_NOTE = (
-    "The baselines were fitted on these same rows, since the training data is not here. "
-    "That flatters them a little."
-)
+_ASSUMED = "What this report assumed"
+_KEYS_OF_A_MODEL = [
+    "columns",
+    "threshold",
+    "findings",
+    "metrics",
+    "confusion_matrix",
+    "per_class",
+    "groups",
+]
 
 
 class Report:
@@ -33,16 +46,15 @@ class Report:
     def __init__(
         self, cases: Cases, results: Results, findings: list[Finding], notes: list[str]
     ) -> None:
-        self._cases, self._results, self._findings = cases, results, findings
-        self._notes = [*dict.fromkeys(notes), _BASELINE_NOTE]
-        self._content = content_of(cases, results, findings, self._notes)
+        self._cases, self._results, self._findings, self._notes = cases, results, findings, notes
+        self.models: dict[str, Report] = {}  # in a report on several, each model's own
 
     @property
     def metrics(self) -> dict[str, dict[str, Any]]:
         """By function name: "estimate", "low", "high", "baseline" and more."""
         return {
             name: {
-                **_interval_fields(measure.score),
+                **_interval_fields(measure.result),
                 "baseline": measure.baseline,
                 "baseline_model": measure.baseline_model,
                 **({"average": measure.average} if measure.average else {}),
@@ -53,7 +65,7 @@ class Report:
     @property
     def findings(self) -> list[dict[str, str]]:
         """Gravest first, each with its "id", "kind", "headline", "detail" and "lesson"."""
-        return [finding._asdict() for finding in self._findings]
+        return [finding._asdict() for finding in sorted(self._findings, key=gravity)]
 
     def to_dict(self) -> dict[str, Any]:
         """What `evallab report --json` prints. None stands for undefined or infinite."""
@@ -61,10 +73,11 @@ class Report:
         groups = {
             group.name: {
                 "cases": group.cases,
+                "rows": group.rows,
                 "positives": group.positives,
                 "metrics": {
-                    metric.function.__name__: _interval_fields(score)
-                    for metric, score in group.scores.items()
+                    metric.function.__name__: _interval_fields(result)
+                    for metric, result in group.results.items()
                 },
             }
             for group in results.groups
@@ -74,10 +87,17 @@ class Report:
                 "format_version": FORMAT_VERSION,
                 "task": cases.task,
                 "rows": len(cases.actual),
+                "cases": count_cases(cases),
+                "rows_independent": cases.ids is None,
+                "weighted": cases.weights is not None,
                 "columns": cases.headings,
+                "columns_left_out": cases.left_out,
                 "classes": cases.classes,
                 "positive": cases.classes[1] if cases.task == "binary" else None,
+                "threshold": cases.threshold,
+                "costs": cases.costs and {"false_alarm": cases.costs[0], "miss": cases.costs[1]},
                 "level": LEVEL,
+                "main_metric": results.main.name,
                 "findings": self.findings,
                 "metrics": self.metrics,
                 "confusion_matrix": results.matrix and np.asarray(results.matrix).tolist(),
@@ -92,34 +112,123 @@ class Report:
         page.save(Path(path), self._repr_html_(), self._cases.file_name)
 
     @cached_property
-    def _figure(self) -> tuple[str, dict[str, Any]]:
-        """The PNG in base 64, and its size and description."""
-        from evallab.reporting.step5_show.figures import draw  # text and JSON need no matplotlib
+    def _sections(self) -> list[Section]:
+        return sections_of(self._cases, self._results, self._findings)
 
+    def _content(self) -> Content:
+        cases = self._cases
+        facts = [f"Model: {cases.model!r}."] * bool(cases.model) + facts_of(cases, self._results)
+        sections = [*self._sections, Section(_ASSUMED, points=self._notes)]
+        return Content(title_of(cases), facts, sections)
+
+    def _draw(self) -> tuple["Picture", str]:
+        """The figure, and what to look for in it."""
+        from evallab.reporting.step5_show import figures  # text and JSON need no matplotlib
+
+        return figures.draw(self._cases, self._results.matrix), figures.guide(self._cases)
+
+    @cached_property
+    def _figure(self) -> page.Figure:
         with quietly():
-            png, details = draw(self._cases, self._results.matrix)._repr_png_()  # type: ignore[misc]
-        return b64encode(png).decode("ascii"), details
+            picture, guide = self._draw()
+            png, details = picture._repr_png_()  # type: ignore[misc]
+        return page.Figure(b64encode(png).decode("ascii"), details, guide)
+
+    def _html(self, with_figures: bool) -> str:
+        def image(report: Report) -> str:
+            return page.figure_html(report._figure) if with_figures else ""
+
+        models = {name: (own._sections, image(own)) for name, own in self.models.items()}
+        return page.as_html(self._content(), models, self._figure.guide) + image(self)
 
     def _repr_html_(self) -> str:
-        png, details = self._figure
-        return page.as_html(self._content) + page.figure_html(png, details["alt"], details["width"])
+        return self._html(with_figures=True)
 
     def __repr__(self) -> str:
-        return as_text(self._content)
+        return as_text(self._content())
 
     def _ipython_display_(self) -> None:
         # PNG bytes differ between machines. In an output of their own, nbval ignores them.
         from IPython.display import display
 
-        png, details = self._figure
-        display(Panel(page.as_html(self._content), repr(self)))
+        png, details, _ = self._figure
+        display(Panel(self._html(with_figures=False), repr(self)))
         bundle = {"image/png": png, "text/plain": f"[Figure: {details['alt']}]"}
         display(bundle, metadata={"image/png": details}, raw=True)
 
 
-def _interval_fields(score: Interval) -> dict[str, Any]:
+class ReportOnSeveral(Report):
+    """`models` has each model's own report. `metrics` is that of the first model."""
+
+    def __init__(
+        self, models: list[Report], comparison: Comparison, verdict: list[Finding], request: Request
+    ) -> None:
+        first = models[0]
+        super().__init__(first._cases, first._results, verdict, first._notes)
+        self.models = {report._cases.model: report for report in models}
+        self._comparison = comparison
+        self._pointer = (
+            "The page that --out writes has each model in full, and so has --json."
+            if request.on_command_line
+            else f"To see one model in full, use report.models[{first._cases.model!r}]."
+        )
+
+    @property
+    def findings(self) -> list[dict[str, Any]]:
+        """The verdict and every model's findings. "model" says whose each is."""
+        found: list[tuple[Finding, str | None]] = [(finding, None) for finding in self._findings]
+        found += [(each, name) for name, own in self.models.items() for each in own._findings]
+        found.sort(key=lambda pair: gravity(pair[0]))
+        return [finding._asdict() | {"model": name} for finding, name in found]
+
+    def to_dict(self) -> dict[str, Any]:
+        ranking, level, differences = self._comparison
+        wholes = {name: own.to_dict() for name, own in self.models.items()}
+        comparison = {
+            "ranking": list(ranking),
+            "verdict": self._findings[0].id,
+            "level": level,
+            "differences": {
+                model: {name: _interval_fields(result) for name, result in by_metric.items()}
+                for model, by_metric in differences.items()
+            },
+        }
+        return super().to_dict() | {
+            "model": self._cases.model,
+            "models": {name: {k: own[k] for k in _KEYS_OF_A_MODEL} for name, own in wholes.items()},
+            "comparison": _as_json(comparison),
+        }
+
+    def _content(self) -> Content:
+        each = [own._cases for own in self.models.values()]
+        shared = {
+            k: v for k, v in each[0].headings.items() if all(c.headings.get(k) == v for c in each)
+        }
+        thresholds = {cases.threshold for cases in each}
+        common = replace(
+            each[0], headings=shared, threshold=thresholds.pop() if len(thresholds) == 1 else None
+        )
+        brief = side_by_side.warnings_in_brief({n: m._findings for n, m in self.models.items()})
+        sections = [
+            Section("Verdict", self._findings),
+            side_by_side.ranking(self._comparison),
+            side_by_side.all_metrics(self._comparison),
+            brief._replace(remarks=[*brief.remarks, self._pointer]),
+            Section(_ASSUMED, points=self._notes),
+        ]
+        title = f"{title_of(common)}, {len(each)} models"
+        return Content(title, facts_of(common, self._results), sections)
+
+    def _draw(self) -> tuple["Picture", str]:
+        from evallab.reporting.step5_show import figures
+
+        ranked = [self.models[name] for name in self._comparison.ranking]
+        return figures.draw_several([(own._cases, own._results) for own in ranked])
+
+
+def _interval_fields(result: Interval) -> dict[str, Any]:
     names = ("estimate", "low", "high", "method", "caution")
-    return {name: getattr(score, name) for name in names}
+    return {name: getattr(result, name) for name in names}
 
 
 def _as_json(value: Any) -> Any:

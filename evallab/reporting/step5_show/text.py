@@ -2,27 +2,16 @@
 
 import textwrap
 
+from evallab.display import shortened
 from evallab.reporting.step4_find.finding import Finding
-from evallab.reporting.step5_show.content import Content, Table
+from evallab.reporting.step5_show.content import Content, Section, Table
 
-_WIDTH = 88
+_WIDTH, _LONGEST_NAME, _LONGEST_HEADING = 88, 40, 26
 
 
 def as_text(content: Content) -> str:
-    metrics, classes, matrix = content.metrics, content.classes, content.matrix
-    parts = [
-        "\n".join([content.title, *map(_wrap, content.facts)]),
-        _section("Findings", *map(_finding, content.findings)),
-        _section("Metrics", _table(metrics), *map(_wrap, metrics.remarks)),
-    ]
-    if classes:
-        parts.append(_section("By class", *classes.remarks, _table(classes)))
-    if matrix:
-        parts.append(_table(matrix) if classes else _section("Confusion matrix", _table(matrix)))
-    if content.groups:
-        parts.append(_section("By group", _table(content.groups), *content.groups.remarks))
-    notes = (_wrap(note, "- ", "  ") for note in content.notes)
-    return "\n\n".join([*parts, _section("What this report assumed", *notes)])
+    opening = "\n".join([content.title, *map(_wrap, content.facts)])
+    return "\n\n".join([opening, *map(_section, content.sections)])
 
 
 def _wrap(text: str, first: str = "", rest: str = "") -> str:
@@ -31,8 +20,16 @@ def _wrap(text: str, first: str = "", rest: str = "") -> str:
     )
 
 
-def _section(title: str, *lines: str) -> str:
-    return "\n".join([title, "-" * len(title), *lines])
+def _section(section: Section) -> str:
+    lines = [
+        section.title,
+        "-" * len(section.title),
+        *map(_finding, section.findings),
+        "\n\n".join(map(_table, section.tables)),
+        *map(_wrap, section.remarks),
+        *(_wrap(point, "- ", "  ") for point in section.points),
+    ]
+    return "\n".join(filter(None, lines))
 
 
 def _finding(finding: Finding) -> str:
@@ -41,7 +38,10 @@ def _finding(finding: Finding) -> str:
 
 
 def _table(table: Table) -> str:
-    rows, sides = [table.header, *table.rows], table.sides.rstrip("~")
+    names = shortened([row[0] for row in table.rows], _LONGEST_NAME)
+    rows = [shortened(table.header, _LONGEST_HEADING)]
+    rows += [[name, *row[1:]] for name, row in zip(names, table.rows, strict=True)]
+    sides = table.sides.rstrip("~").replace("=", "<")
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(f"{row[i]:{side}{widths[i]}}" for i, side in enumerate(sides)).rstrip()

@@ -1,0 +1,58 @@
+"""The metric that a report leads with. As in lesson 10, no result has a say in the choice."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evallab.reporting.cases import Cases
+from evallab.reporting.step3_measure.sizes import class_shares
+
+_RARE = 15 / 85  # a class is rare if it is less than this part of the largest
+_USUAL_THRESHOLD = 0.5
+
+
+class MainMetric(NamedTuple):
+    name: str
+    reason: str
+    against_baseline: str | None  # ROC AUC has findings of its own, so it leaves this to another
+
+
+def rare_class(cases: Cases) -> int | None:
+    shares = class_shares(cases)
+    rarest = int(np.argmin(np.where(shares > 0, shares, np.inf)))
+    return rarest if shares[rarest] < _RARE * shares.max() else None
+
+
+def main_metric(models: list[Cases]) -> MainMetric:
+    def choose(name: str, reason: str) -> MainMetric:
+        return MainMetric(name, reason, name)
+
+    cases = models[0]
+    if cases.task == "regression":
+        return choose("mae", "it gives the typical error in the unit of the data")
+    rare = rare_class(cases)
+    is_rare = "" if rare is None else f"{cases.classes[rare]!r} is rare"
+    if cases.task == "multiclass":
+        if is_rare:
+            return choose("f1", f"{is_rare}, and the macro average counts every class equally")
+        return choose("accuracy", "no class is rare")
+    labels = all(model.predicted is not None for model in models)
+    scores = all(model.scores is not None for model in models)
+    if not (labels or scores):
+        raise ValueError(
+            "No metric fits all the models: some have only predicted labels, and others have "
+            "only scores. Give predicted labels for every model, or scores for every model."
+        )
+    if labels and cases.costs:
+        return choose("mean_cost", "you gave the cost of each kind of error")
+    chosen_threshold = any(model.threshold not in (None, _USUAL_THRESHOLD) for model in models)
+    if rare == 1 and scores and not (labels and chosen_threshold):
+        return choose("average_precision", f"{is_rare} and the model gives scores")
+    if rare == 1:
+        return choose("f1", f"{is_rare}, and F1 is high only if precision and recall both are")
+    if labels and is_rare:
+        return choose("mcc", f"{is_rare}, and MCC is high only if both classes are handled well")
+    if labels and (not scores or chosen_threshold or all(m.threshold is None for m in models)):
+        return choose("accuracy", "no class is rare")
+    reason = "it judges the order of the scores, and needs no threshold"
+    return MainMetric("roc_auc", reason, "accuracy" if labels else None)

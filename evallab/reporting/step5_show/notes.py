@@ -1,0 +1,36 @@
+"""What the measuring assumed. The steps before it have added notes of their own."""
+
+from evallab.reporting.cases import Cases
+from evallab.reporting.request import Request
+from evallab.reporting.step3_measure.sizes import count_cases, effective_cases
+from evallab.reporting.wording import counted
+
+
+def notes_on(cases: Cases, weightless_rows: int, request: Request) -> list[str]:
+    notes, n = list(request.notes), count_cases(cases)
+    if cases.weights is not None:
+        note = "The weights were used in every metric, baseline, table and plot."
+        if (enough := round(effective_cases(cases))) < 0.9 * n:
+            note += (
+                f" They are unequal, so these {n:,} cases give about as much evidence as "
+                f"{enough:,} of equal weight."
+            )
+        if weightless_rows:
+            note += f" We left out {counted(weightless_rows, 'row')} with weight 0."
+        notes.append(note)
+    if cases.ids is None:
+        notes.append(
+            "The intervals take the rows as independent. If several rows are about the same "
+            "person or thing, the intervals may be too narrow: name the ids with "
+            f"{request.option('id', 'COLUMN' if request.on_command_line else '...')}."
+        )
+    else:
+        notes.append(
+            "Rows with the same id were kept together in the intervals, and count as one case. "
+            "Different ids were taken as independent. The metrics themselves use every row."
+        )
+    notes.append(
+        "The baselines were fitted on these same rows, since the training data is not here. "
+        "So they look a little better than they would on new cases."
+    )
+    return list(dict.fromkeys(notes))
