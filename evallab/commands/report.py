@@ -2,9 +2,12 @@
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -13,33 +16,66 @@ from evallab.reporting.pipeline import report_on_file
 from evallab.reporting.request import Request
 from evallab.reporting.step1_read.cells import Row
 from evallab.reporting.step1_read.files import FileOptions
+from evallab.reporting.step1_read.wanted import wanted_columns
 from evallab.reporting.step5_show import page
 
 _COLUMNS = {
     "actual": "the true values (found if named actual, y_true, label, ...)",
-    "predicted": "the predictions (found if named predicted, y_pred, ...)",
-    "score": "the positive class's score (found if named score, probability, ...)",
+    "predicted": "the predictions (found if named predicted, y_pred, ...); repeat for more models",
+    "score": "the positive class's score (found if named score, ...); repeat for more models",
     "group": "groups to compare (found if named group)",
+    "weight": "how much each case counts (found if named sample_weight)",
+    "id": "rows with the same id are about the same case (found if named id, patient_id, ...)",
 }
 _MANY_ROWS = 20_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add, once = parser.add_argument, partial(parser.add_argument, action=_Once)
     add("file", type=Path, help="a CSV or xlsx file with a header and one row for each case")
     for role, meaning in _COLUMNS.items():
-        add(f"--{role}", metavar="COLUMN", help=meaning + "; none for none" * (role != "actual"))
-    add("--positive", metavar="LABEL", help="the class you are looking for")
-    add("--task", choices=TASKS, type=_task, help="if the guess is wrong")
-    add("--out", type=Path, metavar="REPORT.html", help="also write the report, with its plots")
+        meaning += "; none turns it off" * (role != "actual")
+        add(f"--{role}", action="append", metavar="COLUMN", help=meaning)
+    add(
+        "--probability",
+        action="append",
+        metavar="CLASS=COLUMN",
+        help="a class's probabilities (found if named p_cat, prob_cat, ...); repeat for each class",
+    )
+    once("--positive", metavar="LABEL", help="the class you are looking for")
+    once("--task", choices=TASKS, type=_task, help="if the guess is wrong")
+    once("--threshold", type=float, metavar="T", help="a score of T or more counts as positive")
+    once("--fp-cost", type=float, metavar="COST", help="the cost of a false alarm")
+    once("--fn-cost", type=float, metavar="COST", help="the cost of a miss; both set the threshold")
+    once("--out", type=Path, metavar="REPORT.html", help="also write the report, with its plots")
     add("--json", action="store_true", help="print JSON in place of text")
-    add("--sheet", metavar="NAME", help="the worksheet, if several hold predictions")
-    add("--decimal", choices=("point", "comma"), help="the decimal mark, if 1,234 is in doubt")
+    once("--sheet", metavar="NAME", help="the worksheet, if several hold predictions")
+    once("--decimal", choices=("point", "comma"), help="the decimal mark, if 1,234 is in doubt")
     add(
         "--exact-labels",
         action="store_true",
         help="take labels as written: NA is a class, and a and A, or 7 and 007, differ",
     )
+
+
+class _Once(argparse.Action):
+    """Left to itself, argparse keeps the last of two values and says nothing."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        if (earlier := getattr(namespace, self.dest)) not in (None, value):
+            parser.error(f"{flag} was given twice, as {earlier} and as {value}. Choose one.")
+        setattr(namespace, self.dest, value)
+
+
+def _class_columns(pairs: list[str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for pair in pairs:
+        # The class <=50K and the heading P(y=1) both hold an equals sign of their own.
+        if not (found := re.fullmatch(r"(.*?[^<>])=(.+)", pair)):
+            raise ValueError(f"--probability is {pair!r}. Write it as CLASS=COLUMN, as in cat=p1.")
+        if columns.setdefault(found[1], found[2]) != found[2]:
+            raise ValueError(f"--probability gives the class {found[1]!r} twice. Choose one.")
+    return columns
 
 
 def _task(text: str) -> str:
@@ -81,9 +117,12 @@ def run(args: argparse.Namespace) -> int:
         if args.out.suffix.lower() not in (".html", ".htm"):
             raise ValueError("--out writes HTML. Give a name that ends in .html.")
         page.require_free(args.out)
-    wanted = {role: getattr(args, role) for role in _COLUMNS}
+    costs = args.fp_cost, args.fn_cost
+    request = Request(args.task, args.positive, args.threshold, *costs, on_command_line=True)
+    wanted = wanted_columns(
+        vars(args), args.probability and _class_columns(args.probability), request
+    )
     options = FileOptions(wanted, args.sheet, args.decimal, args.exact_labels)
-    request = Request(args.task, args.positive, on_command_line=True)
     progress = _Progress()
     try:
         report = report_on_file(args.file, options, request, progress.rows, progress.step)

@@ -65,3 +65,18 @@ def in_unit_range(scores: np.ndarray) -> bool:
 
 def is_whole(values: np.ndarray) -> bool:
     return bool((values == np.rint(values)).all())
+
+
+def look_like_classes(actual: np.ndarray, predicted: list[np.ndarray]) -> bool:
+    """Whether numbers, with each model's predictions of them, stand for classes."""
+    values = np.unique(np.concatenate([actual, *predicted]))
+    k, n = len(values), len(actual)
+    if k <= FEW_CLASSES:
+        return k <= 2 or n >= 3 * k or (are_numbered(values) and k <= n)
+    exact = max(np.mean(actual == each) for each in predicted)  # seldom so for a quantity
+    return bool(k <= MOST_CLASSES and n >= 3 * k and exact >= 0.5)
+
+
+def are_numbered(values: np.ndarray) -> bool:
+    """Whether sorted, different values run 0, 1, 2 and so on, or start from 1 or -1."""
+    return bool(values[0] in (-1, 0, 1) and (np.diff(values) == 1).all())

@@ -1,20 +1,21 @@
 """Data passes through a report once: read, decide the task, measure, find, show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from evallab.metrics.inputs import plain
-from evallab.metrics.labels import listing
 from evallab.metrics.undefined import quietly
-from evallab.reporting.cases import TASKS
-from evallab.reporting.request import Request
+from evallab.reporting.request import ARGUMENTS, Request
 from evallab.reporting.step1_read.arrays import ArrayColumns
 from evallab.reporting.step1_read.columns import Columns
 from evallab.reporting.step1_read.files import FileColumns, FileOptions
+from evallab.reporting.step1_read.frames import is_frame
 from evallab.reporting.step1_read.table import Watch
+from evallab.reporting.step1_read.wanted import wanted_columns
 from evallab.reporting.step2_decide import decide
 from evallab.reporting.step3_measure import measure
 from evallab.reporting.step3_measure.comparison import compare_models
@@ -27,26 +28,70 @@ from evallab.reporting.step5_show.report import Report, ReportOnSeveral
 
 
 def report(
-    y_true: ArrayLike,
-    y_pred: ArrayLike | None = None,
+    y_true: ArrayLike | str | PathLike[str],
+    y_pred: ArrayLike | Mapping[str, ArrayLike] | None = None,
     *,
-    y_score: ArrayLike | None = None,
+    y_score: ArrayLike | Mapping[str, ArrayLike] | None = None,
     groups: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
+    ids: ArrayLike | None = None,
     pos_label: Any = None,
     task: str | None = None,
+    threshold: float | None = None,
+    fp_cost: float | None = None,
+    fn_cost: float | None = None,
+    actual: str | None = None,
+    predicted: str | Sequence[str] | None = None,
+    score: str | Sequence[str] | None = None,
+    probability: Mapping[Any, str] | None = None,
+    group: str | None = None,
+    weight: str | None = None,
+    id: str | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    exact_labels: bool = False,
 ) -> Report:
     """Findings in plain words, metrics with intervals beside a baseline, and plots.
 
-    `y_score` is the positive class's score, or the whole of `predict_proba`. `groups` adds the
-    results for each group. `task` is "regression", "binary" or "multiclass", if the guess is wrong.
+    Pass arrays, as in `report(y_true, y_pred)`. `y_score` is the positive class's score, or the
+    whole of `predict_proba`. For several models, pass dicts from name to predictions. `groups`
+    adds the results for each group. Rows with the same value in `ids` are about the same case.
+
+    Or pass a file or a DataFrame, as in `report("houses.csv")`. The arguments from `actual` on
+    are for this form: they name the columns, where the headings do not tell.
+
+    `task` is "regression", "binary" or "multiclass", if the guess is wrong. `threshold` turns
+    scores into labels. So do `fp_cost` and `fn_cost`, the costs of a false alarm and of a miss.
     """
-    if task is not None and task not in TASKS:
-        raise ValueError(f"task is {task!r:.40}. Use one of {listing(TASKS)}.")
-    if y_pred is None and y_score is None:
-        raise ValueError("There is nothing to evaluate. Pass y_pred, y_score or both.")
-    request = Request(task, None if pos_label is None else str(plain(pos_label)))
-    arrays = {"actual": y_true, "predicted": y_pred, "score": y_score, "group": groups}
-    return _run(lambda: ArrayColumns(arrays, pos_label, request), request)
+    arrays = dict(zip(ARGUMENTS, (None, y_pred, y_score, groups, sample_weight, ids), strict=True))
+    names = dict(zip(ARGUMENTS, (actual, predicted, score, group, weight, id), strict=True))
+    has_no_arrays = all(isinstance(given, str | None) for given in (y_pred, y_score))
+    on_table = isinstance(y_true, str | PathLike) or (is_frame(y_true) and has_no_arrays)
+    positive = None if pos_label is None else str(plain(pos_label))
+    request = Request(task, positive, threshold, fp_cost, fn_cost, on_table=on_table)
+    if not on_table:
+        for_tables = names | {"probability": probability, "sheet": sheet, "decimal": decimal}
+        _refuse_table_arguments(for_tables | {"exact_labels": exact_labels or None})
+        if y_pred is None and y_score is None:
+            raise ValueError("There is nothing to evaluate. Pass y_pred, y_score or both.")
+        return _run(lambda: ArrayColumns(arrays | {"actual": y_true}, pos_label, request), request)
+    for role in (role for role, given in arrays.items() if given is not None):
+        raise ValueError(
+            f"{ARGUMENTS[role]} is for arrays. With a file or a DataFrame, name the column "
+            f"instead: {role}='...'."
+        )
+    if decimal not in (None, "point", "comma"):
+        raise ValueError(f"decimal is {decimal!r:.40}. Use 'point' or 'comma'.")
+    wanted = wanted_columns(names, probability, request)
+    options = FileOptions(wanted, sheet if sheet is None else str(sheet), decimal, exact_labels)
+    source = Path(y_true).expanduser() if isinstance(y_true, str | PathLike) else y_true
+    return _run(lambda: FileColumns(source, options, request, lambda rows, size: rows), request)
+
+
+def _refuse_table_arguments(arguments: dict[str, Any]) -> None:
+    for name in (name for name, given in arguments.items() if given is not None):
+        remedy = f"pass the values as {ARGUMENTS[name]}" if name in ARGUMENTS else "leave it out"
+        raise ValueError(f"{name} is for a file or a DataFrame. With arrays, {remedy}.")
 
 
 def report_on_file(

@@ -22,6 +22,7 @@ class Sheet(NamedTuple):
     name: str = ""
     separator: str = ""
     size: int | None = None  # about how many rows
+    quoted: bool = False  # the text starts with a quotation mark, as R writes it
 
 
 class TextColumn(NamedTuple):

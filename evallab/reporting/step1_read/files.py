@@ -1,18 +1,30 @@
-"""The columns of a CSV file or a workbook."""
+"""The columns of a CSV file, a workbook or a DataFrame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from evallab.metrics.labels import listing
 from evallab.reporting.cases import FEW_CLASSES, Groups, is_whole
 from evallab.reporting.request import Request
-from evallab.reporting.step1_read import numbers
-from evallab.reporting.step1_read.cells import Sheet, tidy
-from evallab.reporting.step1_read.columns import Labels
-from evallab.reporting.step1_read.headers import Wanted, choose_columns, find_header
+from evallab.reporting.step1_read import numbers, units
+from evallab.reporting.step1_read.cells import Sheet, TextColumn, tidy
+from evallab.reporting.step1_read.choice import choose_columns
+from evallab.reporting.step1_read.class_columns import adding_up_to_one, could_be_a_class
+from evallab.reporting.step1_read.columns import (
+    Labels,
+    checked_weights,
+    name_in,
+    refuse_lists,
+    role_of,
+)
+from evallab.reporting.step1_read.frames import frame_columns, frame_header
+from evallab.reporting.step1_read.headers import Header, Wanted, find_header
+from evallab.reporting.step1_read.headings import ClassNames
+from evallab.reporting.step1_read.ids import id_codes, repeated_ids
 from evallab.reporting.step1_read.labels import DistinctCells, Spelling, read_groups, read_labels
 from evallab.reporting.step1_read.numbers import Parsed
 from evallab.reporting.step1_read.table import Watch, read_columns
@@ -29,35 +41,54 @@ class FileOptions(NamedTuple):
 
 
 class FileColumns:
-    has_score_for_each_class = False
-
-    def __init__(self, path: Path, options: FileOptions, request: Request, watch: Watch) -> None:
-        with ExitStack() as files:
-            sheets = open_sheets(path, options.sheet, request.notes, files)
-            header = find_header(sheets, options.wanted, request.notes)
-            places = choose_columns(header, options.wanted, request.notes)
-            self._columns = read_columns(header, places, request.notes, watch)
-        self._options, self._request, self._separator = options, request, header.sheet.separator
+    def __init__(self, source: Any, options: FileOptions, request: Request, watch: Watch) -> None:
+        """`source` is a Path or a DataFrame."""
+        self._header, places, self._columns = _read(source, options, request, watch)
+        self._options, self._request = options, request
         self._spelling = Spelling(options.exact_labels, options.decimal == "comma")
-        self.file_name = path.name
-        self.headings = {role: tidy(header.cells[place]) for role, place in places.items()}
-        self.titles = {role: column.title for role, column in self._columns.items()}
+        self.file_name = source.name if isinstance(source, Path) else ""
+        self.headings = {key: tidy(self._header.cells[place]) for key, place in places.items()}
+        self.titles = {key: column.title for key, column in self._columns.items()}
         self.score_was_named = options.wanted["score"] is not None
-        self._parsed = {role: p for role in ("actual", "predicted") if (p := self._parse(role))}
+        self._for_classes = {key: self.headings[key] for key in self._with_role("probability")}
+        self.has_score_for_each_class = bool(self._for_classes)
+        if self._for_classes:
+            self._name_class_columns()
+        refuse_lists(self._columns["actual"].cells, self.where("actual"), request)
+        self._read_numbers()
+        self.weights, self.ids = self._weights(), self._ids()
+
+    def _with_role(self, *roles: str) -> dict[str, TextColumn]:
+        return {key: column for key, column in self._columns.items() if role_of(key) in roles}
+
+    def _values(self, *parsed: Parsed) -> list[np.ndarray]:
+        separator = self._header.sheet.separator
+        return numbers.values(list(parsed), separator, self._options.decimal, self._request)
+
+    def _read_numbers(self) -> None:
+        columns, task = self._with_role("actual", "predicted"), self._request.task
+        unit = next(filter(None, map(units.unit_of, columns.values())), "")
+        if unit and task == "regression":
+            self._request.notes.append(f"{unit!r} was taken as the unit of the values.")
+            remedy = f" The unit of the other values is {unit!r}."
+            self._parsed = {
+                key: units.without_unit(column, unit).require_numbers(remedy)
+                for key, column in columns.items()
+            }
+        else:
+            if unit and task is None and len(columns) > 1 and not self._for_classes:
+                units.ask_unless_classes(list(columns.values()), unit, self._request)
+            self._parsed = {key: parsed for key in columns if (parsed := self._parse(key))}
         self.numbers = dict(zip(self._parsed, self._values(*self._parsed.values()), strict=True))
         actual = self._parsed.get("actual")
         if actual and np.array_equal(self.numbers["actual"], actual.comma):  # so 1,000 is label 1
             has_commas = not np.array_equal(actual.point, actual.comma)
             self._spelling = self._spelling._replace(comma=has_commas)
 
-    def _values(self, *parsed: Parsed) -> list[np.ndarray]:
-        decimal, notes = self._options.decimal, self._request.notes
-        return numbers.values(list(parsed), self._separator, decimal, notes)
-
-    def _parse(self, role: str) -> Parsed | None:
+    def _parse(self, key: str) -> Parsed | None:
         """The column as numbers, or None if it holds words."""
-        column, task = self._columns.get(role), self._request.task
-        if column is None or task == "multiclass":
+        column, task = self._columns[key], self._request.task
+        if task == "multiclass":
             return None
         if task == "regression":
             return Parsed.of(column).require_numbers()
@@ -69,41 +100,132 @@ class FileColumns:
             return parsed
         # Labels such as 1, 2 and 3+ are whole and few, and both columns have the odd one.
         odd = {self._spelling.key(cell) for cell in column.cells[parsed.unreadable][:1000]}
-        other = self._columns.get("predicted" if role == "actual" else "actual", column)
+        others = self._with_role("predicted" if key == "actual" else "actual")
+        other = next(iter(others.values()), column)
         readable = np.nan_to_num(np.fmin(parsed.point, parsed.comma))
         if len(set(sample)) <= FEW_CLASSES and is_whole(readable):
             if odd <= {"true", "false", ""} or other is column or self._options.exact_labels:
                 return None
             if odd <= set(DistinctCells.of(other, self._spelling, self._request).keys):
                 return None
-            return parsed.require_numbers(" If it is a class, use --task multiclass.")
+            option = self._request.option("task", "multiclass")
+            return parsed.require_numbers(f" If it is a class, use {option}.")
         return parsed.require_numbers()
 
-    def quantities(self) -> tuple[np.ndarray, np.ndarray]:
-        actual, predicted = self.numbers["actual"], self.numbers["predicted"]
-        numbers.require_one_unit(list(self._parsed.values()), [actual, predicted])
+    def _weights(self) -> np.ndarray | None:
+        if (column := self._columns.get("weight")) is None:
+            return None
+        turn_off = f"To count all cases equally, use {self._request.option('weight', 'none')}."
+        [weights] = self._values(Parsed.of(column).require_numbers(f" {turn_off}"))
+        self._request.notes.append(
+            f"The weights in {column.title} were used: each case counts as much as its weight. "
+            + turn_off
+        )
+        return checked_weights(weights, column.title, column.where)
+
+    def _ids(self) -> np.ndarray | None:
+        if "id" in self._columns:
+            return id_codes(self._columns["id"], self._request)
+        found = repeated_ids(self._with_role("id"), self.headings, self._request)
+        if found is None:
+            return None
+        self.headings["id"], self.titles["id"] = self.headings[found[0]], self.titles[found[0]]
+        return found[1]
+
+    def quantities(self) -> dict[str, np.ndarray]:
+        numbers.require_one_unit(list(self._parsed.values()), list(self.numbers.values()))
+        actual, predicted, *_ = self.numbers.values()
         refuse_row_of_sums(self._columns["actual"], actual, predicted)
-        return actual, predicted
+        return self.numbers
 
-    def labels(self, roles: list[str]) -> Labels:
-        columns = {role: self._columns[role] for role in roles}
-        return read_labels(columns, self._spelling, self._request)
+    def labels(self, keys: list[str]) -> Labels:
+        return read_labels({key: self._columns[key] for key in keys}, self._spelling, self._request)
 
-    def scores(self, role: str) -> np.ndarray:
-        column = self._columns[role]
-        parsed = self._parsed.get(role) or Parsed.of(column).require_numbers()
-        [scores] = self._values(parsed)
-        numbers.require_one_unit([parsed], [scores])
-        if "%" in column.title and not parsed.units.any() and 1 < scores.max() <= 100:
-            self._request.notes.append(f"The values in {column.title} were taken as percentages.")
-            return scores / 100
-        return scores
+    def scores(self, key: str, classes: list[str]) -> tuple[np.ndarray, list[str]]:
+        if key == "score" and self._for_classes:
+            return self._class_table(classes)
+        return self._scores([key])[0], classes
+
+    def _scores(self, keys: list[str]) -> list[np.ndarray]:
+        parsed = [
+            self._parsed.get(k) or Parsed.of(self._columns[k]).require_numbers() for k in keys
+        ]
+        results = self._values(*parsed)
+        numbers.require_one_unit(parsed, results)
+        in_percent = all("%" in each.column.title and not each.units.any() for each in parsed)
+        if in_percent and 1 < max(scores.max() for scores in results) <= 100:
+            title = parsed[0].column.title if len(keys) == 1 else self.titles["score"]
+            self._request.notes.append(f"The values in {title} were taken as percentages.")
+            return [scores / 100 for scores in results]
+        return results
+
+    def _name_class_columns(self) -> None:
+        """Together, the columns for the classes are the model's score."""
+        self.headings["score"] = ", ".join(self._for_classes.values())
+        self.titles["score"] = f"columns {listing(list(self._for_classes.values()))}"
+
+    def _class_table(self, classes: list[str]) -> tuple[np.ndarray, list[str]]:
+        request, names = self._request, ClassNames(classes)
+        by_key = {self._spelling.key(name): name for name in classes}
+        keys: dict[str, str] = {}  # by class
+        for key, heading in self._for_classes.items():
+            if self.score_was_named:
+                name = by_key.get(self._spelling.key(name_in(key)), name_in(key))
+            elif not (name := names.named_by(heading) or "") and could_be_a_class(heading):
+                name = name_in(key)
+            if name in keys:
+                raise ValueError(f"Two columns are given for the class {name!r}. Keep one.")
+            keys |= {name: key} if name else {}
+        self._for_classes = {key: self._for_classes[key] for key in keys.values()}
+        self._name_class_columns()
+        if len(keys) == 1 and len(classes) == 2 and set(keys) < set(classes):
+            [given] = self._scores(list(keys.values()))
+            columns = [given if name in keys else (1 - given).round(15) for name in classes]
+        elif lacking := [name for name in classes if name not in keys]:
+            raise ValueError(
+                f"No column holds the probability of {listing(lacking)}; there are columns for "
+                f"{listing(list(keys))}. Name one for each class with {request.probability_option}."
+            )
+        else:
+            classes = list(dict.fromkeys([*classes, *keys]))
+            columns = self._scores([keys[name] for name in classes])
+        rows, title = self._columns["actual"].rows, self.titles["score"]
+        table = adding_up_to_one(
+            np.column_stack(columns),
+            "the probabilities",
+            lambda i: f"Row {rows[i]} of {title}",
+            request,
+        )
+        request.notes.append(
+            f"The {title} were taken as the probabilities of {listing(list(keys))}."
+        )
+        return table, classes
 
     def groups(self) -> Groups:
         return read_groups(self._columns["group"], self._spelling, self._request)
 
-    def where(self, role: str) -> Callable[[int], str]:
-        return self._columns[role].where
+    def where(self, key: str) -> Callable[[int], str]:
+        return self._columns[key].where
+
+    def left_out(self, used: Iterable[str]) -> list[str]:
+        headings = {self.headings[key] for key in used}
+        if "score" in used:
+            headings |= set(self._for_classes.values())
+        return [cell for cell in map(tidy, self._header.cells) if cell and cell not in headings]
+
+
+def _read(
+    source: Any, options: FileOptions, request: Request, watch: Watch
+) -> tuple[Header, dict[str, int], dict[str, TextColumn]]:
+    if not isinstance(source, Path):
+        header = frame_header(source)
+        places = choose_columns(header, options.wanted, request)
+        return header, places, frame_columns(source, header, places)
+    with ExitStack() as files:
+        sheets = open_sheets(source, options.sheet, request.notes, files)
+        header = find_header(sheets, options.wanted, request)
+        places = choose_columns(header, options.wanted, request)
+        return header, places, read_columns(header, places, request.notes, watch)
 
 
 def open_sheets(path: Path, sheet: str | None, notes: list[str], files: ExitStack) -> list[Sheet]:
@@ -114,5 +236,5 @@ def open_sheets(path: Path, sheet: str | None, notes: list[str], files: ExitStac
     if file.read(4) == b"PK\x03\x04":  # a workbook is a zip archive, whatever its name
         return worksheets(file, path.name, sheet, notes)
     if sheet is not None:
-        raise ValueError(f"{path.name!r} is not an xlsx workbook. Leave out --sheet.")
+        raise ValueError(f"{path.name!r} is not an xlsx workbook, so do not name a sheet.")
     return text_sheets(path, notes)

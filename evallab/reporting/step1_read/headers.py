@@ -1,43 +1,38 @@
-"""Which row is the header, and which of its columns are meant."""
+"""Which row is the header."""
 
 import re
 from contextlib import closing
-from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 from evallab.metrics.labels import listing
+from evallab.reporting.request import Request
 from evallab.reporting.step1_read.cells import Row, Sheet, tidy
+from evallab.reporting.step1_read.columns import role_of
+from evallab.reporting.step1_read.headings import fit_to_name, fit_to_role
 
-ROLES = ("actual", "predicted", "score", "group")
-Wanted = dict[str, str | None]  # for each role, the name given on the command line
-_ROWS_SEARCHED = 100
-_NOUN = "(label|class|value)?s?"
-_ACTUAL = "actual|true|truth|groundtruth|observed|obs|gold"
-_PREDICTED = "predicted|prediction|predict|pred|forecast|yhat|ypred"
-_PROBABILITY = "probability|probabilities|proba|probas|prob|probs"
-# For each role, patterns for a heading's words run together, then for any one of its words,
-# and then for headings that are only a last resort.
-_USUAL_HEADINGS = {
-    "actual": (f"y?({_ACTUAL}){_NOUN}|ytest", _ACTUAL, "y|labels?|targets?|class|outcome"),
-    "predicted": (f"y?({_PREDICTED}){_NOUN}", f"({_PREDICTED})s?", "estimated?|fitted|output"),
-    "score": (
-        f"(y|y?pred|predict|predicted|prediction)?(scores?|{_PROBABILITY})",
-        _PROBABILITY,
-        "",
-    ),
-    "group": ("(sub)?groups?", "", ""),
-}
+Wanted = dict[str, str | None]  # by key, the heading that the user named; None to look for one
+ROWS_SEARCHED = 100
 
 
 class Header(NamedTuple):
     sheet: Sheet
-    number: int
+    number: int  # 0 for a DataFrame, which has no header row and no letters
     cells: list[str]
     sample: list[Row]  # the sheet's first rows, without the blank ones
 
     def column(self, index: int) -> str:
-        return f"column {_letters(index)} ({tidy(self.cells[index])!r:.60})"
+        heading = f"{tidy(self.cells[index])!r:.60}"
+        return f"column {_letters(index)} ({heading})" if self.number else f"column {heading}"
+
+    @property
+    def below(self) -> list[list[str]]:
+        return [row for number, row in self.sample if number > self.number]
+
+    def first_cells(self, index: int) -> list[str]:
+        """The top of a column, without empty cells or a repeated heading."""
+        cells = (tidy(row[index]) for row in self.below if index < len(row))
+        return [cell for cell in cells if cell and cell != tidy(self.cells[index])]
 
 
 def _letters(index: int) -> str:
@@ -45,48 +40,35 @@ def _letters(index: int) -> str:
     return "" if index < 0 else _letters(index // 26 - 1) + chr(ord("A") + index % 26)
 
 
-@lru_cache(maxsize=4096)
-def _words(heading: str) -> list[str]:
-    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", tidy(heading[:200]))
-    return re.findall(r"[^\W_]+", spaced.casefold())
+def is_named(heading: str, wanted: Wanted) -> bool:
+    return any(fit_to_name(heading, name) for name in wanted.values() if name is not None)
 
 
-def _fit(heading: str, role: str, wanted: Wanted) -> int:
-    """From 0, not this role's column, to 4, exactly the name given."""
-    words, name = _words(heading), wanted[role]
-    if name is not None:
-        if tidy(heading) == tidy(name) and heading.strip():
-            return 4
-        return 3 if words and "".join(words) == "".join(_words(name)) else 0
-    if not words or any(_fit(heading, r, wanted) for r in ROLES if wanted[r] is not None):
-        return 0
-    if role in ("actual", "predicted") and _fit(heading, "score", dict.fromkeys(ROLES)):
-        return 0  # "predicted probability"
-    whole, word, last_resort = _USUAL_HEADINGS[role]
-    if re.fullmatch(whole, "".join(words)):
-        return 3
-    if len(words) <= 5 and any(re.fullmatch(word, each) for each in words):
-        return 2
-    return 1 if re.fullmatch(last_resort, "".join(words)) else 0
+def fits(cells: list[str], key: str, wanted: Wanted) -> list[int]:
+    """How well each heading fits the name that was given or, with none, the role."""
+    if (name := wanted[key]) is not None:
+        return [fit_to_name(cell, name) for cell in cells]
+    return [0 if is_named(cell, wanted) else fit_to_role(cell, key) for cell in cells]
 
 
 def _likeness(cells: list[str], wanted: Wanted) -> tuple[int, int]:
     """How much a row looks like the header: its roles in separate cells, and how well they fit."""
     # A wide file has very many numbers, and none of them fits unless it was asked for.
     cells = [c for c in cells if c in wanted.values() or not re.fullmatch(r"[-\d.,]*", c)] or [""]
-    fits = [[_fit(cell, role, wanted) for cell in cells] for role in ROLES[:3]]
-    places = {fit.index(max(fit)) for fit in fits if any(fit)}
-    return min(len(places), 2), sum(map(max, fits))
+    keys = [key for key in wanted if role_of(key) not in ("group", "weight", "id")]
+    by_key = [fits(cells, key, wanted) for key in keys]
+    places = {fit.index(max(fit)) for fit in by_key if any(fit)}
+    return min(len(places), 2), sum(map(max, by_key))
 
 
-def find_header(sheets: list[Sheet], wanted: Wanted, notes: list[str]) -> Header:
+def find_header(sheets: list[Sheet], wanted: Wanted, request: Request) -> Header:
     candidates, faults = [], []
     for sheet in sheets:
         sample: list[Row] = []
         rows: Any = sheet.rows()
         try:
             with closing(rows):
-                sample += islice((r for r in rows if "".join(r[1]).strip()), _ROWS_SEARCHED)
+                sample += islice((r for r in rows if "".join(r[1]).strip()), ROWS_SEARCHED)
         except ValueError as fault:  # perhaps only the wrong separator; if not, it will recur
             faults.append(fault)
         if sample:
@@ -96,60 +78,49 @@ def find_header(sheets: list[Sheet], wanted: Wanted, notes: list[str]) -> Header
     if not candidates:
         raise faults[0] if faults else ValueError("The file is empty. It needs a header and rows.")
     fitting = [header.sheet.name for rank, header in candidates if rank[0] and header.sheet.name]
+    option = request.option("sheet")
     if len(fitting) > 1:
-        raise ValueError(f"Several sheets hold predictions: {listing(fitting)}. Use --sheet.")
+        raise ValueError(f"Several sheets hold predictions: {listing(fitting)}. Use {option}.")
     header = max(candidates, key=lambda candidate: candidate[0])[1]
     if header.sheet.name and len(sheets) > 1:
-        notes.append(f"Sheet {header.sheet.name!r} was read. To choose another, use --sheet.")
+        name = header.sheet.name
+        request.notes.append(f"Sheet {name!r} was read. To choose another, use {option}.")
+    if _lacks_heading_for_row_names(header):
+        request.notes.append(
+            "The header is one cell shorter than the rows, as R writes it. So the first column "
+            "was taken to hold the names of the rows."
+        )
+        return header._replace(cells=["", *header.cells])
     return header
 
 
 def _rank(row: Row, sheet: Sheet, sample: list[Row], wanted: Wanted) -> tuple[int, ...]:
     """A row that names the columns, or else the first that is as wide as the last one."""
-    width = sum(bool(cell.strip()) for cell in row[1])
-    full = width >= max(2, sum(bool(cell.strip()) for cell in sample[-1][1]))
+    width, last = _width(row[1]), _width(sample[-1][1])
     roles, fit = _likeness(row[1], wanted)
+    # An index column may have no heading at all.
+    full = width >= max(2, last - (sheet.quoted and row is sample[0]))
     if sheet.separator == " ":  # any title splits at its spaces, so this comes last
-        return (roles == 2 and len(row[1]) == len(sample[-1][1]), -1, fit * (roles == 2))
+        if roles == 2 and last - width in (0, 1):
+            return (1, -1, width == last, fit)
+        return (0, 0, full and width <= last and row is sample[0], -1)
     return (1, 0, fit) if roles == 2 else (0, 0, full, width if full and row is sample[0] else 0)
 
 
-def choose_columns(header: Header, wanted: Wanted, notes: list[str]) -> dict[str, int]:
-    """Each role's place in a row."""
-    chosen: dict[str, int] = {}
-    names = listing([tidy(cell) for cell in header.cells if cell.strip()])
-    found = f"Row {header.number} was taken as the header, and has {names}."
-    for role in ROLES:
-        fits = [_fit(cell, role, wanted) for cell in header.cells]
-        best = [i for i, fit in enumerate(fits) if fit and fit == max(fits)]
-        if not best and wanted[role] is not None and wanted[role] != "none":
-            raise ValueError(f"No column is named {wanted[role]!r} (--{role}). {found}")
-        optional = wanted[role] is None and role in ROLES[2:] and "predicted" in chosen
-        if len(best) > 1 and not optional:
-            same = len({tidy(header.cells[i]) for i in best}) == 1
-            raise ValueError(
-                f"In row {header.number}, {' and '.join(map(header.column, best[:6]))} could each "
-                f"be the {role} column. {'Rename one.' if same else f'Choose with --{role}.'}"
-            )
-        if len(best) == 1:
-            chosen[role] = best[0]
-        others = [tidy(header.cells[i]) for i, f in enumerate(fits) if f and i != chosen.get(role)]
-        if others:
-            notes.append(
-                f"Not used, but could be the {role} column: {listing(others)}. See --{role}."
-            )
-    if "actual" not in chosen or not {"predicted", "score"} & set(chosen):
-        what, flags = "actual values", "--actual and --predicted (or --score)"
-        if "actual" in chosen:
-            what, flags = "predictions", "--predicted or --score"
-        raise ValueError(
-            f"No column of {what} was found. {found} Name the columns with {flags}, or add a "
-            "header such as actual,predicted."
-        )
-    for role, index in chosen.items():
-        if (twin := next(r for r in chosen if chosen[r] == index)) != role and role != "group":
-            raise ValueError(
-                f"{header.column(index)} cannot be both the {twin} and the {role} column. "
-                f"Name different ones with --{twin} and --{role}."
-            )
-    return chosen
+def _width(cells: list[str]) -> int:
+    """Up to the last cell that is filled in. A lone cell, such as a title, counts as 1."""
+    filled = [i for i, cell in enumerate(cells) if cell.strip()]
+    return filled[-1] + 1 if len(filled) > 1 else 1
+
+
+def _lacks_heading_for_row_names(header: Header) -> bool:
+    """Each row is one cell too long, and starts with its number or a name of its own."""
+    rows = header.below
+    if not rows or any(len(row) != len(header.cells) + 1 or not row[-1].strip() for row in rows):
+        return False
+    names = [row[0] for row in rows]
+    if header.sheet.quoted:
+        return len(set(names)) == len(names) and not any(re.search(r"\d[.,]\d", n) for n in names)
+    # Between commas, the extra cell may come from a decimal comma.
+    numbered = names == [str(n + 1) for n in range(len(names))]
+    return numbered and len(names) > 1 and header.sheet.separator != ","

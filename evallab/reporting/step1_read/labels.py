@@ -71,27 +71,27 @@ class DistinctCells(NamedTuple):
         return self.column.fault(first(self.codes == index), complaint)
 
 
-def read_labels(by_role: dict[str, TextColumn], spelling: Spelling, request: Request) -> Labels:
-    columns = list(by_role.values())
+def read_labels(by_key: dict[str, TextColumn], spelling: Spelling, request: Request) -> Labels:
+    columns = list(by_key.values())
     distinct = [DistinctCells.of(column, spelling, request) for column in columns]
-    _refuse_missing(distinct, spelling, request.notes)
+    _refuse_missing(distinct, spelling, request)
     refuse_ids(len(set(distinct[0].keys)), len(columns[0].cells), columns[0].title, request)
     same: dict[str, str] = {}
     if not spelling.exact:
-        _refuse_leading_zeros(distinct)
+        _refuse_leading_zeros(distinct, request)
         same = _same_answers(distinct)
         distinct = [each._replace(keys=[same.get(k, k) for k in each.keys]) for each in distinct]
-    names = _names(distinct, request.notes)
+    names = _names(distinct, request)
     if len(names) > MOST_CLASSES:
         refuse_ids(len(names), len(columns[0].cells), columns[-1].title, request)
     if not spelling.exact and request.task != "multiclass":
-        _refuse_typing_slips(distinct, names)
-        _refuse_stray_marks(distinct, names)
+        _refuse_typing_slips(distinct, names, request)
+        _refuse_stray_marks(distinct, names, request)
     positive = request.positive
     if positive is not None:
         key = spelling.key(positive)
         positive = names.get(same.get(key, key), positive)
-    codes = {role: _positions(each, names) for role, each in zip(by_role, distinct, strict=True)}
+    codes = {key: _positions(each, names) for key, each in zip(by_key, distinct, strict=True)}
     return Labels(codes, list(names.values()), positive)
 
 
@@ -102,12 +102,12 @@ def read_groups(column: TextColumn, spelling: Spelling, request: Request) -> Gro
         if len(keys) > MOST_GROUPS:
             raise ValueError(
                 f"There are more than {MOST_GROUPS} groups in {column.title}, the limit. Are "
-                "these ids? Choose another column with --group, or use --group none."
+                f"these ids? Choose another column, or use {request.option('group', 'none')}."
             )
     distinct = DistinctCells.of(column, spelling, request)
     if UNCALCULATED in distinct.texts:
         raise distinct.fault(distinct.texts.index(UNCALCULATED), "")
-    names = _names([distinct], request.notes)
+    names = _names([distinct], request)
     if "" in names:
         names[""] = "(empty)"
         where = column.where(first(distinct.codes == distinct.keys.index("")))
@@ -124,7 +124,7 @@ def _is_digits(key: str) -> bool:
     return bool(re.fullmatch(r"-?[0-9]{1,50}", key))
 
 
-def _names(distinct: list[DistinctCells], notes: list[str]) -> dict[str, str]:
+def _names(distinct: list[DistinctCells], request: Request) -> dict[str, str]:
     """For each key in order, its commonest spelling in the first column that has it."""
     spellings: dict[str, list[str]] = {}
     for each in distinct:
@@ -135,9 +135,9 @@ def _names(distinct: list[DistinctCells], notes: list[str]) -> dict[str, str]:
                 spellings[key].append(text)
     if merged := [" = ".join(map(repr, texts[:4])) for texts in spellings.values() if texts[1:]]:
         more = f" and {len(merged) - 3} more" * (len(merged) > 3)
-        notes.append(
+        request.notes.append(
             f"Taken as one label: {'; '.join(merged[:3])}{more}. To keep them apart, use "
-            "--exact-labels."
+            f"{request.exact_labels_option}."
         )
     order = sorted(
         spellings, key=lambda key: (0, int(key), key) if _is_digits(key) else (1, 0, key)
@@ -145,7 +145,7 @@ def _names(distinct: list[DistinctCells], notes: list[str]) -> dict[str, str]:
     return {key: spellings[key][0] for key in order}
 
 
-def _refuse_missing(distinct: list[DistinctCells], spelling: Spelling, notes: list[str]) -> None:
+def _refuse_missing(distinct: list[DistinctCells], spelling: Spelling, request: Request) -> None:
     """NA may be North America and None a grade of pain: both are, if used as classes are used."""
     tallies = [each.tally() for each in distinct]
     others = {key for tally in tallies for key in tally} - _PERHAPS_NO_VALUE
@@ -156,24 +156,22 @@ def _refuse_missing(distinct: list[DistinctCells], spelling: Spelling, notes: li
                 raise each.fault(index, f". {_FIX}")
             if spelling.exact or not (_NO_VALUE.fullmatch(key) or key in _PERHAPS_NO_VALUE):
                 continue
-            used = (
-                len(distinct) > 1 and all(tally[key] for tally in tallies) and key in ("na", "none")
-            )
+            used = key in ("na", "none") and tallies[0][key] and any(t[key] for t in tallies[1:])
             if plain or not used:
                 raise each.fault(
                     index,
                     f", which looks like a missing value. {_FIX} If it is a class, use "
-                    "--exact-labels.",
+                    f"{request.exact_labels_option}.",
                 )
             if each is distinct[0]:
                 where = each.column.where(first(each.codes == index))
-                notes.append(
+                request.notes.append(
                     f"{each.texts[index]!r}, first at {where}, was taken as a class, since both "
                     "columns use it. If it means a missing value, delete those rows."
                 )
 
 
-def _refuse_leading_zeros(distinct: list[DistinctCells]) -> None:
+def _refuse_leading_zeros(distinct: list[DistinctCells], request: Request) -> None:
     """A spreadsheet turns a whole column's 007 into 7. Both in one column may be two codes."""
     for each in distinct:
         earlier: dict[str, str] = {}
@@ -182,7 +180,7 @@ def _refuse_leading_zeros(distinct: list[DistinctCells]) -> None:
                 raise each.fault(
                     index,
                     f", and an earlier row has {earlier[key]!r}. If they are one class, write them "
-                    "alike; if they are two, use --exact-labels.",
+                    f"alike; if they are two, use {request.exact_labels_option}.",
                 )
 
 
@@ -192,13 +190,16 @@ def _same_answers(distinct: list[DistinctCells]) -> dict[str, str]:
     if not set(keys) <= set(_ANSWERS):
         pairs = [p for p in OPPOSITES if "-1" not in p]
         used = [next((p for p in pairs if set(each.keys) == set(p)), None) for each in distinct]
-        return dict(zip(used[-1], used[0], strict=True)) if used[0] and used[-1] else {}
+        actual, others = used[0], filter(None, used[1:])
+        return {k: v for pair in others for k, v in zip(pair, actual or pair, strict=True)}
     commonest = distinct[0].tally().most_common(1)[0][0]
     pair = next(pair for pair in OPPOSITES if commonest in pair)
     return {key: pair[answer] for key, answer in _ANSWERS.items()}
 
 
-def _refuse_stray_marks(distinct: list[DistinctCells], names: dict[str, str]) -> None:
+def _refuse_stray_marks(
+    distinct: list[DistinctCells], names: dict[str, str], request: Request
+) -> None:
     """Labels such as "tea." beside "tea", or "green_tea" beside "green tea"."""
     plainest: dict[str, str] = {}
     for key in sorted(names, key=len):
@@ -208,11 +209,13 @@ def _refuse_stray_marks(distinct: list[DistinctCells], names: dict[str, str]) ->
             raise each.fault(
                 each.keys.index(key),
                 f", and {names[plainest[bare]]!r} is a label too. If they are one class, write "
-                "them alike; if they are two, use --exact-labels.",
+                f"them alike; if they are two, use {request.exact_labels_option}.",
             )
 
 
-def _refuse_typing_slips(distinct: list[DistinctCells], names: dict[str, str]) -> None:
+def _refuse_typing_slips(
+    distinct: list[DistinctCells], names: dict[str, str], request: Request
+) -> None:
     """A slip of the finger must not turn two classes into three."""
     tallies = [each.tally() for each in distinct]
     total = sum(tallies, Counter[str]())
@@ -230,5 +233,6 @@ def _refuse_typing_slips(distinct: list[DistinctCells], names: dict[str, str]) -
                 raise each.fault(
                     index,
                     f", but nearly every label is one of {listing([names[k] for k in main])}. "
-                    "Correct it, or if it is a class of its own, use --task multiclass.",
+                    "Correct it, or if it is a class of its own, use "
+                    f"{request.option('task', 'multiclass')}.",
                 )

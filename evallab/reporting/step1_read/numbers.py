@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evallab.metrics.inputs import first
+from evallab.reporting.request import Request
 from evallab.reporting.step1_read.cells import TextColumn, tidy
 
 _LARGEST = 1e150
@@ -104,24 +105,25 @@ class Parsed(NamedTuple):
 
 
 def values(
-    parsed: list[Parsed], separator: str, decimal: str | None, notes: list[str]
+    parsed: list[Parsed], separator: str, decimal: str | None, request: Request
 ) -> list[np.ndarray]:
     """Each column's numbers. One whose own cells leave the decimal mark open follows the rest."""
     marks = [decimal or each.evident_mark() for each in parsed]
     shared = set(filter(None, marks))
     results = []
     for each, mark in zip(parsed, marks, strict=True):
-        mark = mark or (min(shared) if len(shared) == 1 else _usual_mark(each, separator, notes))
+        mark = mark or (min(shared) if len(shared) == 1 else _usual_mark(each, separator, request))
         numbers = np.array(each.point if mark == "point" else each.comma)
         if (bad := np.isnan(numbers)).any():
-            raise each.column.fault(first(bad), f", which does not fit --decimal {mark}.")
+            option = request.option("decimal", mark)
+            raise each.column.fault(first(bad), f", which does not fit {option}.")
         if (bad := np.abs(numbers) >= _LARGEST).any():
             raise each.column.fault(first(bad), ", which is too large. Use a larger unit.")
         results.append(numbers)
     return results
 
 
-def _usual_mark(parsed: Parsed, separator: str, notes: list[str]) -> str:
+def _usual_mark(parsed: Parsed, separator: str, request: Request) -> str:
     """The mark for a column such as 1,234 and 5,678, where the kind of file leaves little doubt."""
     doubtful = parsed.point != parsed.comma
     if not doubtful.any():
@@ -135,15 +137,15 @@ def _usual_mark(parsed: Parsed, separator: str, notes: list[str]) -> str:
     usual = (separator, mark) == (";", "comma") or (mark == "point" and separator not in ("", ";"))
     if usual and doubtful.all():
         other = "point" if mark == "comma" else "comma"
-        notes.append(
+        request.notes.append(
             f"In {parsed.column.title}, {cell!r} was read with a decimal {mark}. If that marks "
-            f"thousands, use --decimal {other}."
+            f"thousands, use {request.option('decimal', other)}."
         )
         return mark
     raise parsed.column.fault(
         position,
-        f", which could be {parsed.point[position]:g} (--decimal point) or "
-        f"{parsed.comma[position]:g} (--decimal comma). Say which.",
+        f", which could be {parsed.point[position]:g} ({request.option('decimal', 'point')}) or "
+        f"{parsed.comma[position]:g} ({request.option('decimal', 'comma')}). Say which.",
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from evallab.reporting.cases import MOST_ROWS
 from evallab.reporting.step1_read.cells import TOO_MANY_ROWS, Row, TextColumn, tidy
+from evallab.reporting.step1_read.columns import role_of
 from evallab.reporting.step1_read.headers import Header
 from evallab.reporting.step1_read.totals import TOTAL, refuse_named_totals
 
@@ -20,9 +21,10 @@ _CHUNK = 50_000
 def read_columns(
     header: Header, places: dict[str, int], notes: list[str], watch: Watch
 ) -> dict[str, TextColumn]:
+    if header.sheet.separator and (header.sheet.size or 0) - header.number > MOST_ROWS:
+        raise ValueError(TOO_MANY_ROWS)
     _check_above(header, places, notes)
-    below = [row for number, row in header.sample if number > header.number]
-    if not below:
+    if not (below := header.below):
         list(header.sheet.rows())  # the sample may have stopped at a fault
         raise ValueError(f"There are no rows under the header in row {header.number}.")
     width = Counter(map(len, below)).most_common(1)[0][0]
@@ -81,6 +83,10 @@ def _rows(numbers: list[int]) -> str:
     return f"row {numbers[0]}" + f" (and {len(numbers) - 1:,} more)" * (len(numbers) > 1)
 
 
+def _values(places: dict[str, int]) -> list[int]:
+    return [place for key, place in places.items() if role_of(key) != "id"]
+
+
 def _named_width(header: Header) -> int:
     return max(i for i, cell in enumerate(header.cells) if cell.strip()) + 1
 
@@ -88,7 +94,7 @@ def _named_width(header: Header) -> int:
 def _check_above(header: Header, places: dict[str, int], notes: list[str]) -> None:
     above = [(number, row) for number, row in header.sample if number < header.number]
     for number, row in above:
-        if all(re.fullmatch(r"[-\d.,% ]+", "".join(row[i : i + 1])) for i in places.values()):
+        if all(re.fullmatch(r"[-\d.,% ]+", "".join(row[i : i + 1])) for i in _values(places)):
             raise ValueError(
                 f"Row {number} looks like a case, but the header is below it, in row "
                 f"{header.number}. Move the header to the top."
@@ -110,7 +116,9 @@ def _padded(
     if separator and len(row) > width:
         # An empty last cell can hide a slip too: 1,5,2, under actual,predicted,note.
         slipped = separator == "," and len(row) > max(usual, len(header.cells))
-        if "".join(row[len(header.cells) :]).strip() or (slipped and usual >= width > len(places)):
+        if "".join(row[len(header.cells) :]).strip() or (
+            slipped and usual >= width > len(_values(places))
+        ):
             raise ValueError(
                 f"Row {number} has {len(row)} cells, but the header has {len(header.cells)}, "
                 f"ending at {header.column(width - 1)}. If a cell holds {separator!r}, put it in "

@@ -16,7 +16,7 @@ _SEPARATORS = ",;\t| "
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _WESTERN = ["windows-1252", "iso-8859-1"]
 _BYTES_EXAMINED = 50_000_000  # the first accent may come late
-_MOST_LINES = MOST_ROWS + 1000  # room for a title; the exact count comes later
+_MOST_LINES = MOST_ROWS + 1000  # room for a title, until the header is found
 _LONGEST_CELL = 10_000_000
 
 
@@ -37,8 +37,9 @@ def text_sheets(path: Path, notes: list[str]) -> list[Sheet]:
         notes.append("The file is not UTF-8, so it was read as Western European text.")
     try:
         with path.open(encoding=encoding) as file:
-            declared = re.fullmatch(r'"?sep=(.)"?[,;\t ]*\n?', file.readline(200), re.IGNORECASE)
-            size = 1 + sum(1 for _ in islice(filter(str.strip, file), _MOST_LINES))
+            top = file.readline(_LONGEST_CELL)
+            declared = re.fullmatch(r'"?sep=(.)"?[,;\t ]*\n?', top, re.IGNORECASE)
+            size = (not declared) + sum(1 for _ in islice(filter(str.strip, file), _MOST_LINES))
     except UnicodeError:
         raise ValueError(
             f"{path.name!r} is cut short, or changes its encoding part of the way through. "
@@ -46,8 +47,9 @@ def text_sheets(path: Path, notes: list[str]) -> list[Sheet]:
         ) from None
     if size > _MOST_LINES:
         raise ValueError(TOO_MANY_ROWS)
+    rows = partial(_rows, path, encoding, skip_first=bool(declared))
     return [
-        Sheet(partial(_rows, path, encoding, separator, bool(declared)), "", separator, size)
+        Sheet(partial(rows, separator), "", separator, size, top.startswith('"'))
         for separator in (declared[1] if declared else _SEPARATORS)
     ]
 

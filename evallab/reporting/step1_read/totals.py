@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from evallab.reporting.step1_read.cells import Row, TextColumn, tidy
+from evallab.reporting.step1_read.columns import role_of
 from evallab.reporting.step1_read.headers import Header
 
 TOTAL = re.compile(r"\s*(\w+ )?(sub-?)?(totals?|summe|gesamt)(:| \(.*\))?\s*", re.IGNORECASE)
@@ -20,8 +21,8 @@ def refuse_named_totals(
     last: list[Row],
 ) -> None:
     """A word such as Total marks a summary, unless it is an ordinary value of its column."""
-    labels = [columns[role].cells for role in ("actual", "predicted") if role in columns]
-    classes = {places.get("actual"), places.get("predicted")}
+    keys = [key for key in columns if role_of(key) in ("actual", "predicted")]
+    labels, classes = [columns[key].cells for key in keys], {places[key] for key in keys}
     suspects = []
     if 0 not in classes and len(totals) <= min(999, len(labels[0]) / 3):
         suspects = [(n, 0, row[0]) for n, row in totals]

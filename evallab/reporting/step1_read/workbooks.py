@@ -39,13 +39,13 @@ def _rows(formulas: Any, values: Any, notes: list[str]) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs state too small a size, which would cut rows off
     saved, are_zero = enumerate(values.iter_rows(), 1), set()
     for number, cells in enumerate(formulas.iter_rows(), 1):
-        row = [_text(cell.value) for cell in cells]
+        row = [cell_text(cell.value) for cell in cells]
         if places := [i for i, cell in enumerate(cells) if cell.data_type == "f"]:
             calculated = next(cells for n, cells in saved if n == number)
             for i in places:
                 cell = calculated[i]
                 lacks_value = cell.value is None and cell.data_type == "n"
-                row[i] = UNCALCULATED if lacks_value else _text(cell.value)
+                row[i] = UNCALCULATED if lacks_value else cell_text(cell.value)
                 are_zero.add(row[i] == "0")
         yield number, row
     if are_zero == {True}:
@@ -55,7 +55,7 @@ def _rows(formulas: Any, values: Any, notes: list[str]) -> Iterator[Row]:
         )
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):

@@ -1,0 +1,99 @@
+"""A probability column for each class: how to find them, and what they must add up to."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from evallab.metrics.inputs import first
+from evallab.reporting.request import Request
+from evallab.reporting.step1_read.headers import Header
+from evallab.reporting.step1_read.headings import (
+    PROBABILITY,
+    ClassNames,
+    Parts,
+    doubtful_words,
+    fit_to_role,
+    parts,
+)
+from evallab.reporting.step1_read.numbers import parse
+
+_FLOAT_ERROR, _LARGEST_GAP = 1e-6, 0.1
+
+
+def class_columns(header: Header, actual: int, free: list[int], request: Request) -> dict[str, int]:
+    """Columns whose headings differ only in the class that they name, as in p_cat and p_dog.
+
+    Only the first rows have been read. So p_fox is taken too, though no fox has been seen yet.
+    """
+    labels = {parts(cell): cell for cell in header.first_cells(actual)}.values()
+    if request.task == "regression" or any(parse(cell)[0] % 1 > 0 for cell in labels):
+        return {}
+    names = ClassNames(labels)
+    frames = {(found[0], found[2]) for i in free if (found := names.split(header.cells[i]))}
+    has_score = any(fit_to_role(header.cells[i], "score") for i in free)
+    complete = []
+    for before, after in frames:
+        members = _members(header, free, before, after)
+        named = {names.named_by(header.cells[i]) for i in members}
+        if len(members) > 1 and named >= set(labels):
+            complete.append({f"probability {name}": i for i, name in members.items()})
+        elif len(members) == 1 and len(labels) == 2 and _is_marked(before + after):
+            complete += [] if has_score else [{"score": min(members)}]  # p_negative
+    return complete[0] if len(complete) == 1 else {}
+
+
+def _is_marked(frame: Parts) -> bool:
+    return any(re.fullmatch(f"{PROBABILITY}|pr?", part) for part in frame)
+
+
+def _members(header: Header, free: list[int], before: Parts, after: Parts) -> dict[int, str]:
+    """By place, what stands between `before` and `after` in each heading of probabilities."""
+    members: dict[int, str] = {}
+    has_fractions = False
+    for i in free:
+        said = parts(header.cells[i])
+        name = said[len(before) : len(said) - len(after)]
+        if not name or before + name + after != said:
+            continue
+        values = np.array([np.fmin(*parse(cell)[:2]) for cell in header.first_cells(i)])
+        if _is_marked(before + after) or (values.size and ((values >= 0) & (values <= 1)).all()):
+            members[i] = " ".join(name)
+            has_fractions |= bool((values % 1 > 0).any())
+    if len(set(members.values())) < len(members):
+        return {}
+    # Columns headed cat and dog with only 0 and 1 in them may just repeat the actual class.
+    return members if has_fractions or _is_marked(before + after) else {}
+
+
+def could_be_a_class(heading: str) -> bool:
+    """True of prob_fox, even if no case is a fox. Not of prob_max, or of a plain word."""
+    return _is_marked(parts(heading)) and not doubtful_words(heading, "score")
+
+
+def adding_up_to_one(
+    table: np.ndarray, what: str, where: Callable[[int], str], request: Request
+) -> np.ndarray:
+    """Rescale the rows that rounding has moved away from 1, and refuse any others."""
+    if (outside := (table < 0) | (table > 1)).any():
+        raise ValueError(
+            f"{where(first(outside))} has {table[outside][0]:g}, but a probability lies between "
+            "0 and 1. Divide percentages by 100; for raw scores, use predict_proba."
+        )
+    totals = table.sum(axis=1)
+    gaps = np.abs(totals - 1)
+    if not (off := gaps > _FLOAT_ERROR).any():
+        return table
+    step = 0.01 if np.allclose(table, table.round(2), rtol=0, atol=_FLOAT_ERROR) else 0.001
+    if (far := gaps > min(table.shape[1] * step / 2, _LARGEST_GAP) + _FLOAT_ERROR).any():
+        raise ValueError(
+            f"{where(first(far))} adds up to {totals[far][0]:.6g}, which is too far from 1 to "
+            "come from rounding. Give one model's probability for every class. To compare "
+            f"several models, {request.several('score')}."
+        )
+    request.notes.append(
+        f"In {off.sum():,} of {len(off):,} rows, {what} did not add up to exactly 1, as happens "
+        f"after rounding. The largest gap was {gaps.max():.2g}. Each such row was divided by its "
+        "sum."
+    )
+    return table / np.where(off, totals, 1)[:, np.newaxis]

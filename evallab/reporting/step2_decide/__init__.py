@@ -1,0 +1,64 @@
+"""Step 2: decide the task, the use of each column, and the positive class."""
+
+from dataclasses import replace
+
+from evallab.reporting.cases import Cases
+from evallab.reporting.request import Request
+from evallab.reporting.step1_read.columns import Columns
+from evallab.reporting.step2_decide.classes import class_cases
+from evallab.reporting.step2_decide.task import Model, are_quantities, leave_out_score, models_in
+from evallab.reporting.step2_decide.threshold import with_threshold
+
+
+def decide(columns: Columns, request: Request) -> list[Cases]:
+    """The cases of each model. All but the predictions and scores are the same for each."""
+    models = models_in(columns, request)
+    quantities = are_quantities(columns, models, request)
+    each = (_regression_cases if quantities else class_cases)(columns, models, request)
+    groups = columns.groups() if "group" in columns.titles else None
+    shared = {role: role for role in ("group", "weight", "id") if role in columns.titles}
+    used = ["actual", *shared, *(key for model in models for key in model.keys.values())]
+    return [
+        replace(
+            with_threshold(cases, request),
+            model=model.name,
+            groups=groups,
+            weights=columns.weights,
+            ids=columns.ids,
+            file_name=columns.file_name,
+            headings={
+                use: columns.headings[key]
+                for use, key in ({"actual": "actual"} | model.keys | shared).items()
+                if columns.headings
+            },
+            left_out=columns.left_out(used),
+        )
+        for model, cases in zip(models, each, strict=True)
+    ]
+
+
+def _regression_cases(columns: Columns, models: list[Model], request: Request) -> list[Cases]:
+    if any("predicted" not in model.keys for model in models):
+        raise ValueError(
+            "Regression needs predicted values, and scores are for classes. "
+            f"Give the predictions as {request.option('predicted', '...')}."
+        )
+    if request.positive is not None:
+        raise ValueError(
+            "The values were taken as quantities, which have no positive class. Leave out "
+            f"{request.option('positive', request.positive)}, or use "
+            f"{request.option('task', 'binary')}."
+        )
+    values = columns.quantities()
+    if "score" in models[0].keys:
+        if columns.score_was_named:
+            raise ValueError(
+                f"The values were taken as quantities, but {request.name('score')} is for classes. "
+                f"Leave it out, or give class labels as {request.name('actual')} and "
+                f"{request.name('predicted')}."
+            )
+        leave_out_score("the values are quantities", columns, models[0], request)
+    return [
+        Cases("regression", values["actual"], values[key], where=columns.where(key))
+        for key in (model.keys["predicted"] for model in models)
+    ]

@@ -1,0 +1,78 @@
+"""Which models there are, and whether they predict quantities or classes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evallab.reporting.cases import in_unit_range, is_whole, look_like_classes
+from evallab.reporting.request import Request
+from evallab.reporting.step1_read.columns import Columns, name_in, role_of
+
+
+class Model(NamedTuple):
+    name: str
+    keys: dict[str, str]  # for "predicted" and "score", the column that serves as it
+
+
+def models_in(columns: Columns, request: Request) -> list[Model]:
+    models: dict[str, dict[str, str]] = {}
+    for key in columns.titles:
+        if role_of(key) in ("predicted", "score"):
+            models.setdefault(name_in(key), {})[role_of(key)] = key
+    for keys in models.values():
+        if "score" not in keys and _are_scores(columns.numbers, keys["predicted"], request):
+            keys["score"] = keys.pop("predicted")
+    return [Model(name, keys) for name, keys in models.items()]
+
+
+def _are_scores(numbers: dict[str, np.ndarray], key: str, request: Request) -> bool:
+    """Whether numbers given as predictions are really scores for two classes."""
+    actual, predicted = numbers.get("actual"), numbers.get(key)
+    if request.task in ("regression", "multiclass") or predicted is None or is_whole(predicted):
+        return False
+    whose = f" of {name_in(key)!r}" if name_in(key) else ""
+    note = (
+        f"The predictions{whose} are fractions but the actual values are classes, so they were "
+        "taken as scores."
+    )
+    if actual is not None:
+        if not is_whole(actual) or len(classes := np.unique(actual)) > 2:
+            return False
+        if request.task is None and not (set(classes) <= {-1, 0, 1} or in_unit_range(predicted)):
+            return False
+        note += f" For quantities, use {request.option('task', 'regression')}."
+    request.notes.append(note)
+    return True
+
+
+def are_quantities(columns: Columns, models: list[Model], request: Request) -> bool:
+    numbers, actual = columns.numbers, columns.numbers.get("actual")
+    keys = [model.keys["predicted"] for model in models if "predicted" in model.keys]
+    if request.task == "regression":
+        return True
+    if actual is None or not set(keys) <= set(numbers):
+        return False
+    if not keys:
+        return not is_whole(actual)
+    if request.task or columns.has_score_for_each_class:
+        return False
+    predicted = [numbers[key] for key in keys]
+    if not all(map(is_whole, [actual, *predicted])):
+        return True
+    classes = look_like_classes(actual, predicted)
+    if (k := len(np.unique(np.concatenate([actual, *predicted])))) > 2:
+        taken, other, task = ("quantities", "classes", "multiclass")
+        if classes:
+            taken, other, task = ("classes", "quantities", "regression")
+        request.notes.append(
+            f"The values are whole numbers, {k:,} different ones, and were taken as {taken}. "
+            f"If they are {other}, use {request.option('task', task)}."
+        )
+    return not classes
+
+
+def leave_out_score(reason: str, columns: Columns, model: Model, request: Request) -> None:
+    request.notes.append(
+        f"One score a case fits two classes, but {reason}, so "
+        f"{columns.titles[model.keys.pop('score')]} was not used."
+    )
