@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
+from report_files import estimate, runner, workbook
 
 import evallab as ev
 from evallab.cli import main
@@ -22,35 +22,7 @@ ANIMALS = "actual,predicted\ncafé,café\ndog,café\nbird,bird\ndog,dog\n"
 
 @pytest.fixture
 def run(tmp_path, capsys):
-    """Gives the parsed JSON, or the message if the file is refused."""
-
-    def run(content, *flags):
-        path = tmp_path / "data"
-        if isinstance(content, Workbook):
-            content.save(path)
-        else:
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-        status = main(["report", str(path), "--json", *flags])
-        out, err = capsys.readouterr()
-        assert not (out if status else err)
-        return err if status else json.loads(out, parse_constant=pytest.fail)
-
-    return run
-
-
-def estimate(result, name):
-    assert isinstance(result, dict), result
-    return result["metrics"][name]["estimate"]
-
-
-def workbook(**sheets):
-    book = Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    return book
+    return runner(tmp_path, capsys)
 
 
 def each_line(text, change):
@@ -224,6 +196,7 @@ def test_one_accent_is_enough(run, encoding, plain_rows, label):
 
 def test_the_row_limit(run):
     assert "more than 5,000,000 rows" in run(HEAD + "1,0\n" * 5_002_000)
+    assert "Reading" not in run(HEAD + "1,0\n" * 5_000_001)  # refused before any row is read
 
 
 def test_columns_by_flag_and_what_was_used(run):

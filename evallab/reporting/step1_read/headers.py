@@ -98,13 +98,14 @@ def _rank(row: Row, sheet: Sheet, sample: list[Row], wanted: Wanted) -> tuple[in
     """A row that names the columns, or else the first that is as wide as the last one."""
     width, last = _width(row[1]), _width(sample[-1][1])
     roles, fit = _likeness(row[1], wanted)
-    # An index column may have no heading at all.
-    full = width >= max(2, last - (sheet.quoted and row is sample[0]))
+    is_first = row[0] == sample[0][0]
     if sheet.separator == " ":  # any title splits at its spaces, so this comes last
-        if roles == 2 and last - width in (0, 1):
+        as_wide = width > 1 and last - width in (0, 1)  # R gives its row names no heading
+        if roles == 2 and as_wide:
             return (1, -1, width == last, fit)
-        return (0, 0, full and width <= last and row is sample[0], -1)
-    return (1, 0, fit) if roles == 2 else (0, 0, full, width if full and row is sample[0] else 0)
+        return (0, 0, as_wide and is_first, -1)
+    full = width >= max(2, last - (sheet.quoted and is_first))
+    return (1, 0, fit) if roles == 2 else (0, 0, full, width if full and is_first else 0)
 
 
 def _width(cells: list[str]) -> int:
