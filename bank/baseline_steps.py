@@ -84,7 +84,7 @@ MEDIAN_GUESS = [
             Mistake(
                 "outlier-dropped",
                 "You left out the largest value and averaged the rest. Keep every value: which "
-                "kind of centre is not pulled by a far one?",
+                "kind of average is not moved by one very large value?",
                 lambda learnt_from: np.sort(learnt_from)[:-1].mean(),
                 generic=True,
             ),
@@ -108,7 +108,7 @@ def baseline_miss(
         _rare(SCORED_ON_TRAINING).computing(lambda training: training),
         Mistake(
             "training-and-test-mixed",
-            "You scored the baseline on both sets together. Only the test values are new to it.",
+            "You evaluated the baseline on both sets together. Only the test values are new to it.",
             lambda training, test: np.append(training, test),
             generic=True,
         ),
@@ -141,7 +141,7 @@ def baseline_miss(
     )
     wrong_count = Mistake(
         "divided-by-training-size",
-        "You divided by the number of training values. There is one miss for each *test* value.",
+        "You divided by the number of training values. There is one error for each *test* value.",
         lambda training: len(training),
         generic=True,
     )

@@ -59,7 +59,8 @@ def late_buses(rng: Random | None = None) -> Number:
     )
     on_time_left_out = Mistake(
         "on-time-left-out",
-        "You left a morning out of the whole. One on which the bus came as promised counts too.",
+        "You did not divide by all the mornings. A morning when the bus came as promised counts "
+        "too.",
         generic=True,
     )
     steps = [
@@ -104,7 +105,7 @@ def late_buses(rng: Random | None = None) -> Number:
         ],
         solution=f"The bus was late on {is_late.sum()} mornings out of {len(is_late)}, a share of "
         f"{number(is_late.mean())}. In NumPy, `late.mean()` does the counting and the dividing.",
-        takeaway="That is all there is to checking an answer.",
+        takeaway="You check every exercise in this way.",
     )
 
 
@@ -195,7 +196,7 @@ def mean_of_a_comparison() -> Question:
 def edited_cell() -> Question:
     return Question(
         "You correct an answer, but the reply under it has not changed. "
-        "What is the likeliest reason?",
+        "What is the most likely reason?",
         {
             "The corrected cell has not been run": right(
                 "Python knows only what you have run. Press Shift + Enter in that cell."

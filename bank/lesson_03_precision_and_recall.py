@@ -64,7 +64,7 @@ def covid_precision() -> Number:
         model_answer=f"{cm.tp} / ({cm.tp} + {cm.fp})",
         hints=[
             "Precision is only about the patients whom the test called positive. Find them.",
-            f"Cover up patients {listed(sorted(patients['tn'] + patients['fn']))}. Of those who "
+            f"Leave out patients {listed(sorted(patients['tn'] + patients['fn']))}. Of those who "
             "are left, what share really has COVID?",
         ],
         solution=[
@@ -93,7 +93,8 @@ def radar_outcomes() -> Table:
         f"outcomes in this invented night.\n\n{table}",
         variable="radar_counts",
         hints=[
-            "The radar makes the prediction, and the log is the truth. The prediction is on top.",
+            "The radar makes the prediction, and the log is the truth. The predictions are in the "
+            "upper row.",
             'For each hour, write P if the radar said "ship" and N if not. Then put T in front '
             "if the log agrees, and F if it does not.",
         ],
@@ -103,7 +104,8 @@ def radar_outcomes() -> Table:
             f"{listed(hours['fn'])}. In the other hours it rightly saw nothing.",
             cm,
         ],
-        takeaway=f"The four add up to all {len(log)} hours, which is always worth checking.",
+        takeaway=f"The four counts add up to all {len(log)} hours. Use this to check your "
+        "counting.",
     )
 
 
@@ -143,7 +145,7 @@ def shop_alarm_scores(rng: Random | None = None) -> Table:
             *(explain(metric, cm) for metric in (precision, recall, accuracy)),
         ],
         takeaway="Accuracy is the highest of the three only because most customers are honest. "
-        f"Of {tp + fn} thieves, {fn} walk out unnoticed.",
+        f"Of {tp + fn} thieves, the alarm misses {fn}.",
     )
 
 
@@ -170,12 +172,12 @@ def malignant_is_zero(rng: Random | None = None) -> Number:
         ],
         solution=[
             "Class 0 comes first, so the first row is the malignant tumours and the first column "
-            "is the ones called malignant. For once, scikit-learn's top-left cell is TP. "
+            "is the ones called malignant. So here the top-left cell is TP. "
             "The share found is the recall of that class.",
             explain(recall, cm),
         ],
-        takeaway="`recall_score(y_true, y_pred)` would have scored the benign class and reported "
-        f"{number(recall(cm, pos_label='benign'))}.",
+        takeaway="`recall_score(y_true, y_pred)` would take the benign class as positive, and "
+        f"report {number(recall(cm, pos_label='benign'))}.",
     )
 
 
@@ -221,13 +223,14 @@ def write_precision() -> Function:
         prompt="Now precision, from the same kind of arrays, with 1 as the positive class. You may "
         "assume that the model calls at least one case positive.",
         hints=[
-            "You need two counts: the cases called positive, and those among them that are.",
+            "You need two counts: the cases called positive, and how many of those really are "
+            "positive.",
             "`(y_true == 1) & (y_pred == 1)` marks the true positives. Keep the brackets, "
             "and count with `np.sum`.",
         ],
         solution="The cases called positive are TP and FP together, so there is no need to count "
-        "FP by itself. Shorter still is `y_true[y_pred == 1].mean()`: keep the alarms, and "
-        "see what share of them is real.",
+        "FP by itself. A shorter way is `y_true[y_pred == 1].mean()`. It keeps the cases called "
+        "positive, and gives the share of them that are positive.",
     )
 
 
@@ -263,7 +266,8 @@ def write_recall() -> Function:
         "You may assume that at least one case is actually positive.",
         hints=[
             "Follow one healthy patient, wrongly called ill, through the loop. What is counted?",
-            "A miss is a false negative. Make the `elif` say exactly that.",
+            "A miss is a false negative. Change the `elif` so that it is true only for false "
+            "negatives.",
         ],
         solution="`actual != predicted` is true for false positives as well, so false alarms "
         "lowered the recall. A perfect model makes neither error, which is why the author's "
@@ -272,44 +276,48 @@ def write_recall() -> Function:
     )
 
 
-@exercise("mushroom-app", title="The mushroom app", section="Which error hurts more?")
+@exercise("mushroom-app", title="The mushroom app", section="Which error is worse?")
 def mushroom_app() -> Choice:
     return Choice(
         {
             "Recall, because this is about safety.": wrong(
                 "safety-means-recall",
-                "An app that calls *everything* edible has a recall of 1. Safety points to recall "
-                "only when the dangerous class is the positive one.",
+                "An app that calls *everything* edible has a recall of 1. Recall is the metric for "
+                "safety only when the dangerous class is the positive one.",
             ),
             "Accuracy, because it counts both kinds of error.": wrong(
                 "errors-cost-the-same",
-                "Accuracy charges the same for a wasted mushroom as for a poisoning. If most "
-                "photographs show edible ones, it can be high while the app approves them all.",
+                "Accuracy counts a wasted mushroom and a poisoning as equally bad. If most "
+                "mushrooms are edible, an app that approves them all has a high accuracy.",
             ),
             "Precision, because it is about the mushrooms that the app approves.": right(
-                "Poison called edible is a false positive, and false positives are what "
-                "precision counts."
+                "A poisonous mushroom that is called edible is a false positive, and false "
+                "positives lower precision."
             ),
-            "Any of them, because a high score on one means a high score on the others.": wrong(
+            "Any of them, because if one of them is high, the others are high too.": wrong(
                 "metrics-move-together",
                 "The two tests at the start of the lesson had equal accuracy, yet very different "
-                "precision and recall. Each score sees errors that another does not.",
+                "precision and recall. Precision does not count misses, and recall does not count "
+                "false alarms.",
             ),
         },
         prompt='An app looks at a photograph of a wild mushroom and says "edible" or "do not eat". '
-        "Its makers treat **edible** as the positive class. Which score must be close to 1 before "
-        "you would cook what it approves?",
+        "Its makers treat **edible** as the positive class. Which metric must be close to 1 before "
+        "you would eat a mushroom that it approves?",
         variable="mushroom_choice",
         hints=[
             "Describe the worst thing that can happen. What did the app say, and was it true?",
-            "Give that outcome its two-letter name. Which formula has it below the line?",
+            "Is that outcome an FP or an FN? Which formula has it in the denominator?",
         ],
-        solution="Start from the disaster and not from the topic. The app said *edible*, which is "
-        "positive, and that was false. A false negative only costs you a dinner.",
+        solution="First find the worst error: the app says *edible*, which is positive, and that "
+        "is false. So it is a false positive, which lowers precision. After a false negative, you "
+        "only throw away a good mushroom.",
     )
 
 
-@exercise("accurate-and-useless", title="Accurate and useless", section="Two tests, one score")
+@exercise(
+    "accurate-and-useless", title="Accurate and useless", section="Two tests, the same accuracy"
+)
 def accurate_and_useless() -> Construct:
     claimed, ill, healthy = 0.95, 2, 98
     one_in = round(1 / (1 - claimed))
@@ -350,10 +358,10 @@ def accurate_and_useless() -> Construct:
             f"fewer than 1 in {one_in}.",
         ],
         solution=f"Take {ill + healthy} people of whom {ill} are ill, and call everyone healthy: "
-        f"`{actual}` against `{silent}`. The {healthy} true negatives carry the accuracy, "
-        "and recall never looks at them.",
-        takeaway="When positives are rare, doing nothing is very accurate. Lesson 5 meets this "
-        "in real data.",
+        f"`{actual}` against `{silent}`. The {healthy} true negatives make the accuracy high. "
+        "Recall does not use them.",
+        takeaway="When positives are rare, a model that always says negative has a high accuracy. "
+        "Lesson 5 shows this on real data.",
     )
 
 
@@ -447,7 +455,8 @@ def smoke_alarm() -> Question:
             ),
             "High precision and high recall": wrong(
                 "recall-for-precision",
-                '"It rings for every fire" is only recall. Precision starts from the alarms.',
+                '"It rings for every fire" describes only recall. Precision asks what share of the '
+                "alarms are real fires.",
             ),
             "Low precision and low recall": wrong(
                 "every-error-a-miss", "Recall looks only at real fires, so toast cannot lower it."
@@ -464,7 +473,8 @@ def fraud_desk() -> Question:
         {
             "90%": wrong(
                 "recall-for-precision",
-                "That is how many *frauds* get flagged. You asked how many *flags* are frauds.",
+                "That is the share of *frauds* that are flagged. The question asks what share of "
+                "the *flagged payments* are frauds.",
             ),
             "10%": wrong("miss-rate", "That is the share of frauds that the detector misses."),
             "We cannot tell from this": right(

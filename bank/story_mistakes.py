@@ -4,27 +4,28 @@ from evallab.authoring import Mistake
 
 BASE_RATE_IGNORED = Mistake(
     "base-rate-ignored",
-    "You used the sensitivity: how often a positive case is caught. How often an *alarm* is "
-    "right also depends on how many negatives there are to raise false alarms. Count both kinds.",
+    "You used the sensitivity: the share of positive cases that are found. The question is how "
+    "often an *alarm* is right. Count the true alarms, and also the false alarms among the "
+    "negative cases.",
 )
 STRICT_THRESHOLD = Mistake(
     "strict-threshold",
-    "You left out the cases that score exactly the threshold. They count as positive: "
+    "You left out the cases whose score is exactly the threshold. They count as positive: "
     "use `>=`, not `>`.",
 )
 OTHER_F1_AS_COMPLEMENT = Mistake(
     "other-f1-as-complement",
-    "You took 1 minus the other class's F1. The two classes' scores need not add up to 1: "
+    "You took 1 minus the other class's F1. The F1 values of the two classes need not add up to 1: "
     "a perfect model has 1 for both. Work from the counts.",
 )
 MEAN_OF_BATCHES = Mistake(
     "mean-of-batches",
-    "You averaged the batches' scores. Each is a fraction with its own denominator, so that "
+    "You averaged the results of the batches. Each is a fraction with its own denominator, so that "
     "gives some cases more weight than others. Add up the counts first, then divide once.",
 )
 PR_CHANCE_IS_HALF = Mistake(
     "pr-chance-is-half",
-    "One half is what guessing earns on a ROC curve. Precision asks something else: "
+    "Guessing gives one half for ROC AUC. Precision is different: "
     "if you pick cases at random, what share of them will be positive?",
 )
 LN2_BASELINE = Mistake(

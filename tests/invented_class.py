@@ -23,6 +23,9 @@ FILE = f"{LESSON}.ipynb"
 BLANK = Path(__file__).resolve().parents[1] / "exercises" / FILE
 RIGHT, UNTOUCHED = "right", "untouched"
 
+_LAB = """truth, said = y_{rows}, model.fit(X_train, y_train).predict(X_{rows})
+lab = dict(baseline_accuracy=truth.mean(), accuracy=np.mean(said == truth), decision=2)
+lab["recall"] = np.mean(said[truth == 0] == 0)"""
 ANSWERS = {
     "covid-precision": {
         RIGHT: "covid_precision = 2 / 3",
@@ -56,6 +59,10 @@ ANSWERS = {
     "accurate-and-useless": {
         RIGHT: "blind_model = dict(y_true=[1] + [0] * 49, y_pred=[0] * 50)",
         "too-few-easy-cases": "blind_model = dict(y_true=[1] + [0] * 9, y_pred=[0] * 10)",
+    },
+    "lab-tumours": {
+        RIGHT: _LAB.format(rows="test"),
+        "scored-on-training": _LAB.format(rows="train"),
     },
 }
 # One answer fits a second mistake too: 2 / 2 is also the precision of the negative class.

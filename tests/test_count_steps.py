@@ -53,7 +53,7 @@ def test_one_of_two_mistakes_is_not_said_to_be_the_answer():
 
 def test_bens_mcc_follows_from_aminas():
     feedback = ev.check("rename-or-reverse", {"renamed mcc": 0.31, "reversed mcc": -0.31})
-    assert "follows rightly" in feedback.message
+    assert "would be right with" in feedback.message
 
 
 def test_f2_is_not_said_to_be_near_the_smaller_score():

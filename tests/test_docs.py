@@ -77,3 +77,16 @@ def test_each_plan_fills_ninety_minutes():
 
 if __name__ == "__main__":
     sys.exit(run_examples(sys.argv[1]))
+
+
+def test_each_glossary_term_is_used_in_the_lesson_that_it_links_to():
+    rows = re.findall(
+        r"^\| \*\*(.+?)\*\* .+\(\.\./notebooks/(.+)\.ipynb", PAGES["glossary.md"], re.M
+    )
+    assert len(rows) == PAGES["glossary.md"].count("| **")
+    absent = []
+    for term, lesson in rows:
+        text = " ".join(sources("notebooks", lesson, "markdown")).lower()
+        names = re.split(r", | ?[()] ?", term.lower())
+        absent += [] if any(name and name in text for name in names) else [term]
+    assert absent == []

@@ -54,7 +54,7 @@ EXAMPLES = [
     (ev.log_loss, PROBABILITIES, {}, ["0.10536", "0.59784", "0.95 0.05 2.9957", "6.0015/4"]),
     (ev.log_loss, ([1], [0]), {"eps": 1e-15}, ["clipped", "1e-15 34.539"]),
     (ev.brier, PROBABILITIES, {}, ["4 0 0 0.95 0.9025", "= 1.925/4"]),
-    (ev.brier, ([2], [[0.5, 0.3, 0.2]]), {"labels": [0, 1, 2]}, ["0.2 0.98", "scores 0.6667"]),
+    (ev.brier, ([2], [[0.5, 0.3, 0.2]]), {"labels": [0, 1, 2]}, ["0.2 0.98", "gives 0.6667"]),
     (ev.confusion_matrix, COVID, {}, ["5 0 1 FP", "TN 2 FP 1", "FN 0 TP 2"]),
     (ev.confusion_matrix, ANIMALS, {}, ["7 dog cat wrong", "7 on the diagonal"]),
 ]

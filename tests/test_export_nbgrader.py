@@ -61,5 +61,5 @@ def test_nbgrader_gives_full_marks_when_solved_and_none_when_blank_or_wrong(tmp_
     for student, notebook in submissions.items():
         nbgrader_course.submit(tmp_path, student, notebook)
     nbgrader_course.nbgrader(tmp_path, "autograde", LESSON)
-    expected = {"solved": (9, 9), "blank": (0, 9), "wrong": (0, 9)}
+    expected = {"solved": (10, 10), "blank": (0, 10), "wrong": (0, 10)}
     assert nbgrader_course.marks(tmp_path) == expected

@@ -182,7 +182,7 @@ def test_keys_clicks_and_the_address_move_through_the_steps(browser, decks):
     assert figure.is_visible()
     assert [after("PageDown"), after("Shift+Space"), after("Home")] == ["#3", "#2.1", "#1"]
     page.mouse.click(900, 690)
-    assert "Two tests, one score" in page.inner_text(".current")
+    assert "Two tests, the same accuracy" in page.inner_text(".current")
 
     assert "Take a vote" not in page.inner_text("body")
     after("n")

@@ -86,4 +86,4 @@ def test_an_interrupted_run_keeps_what_it_finished_until_the_work_changes(tmp_pa
     hand_in(folder, Student("Bo", dict.fromkeys(ANSWERS, RIGHT) | {"mushroom-app": "untouched"}))
     assert "Kept from an earlier run: 1 of 2" in grade(folder, out).stderr
     assert (tmp_path / "runs").read_text() == "x"
-    assert [row[3] for row in gradebook_rows(out / "gradebook.csv")] == ["9", "8"]
+    assert [row[3] for row in gradebook_rows(out / "gradebook.csv")] == ["10", "9"]

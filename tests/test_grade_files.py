@@ -290,7 +290,7 @@ def test_a_corrupt_notebook_has_no_points_rather_than_zero(tmp_path, data):
     source = as_folder(tmp_path, {f"ada/{FILE}": data})
     assert main(["grade", str(source), "--out", str(tmp_path / "out")]) == 0
     rows = gradebook_rows(tmp_path / "out" / "gradebook.csv")
-    assert rows == [["ada", LESSON, "unreadable", "", "9"]]
+    assert rows == [["ada", LESSON, "unreadable", "", "10"]]
 
 
 def test_archives_cannot_expand_without_limit(tmp_path, course, monkeypatch):
@@ -421,9 +421,9 @@ def marked(status, *details, path="a"):
 @pytest.mark.parametrize(
     ("statuses", "expected"),
     [
-        (["correct", "correct"], ("graded", 9)),
-        (["unattempted", "correct"], ("graded", 9)),
-        (["incorrect", "correct"], ("several-versions", 9)),
+        (["correct", "correct"], ("graded", 10)),
+        (["unattempted", "correct"], ("graded", 10)),
+        (["incorrect", "correct"], ("several-versions", 10)),
         (["incorrect", None], ("several-versions", 0)),
         (["unattempted", None], ("unreadable", None)),
     ],

@@ -183,20 +183,20 @@ class Work:
 
 HARMLESS = ["nothing", "notes_below_the_question", "reworded", "unrelated_trouble"]
 HARMLESS += ["blank_copy_below", "blank_copy_before_the_check", "answer_below_the_blank"]
-HABITS = dict.fromkeys(HARMLESS, ("graded", 9)) | {
-    "check_deleted": ("graded", 9),
-    "check_in_markdown": ("graded", 9),
-    "check_mistyped": ("graded", 9),
-    "check_unclosed": ("graded", 9),
-    "stray_check": ("several-versions", 9),
-    "answered_under_an_unknown_id": ("incomplete", 8),
-    "input_above": ("incomplete", 8),
-    "busy_machine": ("incomplete", 8),
-    "import_deleted": ("incomplete", 8),
-    "last_output": ("out-of-order", 8),  # a real kernel gives the point
-    "retried_with_a_later_value": ("out-of-order", 8),
-    "other_numbers": ("other-edition", 8),
-    "exercise_did_not_exist": ("other-edition", 8),
+HABITS = dict.fromkeys(HARMLESS, ("graded", 10)) | {
+    "check_deleted": ("graded", 10),
+    "check_in_markdown": ("graded", 10),
+    "check_mistyped": ("graded", 10),
+    "check_unclosed": ("graded", 10),
+    "stray_check": ("several-versions", 10),
+    "answered_under_an_unknown_id": ("incomplete", 9),
+    "input_above": ("incomplete", 9),
+    "busy_machine": ("incomplete", 9),
+    "import_deleted": ("incomplete", 9),
+    "last_output": ("out-of-order", 9),  # a real kernel gives the point
+    "retried_with_a_later_value": ("out-of-order", 9),
+    "other_numbers": ("other-edition", 9),
+    "exercise_did_not_exist": ("other-edition", 9),
 }
 
 
@@ -260,7 +260,7 @@ def test_feedback_leads_with_the_first_error(mark_of, work, stale):
     work.parts["write-recall"].answer = "def recall(t, p)\n    return 1"
     mark = mark_of(work)
     verdict = mark.verdicts["write-recall"]
-    assert (mark.status, mark.points, verdict.status) == ("graded", 8, "failed")
+    assert (mark.status, mark.points, verdict.status) == ("graded", 9, "failed")
     assert "SyntaxError" in verdict.message and "NameError" not in verdict.message
 
 
@@ -276,7 +276,7 @@ def test_a_saved_reply_raises_a_flag_and_earns_nothing(mark_of, work):
     work.it.answer = "share_found = 0.1"
     work.it.outputs = [{"data": {"text/plain": ["✓ Correct\n", "That is right."]}}]
     mark = mark_of(work)
-    assert (mark.status, mark.points) == ("out-of-order", 8)
+    assert (mark.status, mark.points) == ("out-of-order", 9)
 
 
 def test_a_function_that_ran_out_of_time_is_flagged_and_tried_again(mark_of, tmp_path):
@@ -286,7 +286,7 @@ def test_a_function_that_ran_out_of_time_is_flagged_and_tried_again(mark_of, tmp
     busy.touch()
     assert mark_of(work).status == "incomplete"
     busy.unlink()
-    assert mark_of(work).points == 9
+    assert mark_of(work).points == 10
 
 
 def test_a_pass_is_doubted_where_the_options_have_moved(mark_of, work):
@@ -303,7 +303,7 @@ def test_a_notebook_that_mixes_lessons_has_a_row_for_each(grade, work):
     work.tail = [c for c in solved[: end + 1] if "import evallab" not in c.source]
     marks = grade({"ada/a.ipynb": work.bytes()})["ada"]
     rows = [(mark.notebook, mark.status, mark.points) for mark in marks]
-    assert rows == [(other, "other-edition", 3), (LESSON, "graded", 9)]
+    assert rows == [(other, "other-edition", 3), (LESSON, "graded", 10)]
 
 
 def test_a_student_sees_their_own_progress(tmp_path, capsys):
@@ -314,7 +314,7 @@ def test_a_student_sees_their_own_progress(tmp_path, capsys):
     (tmp_path / "exercises" / "notes.ipynb").write_text('{"cells": []}', encoding="utf-8")
     assert main(["grade", str(tmp_path / "exercises"), "--out", str(tmp_path / "out")]) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert lines[1].split() == [LESSON, "1", "of", "9", "graded"]
+    assert lines[1].split() == [LESSON, "1", "of", "10", "graded"]
     assert not lines[2]
 
 

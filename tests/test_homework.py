@@ -303,6 +303,6 @@ def test_without_a_roster_a_shared_number_flags_both(graded):
 def test_the_pages_name_mistakes_and_only_the_teachers_names_a_classmate(graded):
     bo, cy = (next(graded.glob(f"feedback/{x}-*")).read_text("utf-8") for x in ("Bo", "Cy"))
     report = (graded / "class-report.html").read_text("utf-8")
-    assert "Recall?" in bo and "follows rightly" in bo and bo.count("ZeroDivisionError") == 2
+    assert "Recall?" in bo and "would be right with" in bo and bo.count("ZeroDivisionError") == 2
     assert "precision-for-recall" in report and "Compare with <code>Ada</code>" in report
     assert "another student" in cy and "Ada" not in cy

@@ -172,7 +172,7 @@ def test_bugs_are_found_at_their_step(id, function, mistakes):
 def test_a_miss_that_follows_from_a_wrong_constant_is_no_new_mistake():
     reply = ev.check("waiting-room", {"announced": 48, "test mae": (41 + 34 + 18 + 37 + 33) / 5})
     assert reply.mistakes == ["median-unsorted"]
-    assert "follows rightly from your *announced*" in reply.message
+    assert "would be right with your *announced*" in reply.message
 
 
 def test_the_baseline_drill_asks_for_the_mean_and_does_not_speak_of_squares():

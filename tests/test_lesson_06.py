@@ -213,7 +213,7 @@ def test_an_auc_of_exactly_the_limit_is_no_counterexample():
 def test_a_specificity_that_follows_from_a_wrong_fpr_is_no_new_mistake():
     feedback = ev.check("baggage-scanner", {"tpr": 0.8, "fpr": 0.333, "specificity": 0.667})
     assert "false-share-of-alarms" in feedback.mistakes
-    assert "follows rightly from your *fpr*" in feedback.message
+    assert "would be right with your *fpr*" in feedback.message
     assert "the precision" not in feedback.message
 
 

@@ -198,7 +198,7 @@ def test_wrong_working_is_traced_to_its_steps(id, answer, mistakes):
 def test_a_margin_that_doubles_a_wrong_standard_error_is_no_new_mistake():
     feedback = ev.check("postcode-reader", {"standard error": 0.000425, "margin": 0.00085})
     assert list(feedback.mistakes) == ["margin-without-root"]
-    assert "follows rightly" in feedback.message
+    assert "would be right with" in feedback.message
 
 
 @pytest.mark.filterwarnings("ignore:.*cases")

@@ -198,7 +198,7 @@ def test_a_student_with_the_shipped_course_needs_no_option(tmp_path, monkeypatch
         shutil.copytree(ROOT / part, tmp_path / "mine" / part)
     hand_in(tmp_path / "mine", Student("exercises", dict.fromkeys(ANSWERS, RIGHT)))
     monkeypatch.chdir(tmp_path / "mine")
-    assert points("exercises", out=tmp_path / "out") == ["9"]
+    assert points("exercises", out=tmp_path / "out") == ["10"]
 
 
 @pytest.mark.parametrize("fault", [("from evallab import", "from nowhere import"), ("=14", "=n")])

@@ -45,8 +45,8 @@ def test_an_unknown_id_suggests_the_nearest(call):
 
 def test_hints_go_further_and_then_point_to_the_solution():
     first, second, third = (ev.hint("covid-precision").text for _ in range(3))
-    assert "Cover up" not in first
-    assert "Cover up" in second
+    assert "Leave out" not in first
+    assert "Leave out" in second
     assert "ev.solution" in second
     assert third == second
     assert "2/3" in ev.solution("covid-precision").text
@@ -60,7 +60,7 @@ def test_progress_follows_the_last_check_and_lists_the_rest_of_the_notebook():
     ev.drill("precision", seed=1).check(0.5)
     lines = {line.split()[0]: line for line in ev.progress().text.splitlines()}
     assert lines["1"] == f"1 of {len(lines) - 2} correct"  # less the title and the header
-    assert "Which error hurts more?" in lines["mushroom-app"]
+    assert "Which error is worse?" in lines["mushroom-app"]
     assert "Not attempted" in lines["write-recall"]
     assert "write-mae" not in lines
 

@@ -77,7 +77,7 @@ def test_the_course_view_says_what_to_do_next():
     history().add(Attempt("covid-precision", None, True, {}))
     assert f"[exercise 2 of lesson 3](../exercises/{LESSON_3}#2.-" in ev.progress().text
     solve("03")
-    assert "| 9 of 9 | ✓ Done |" in ev.progress().text
+    assert "| 10 of 10 | ✓ Done |" in ev.progress().text
     assert "read [lesson 4](04-" in ev.progress().text
     solve("14")
     assert "read [lesson 1](01-" in ev.progress().text

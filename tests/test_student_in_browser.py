@@ -76,7 +76,7 @@ def works_it_through(page):
     expect(cell.get_by_label("Your number")).to_be_focused()
     types(cell, "3", "Enter")
     types(cell, "2/3", "Enter")
-    expect(cell).to_contain_text("You have it.")
+    expect(cell).to_contain_text("That is right. Now put")
 
 
 def answers_ten_questions_by_keyboard(page):
@@ -134,7 +134,7 @@ def finds_the_help_still_open(page):
 
 def sees_true_progress(page):
     cell = run_cell(page, "ev.progress()")
-    expect(cell.locator("tr", has_text="3. Precision and recall")).to_contain_text("2 of 9")
+    expect(cell.locator("tr", has_text="3. Precision and recall")).to_contain_text("2 of 10")
     expect(cell.get_by_role("link", name="exercise 2 of lesson 3")).to_be_visible()
     return cell
 
@@ -159,7 +159,7 @@ def test_help_and_progress_outlast_the_server(browser, after_one_day):
         page = open_notebook(browser, address(EXERCISES))
         finds_the_help_still_open(page)
         run_cell(page, "import evallab")
-        expect(run_cell(page, "ev.progress()")).to_contain_text("2 of 9 correct")
+        expect(run_cell(page, "ev.progress()")).to_contain_text("2 of 10 correct")
         command(page, "notebook:run-all-cells")
         finds_the_help_still_open(page)
         answers_ten_questions_by_keyboard(page)

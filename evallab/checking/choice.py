@@ -72,15 +72,15 @@ class Choice(Exercise):
             return unattempted()
         chosen, needed = self.letters_in(answer), self.right_answer()
         if not chosen:
-            form = '`"a"`' if len(needed) == 1 else 'a list such as `["a", "b"]`'
+            form = 'a letter such as `"a"`' if len(needed) == 1 else 'a list such as `["a", "b"]`'
             return incorrect(
                 f"I cannot match {code(repr(answer))} to the options, which are "
-                f"{', '.join(self.options)}. Give letters in quotation marks: {form}."
+                f"{', '.join(self.options)}. Answer with {form}."
             )
         if chosen == needed:
             return correct(self._all_reasons("You were right to leave out:"), self.takeaway)
         if len(needed) == 1 < len(chosen):
-            return incorrect("Only one option is right. Which would you defend?")
+            return incorrect("Only one option is right. Choose one letter.")
         faulty = [letter for letter in chosen if letter not in needed]
         if not faulty:
             return incorrect(_INCOMPLETE.explanation, found=[_INCOMPLETE])

@@ -50,7 +50,7 @@ class Construct(Exercise):
         except Unreadable as error:
             return incorrect(str(error))
         except ValueError as error:
-            return incorrect(f"I cannot score this data: {code(error, limit=400)}")
+            return incorrect(f"I cannot evaluate this data: {code(error, limit=400)}")
         gaps = [str(w.message) for w in caught if w.category is UndefinedMetricWarning]
         if gaps and not self.allow_undefined:
             reason = gaps[0].split(". ")[0]  # the remedy that follows is for programmers

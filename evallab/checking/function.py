@@ -95,8 +95,8 @@ class Function(Exercise):
         return incorrect(
             said,
             self._showing(cases[smallest]),
-            f"On this, the smallest input it fails, your function {gives}. It should return "
-            f"{number(expected[smallest], 7).replace('undefined', 'nan')}.",
+            f"This is the smallest input on which it fails. Your function {gives}. It should "
+            f"return {number(expected[smallest], 7).replace('undefined', 'nan')}.",
             "" if found else self._steps_on(cases[smallest]),
             found=found,
             certain=certain,
@@ -156,7 +156,11 @@ class Function(Exercise):
         if len(fitting) == 1:
             return found, explanation_of(found), True
         items = "\n".join(f"- {explanation_of(mistakes)}" for mistakes in fitting)
-        return found, f"More than one mistake behaves so. Is one of these yours?\n\n{items}", False
+        return (
+            found,
+            f"More than one mistake gives these results. Is one of these yours?\n\n{items}",
+            False,
+        )
 
     def _rows_ignored(self, answer: Any, got: np.ndarray) -> list[Mistake]:
         """Does the result stay the same when every row is made a copy of the first, or the last?"""

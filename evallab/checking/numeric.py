@@ -114,7 +114,7 @@ class Table(Exercise):
             said = _repeated(entries[cell.keys], cell.given)
             if sources := carried_from(cell, cells[:place]):
                 names = " and ".join(f"*{source.name}*" for source in sources)
-                replies[cell.keys] = _carried(f"{said} That follows rightly from your {names}.")
+                replies[cell.keys] = _carried(f"{said} That would be right with your {names}.")
                 continue
             readings = in_the_light_of(cell, [other for other in cells if other is not cell])
             offered = conclude(cell.value, cell.given, readings).offered
@@ -157,7 +157,7 @@ class Table(Exercise):
 
 
 def _carried(message: str) -> Feedback:
-    reply = incorrect(f"{message} It is no new mistake.")
+    reply = incorrect(f"{message} So it is not a new mistake.")
     reply._is_carried = True
     return reply
 

@@ -10,7 +10,9 @@ PRINTED = Mistake(
     "print-for-return",
     "It prints its result, which shows it to you but not to the caller. Use `return`.",
 )
-NO_RETURN = Mistake("no-return", "Every path through it has to end in a `return` with a value.")
+NO_RETURN = Mistake(
+    "no-return", "It must always reach a `return` with a value, whatever the input."
+)
 ARRAY_FOR_NUMBER = Mistake(
     "array-for-number",
     "It should give one number. Is a sum or a mean missing, or did you return too much?",

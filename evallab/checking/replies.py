@@ -46,7 +46,7 @@ def _reply(value: Value, given: Given, said: str, diagnosis: Diagnosis) -> Feedb
         )
     if value.count and given.value % 1:
         return incorrect(f"{said} This asks how many, so the answer is a whole number.")
-    step = "Count again, one case at a time." if value.count else "Redo it one step at a time."
+    step = "Count again, one case at a time." if value.count else "Do it again, one step at a time."
     if value.share and given.value > 1:
         step = "A value of this kind cannot be above 1, so look at what you divided by."
     return incorrect(f"{said} That is not right, and I cannot tell how you got it. {step}")

@@ -122,7 +122,7 @@ def _open_lab(folder: Path, options: list[str]) -> int:
     kernels = [str(Path(sys.prefix, "share", "jupyter")), os.environ.get("JUPYTER_PATH")]
     env = {**os.environ, "JUPYTER_PATH": os.pathsep.join(filter(None, kernels))}
     # These settings hide nbgrader's Validate button, which says "Success" on a blank notebook.
-    # They also give live slides a clicker's keys, and stop the news pop-up that would cover them.
+    # They also open docs as pages, give live slides a clicker's keys, and stop the news pop-up.
     settings = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
     env["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     print("Opening JupyterLab. Leave this window open; press Ctrl+C twice to stop.", flush=True)

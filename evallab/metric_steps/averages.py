@@ -179,7 +179,8 @@ def _wrong_rates(score: str) -> list[Mistake]:
         ),
         Mistake(
             f"f1-for-{score}",
-            f"You took each class's F1, which blends two rates. Only the {score} is asked for.",
+            f"You took each class's F1, which combines precision and recall. Only the {score} is "
+            "asked for.",
             lambda found, called, actual: 2 * found / (called + actual),
         ),
     ]
@@ -194,7 +195,7 @@ _WRONG_F_SCORES = [
     ),
     replace(
         FACTOR_LOST.computing(lambda precision, recall: _f_score(precision, recall, 1) / 2),
-        once="The score for {item} has lost the factor in front of its fraction.",
+        once="For {item} you left out the factor in front of the fraction.",
     ),
     _TOTALS_FOR_ERRORS.computing(
         lambda found, called, actual: 2 * found / (2 * found + called + actual)
@@ -212,13 +213,13 @@ _WRONG_F_SCORES = [
     ),
     Mistake(
         "f1-tp-counted-once",
-        "For each class you took TP / (TP + FP + FN). F1 counts each true positive twice, "
-        "above and below the line.",
+        "For each class you took TP / (TP + FP + FN). F1 counts each true positive twice, in the "
+        "numerator and in the denominator.",
         lambda found, called, actual: found / (called + actual - found),
     ),
     Mistake(
         "f1-tp-doubled-on-top-only",
-        "You doubled each class's TP above the line but not below it.",
+        "You doubled each class's TP in the numerator but not in the denominator.",
         lambda found, called, actual: 2 * found / (called + actual - found),
     ),
     *in_code(MISSING_BRACKETS.computing(lambda found, called, actual: 2 * found / actual + called)),
@@ -285,7 +286,7 @@ def _plain_mean(wrong: list[Mistake]) -> list[Step]:
     )
     by_cases = Mistake(
         "divided-by-cases",
-        "You divided by the number of cases. There is one score for each *class*.",
+        "You divided by the number of cases. There is one value for each *class*.",
         lambda actual: actual.sum(),
     )
     bugs = in_code(
@@ -294,12 +295,13 @@ def _plain_mean(wrong: list[Mistake]) -> list[Step]:
         three_assumed.computing(lambda scores: only_if(len(scores) >= 3, scores[:3].mean())),
         Mistake(
             "two-classes-assumed",
-            "You always score the classes 0 and 1. Find the classes from the data.",
+            "You always use the classes 0 and 1. Find the classes from the data.",
             lambda scores: scores[:2].mean(),
         ),
         Mistake(
             "class-one-only",
-            "You always score class 1. Each class must take its turn as the positive one.",
+            "You always use class 1 as the positive class. Each class must be the positive one in "
+            "turn.",
             lambda scores: scores[1],
         ),
     )
@@ -322,14 +324,14 @@ def _weighted_mean(wrong: list[Mistake]) -> list[Step]:
     )
     not_shares = Mistake(
         "weights-not-shares",
-        "You multiplied each score by its weight, and then did not divide by the total of "
+        "You multiplied each class's value by its weight, and then did not divide by the total of "
         "the weights. As shares, the weights must add up to 1.",
     )
     wrong_weights = rare(
         by_hits.computing(lambda found: found),
         Mistake(
             "weights-in-another-order",
-            "The weights are beside the wrong classes. Each score needs its own class's size.",
+            "You gave the weights to the wrong classes. The weight of a class is its own size.",
             lambda actual: actual[::-1],
         ),
         Mistake(
@@ -343,7 +345,8 @@ def _weighted_mean(wrong: list[Mistake]) -> list[Step]:
         *rare(
             Mistake(
                 "scores-not-weighted",
-                "You added the scores without their weights. Multiply each by its weight first.",
+                "You added the classes' values without their weights. Multiply each by its weight "
+                "first.",
                 lambda scores: scores.sum(),
             )
         ),
@@ -388,7 +391,7 @@ def _weighted_mean(wrong: list[Mistake]) -> list[Step]:
         ),
         Step(
             "products",
-            "What is this class's score times its weight?",
+            "What is this class's value times its weight?",
             lambda weights, scores: weights * scores,
             summed=True,
         ),
@@ -430,7 +433,7 @@ def _pooled(recall_weight: float, wrong: list[Mistake]) -> list[Step]:
         Mistake(
             "cases-counted-twice",
             "You divided by the predicted and the actual cases together, so each case counts "
-            "twice below the line and only once above it.",
+            "twice in the denominator and only once in the numerator.",
             lambda called, actual: called.sum() + actual.sum(),
         ),
         Mistake(

@@ -20,18 +20,18 @@ from evallab.steps.step import Step, taking
 ARITHMETIC_MEAN = Mistake(
     "arithmetic-mean",
     "You took the ordinary mean of precision and recall. The F-score is a *harmonic* mean, "
-    "with their product on top and a sum below.",
+    "with their product in the numerator and their sum in the denominator.",
     lambda precision, recall: (precision + recall) / 2,
 )
 FACTOR_LOST = Mistake(
     "f-factor-lost",
     "The factor on top of the fraction is missing. Test your formula on a perfect model: "
-    "does it score 1?",
+    "does it give 1?",
     lambda precision, recall: precision * recall,
 )
 BETA_ON_WRONG_SIDE = Mistake(
     "beta-on-wrong-side",
-    r"You have favoured the wrong one of the two. Below the line, $\beta^2$ multiplies "
+    r"You have favoured the wrong one of the two. In the denominator, $\beta^2$ multiplies "
     "*precision*. It looks odd, but that is what gives recall more weight as beta grows.",
     lambda precision, recall, weight: precision + weight * recall,
 )
@@ -43,26 +43,27 @@ MEAN_OF_PRECISIONS = Mistake(
 
 
 def _mistakes_with_beta(beta: float) -> tuple[list[Mistake], list[Mistake]]:
-    """Those on top of the fraction, and those below the line."""
+    """Those on top of the fraction, and those in the denominator."""
     squared_once = Mistake(
         "beta-squared-once",
-        r"You squared $\beta$ in one place only. It is squared above the line and below it.",
+        r"You squared $\beta$ in one place only. It is squared in both the numerator and the "
+        r"denominator.",
     )
     wrong_factor = Mistake(
         "fbeta-wrong-factor",
         r"The factor on top of your fraction is not $1 + \beta^2$. "
-        "Test your formula with precision and recall both 1: does it score 1?",
+        "Test your formula with precision and recall both 1: does it give 1?",
     )
     weights_both = Mistake(
         "fbeta-weights-both",
-        r"Below the line, $\beta^2$ multiplies precision alone, not the sum of the two.",
+        r"In the denominator, $\beta^2$ multiplies precision alone, not the sum of the two.",
     )
     weight_lost = Mistake(
-        "fbeta-weight-lost", r"Below the line, $\beta^2$ is missing. It belongs in both places."
+        "fbeta-weight-lost", r"In the denominator, $\beta^2$ is missing. It belongs in both places."
     )
     wrong_power = Mistake(
         "fbeta-precision-squared",
-        r"Below the line you squared precision too. In $\beta^2 P$, only $\beta$ is squared.",
+        r"In the denominator you squared precision too. In $\beta^2 P$, only $\beta$ is squared.",
     )
 
     def on_top(mistake: Mistake, factor: float) -> Mistake:
@@ -120,7 +121,7 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
         ),
         Mistake(
             "f-not-divided",
-            "You stopped at the top of the fraction. What goes below the line?",
+            "You stopped at the top of the fraction. What goes in the denominator?",
             lambda top: top,
             generic=True,
         ),
@@ -129,7 +130,7 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
         weighted_mean = Mistake(
             "fbeta-weighted-ordinary-mean",
             "You took an ordinary mean with weights. The F-score is a *harmonic* mean, "
-            "with a product on top and a sum below.",
+            "with a product in the numerator and a sum in the denominator.",
             lambda weight, precision, recall: (precision + weight * recall) / (1 + weight),
         )
         typed_in_a_row = MISSING_BRACKETS.computing(
@@ -143,14 +144,14 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
         other_means += rare(weighted_mean, typed_in_a_row, as_power)
     sum_on_top = Mistake(
         "f-sum-on-top",
-        "On top of the fraction you added precision and recall. They are multiplied on top, "
-        "and added below.",
+        "On top of the fraction you added precision and recall. They are multiplied in the "
+        "numerator, and added in the denominator.",
         lambda weight, precision, recall: (1 + float(weight)) * (precision + recall),
     )
     product_below = Mistake(
         "f-product-below",
-        "Below the line you multiplied precision and recall. They are multiplied on top, "
-        "and added below.",
+        "In the denominator you multiplied precision and recall. They are multiplied in the "
+        "numerator, and added in the denominator.",
         lambda weight, precision, recall: weight * precision * recall,
     )
     return [
@@ -163,7 +164,7 @@ def f_score_from_rates(beta: float, wrong_scores: Sequence[Mistake] = ()) -> lis
         ),
         Step(
             "bottom",
-            "With precision and recall in the formula, what number is below the line?",
+            "With precision and recall in the formula, what is the denominator?",
             lambda weight, precision, recall: weight * precision + recall,
             [*wrong_bottoms, *rare(product_below)],
         ),
@@ -192,7 +193,8 @@ def _rate_within(name: str, question: str, top: str, rest: str, *wrong: Mistake)
     )
     errors_on_top = Mistake(
         f"errors-on-top-of-{name}",
-        f"For the {name} you put the errors, {rest.upper()}, on top. It counts the right calls.",
+        f"For the {name} you put the errors, {rest.upper()}, on top. The right predictions belong "
+        "there.",
         taking([top, rest], lambda top, rest: rest / (top + rest)),
     )
     wrong_rates = [*wrong, *rare(over_all, over_rest, errors_on_top)]
@@ -219,21 +221,22 @@ def _f1_from_counts() -> list[Mistake]:
     """Mistakes in the other way to F1, which is 2 TP / (2 TP + FP + FN)."""
     counted_once = Mistake(
         "f1-tp-counted-once",
-        "You worked out TP / (TP + FP + FN). F1 counts each true positive twice, above and below "
-        "the line: once for precision and once for recall.",
+        "You worked out TP / (TP + FP + FN). F1 counts each true positive twice, in the numerator "
+        "and in the denominator: once for precision and once for recall.",
         lambda tp, fp, fn: tp / (tp + fp + fn),
     )
     doubled_on_top = Mistake(
         "f1-tp-doubled-on-top-only",
-        "You doubled TP above the line but not below it. A perfect model would score 2.",
+        "You doubled TP in the numerator but not in the denominator. A perfect model would get 2.",
         lambda tp, fp, fn: 2 * tp / (tp + fp + fn),
     )
     with_negatives = Mistake(
         "f1-true-negatives-included",
-        "You have the true negatives below the line. F1 does not use TN at all.",
+        "You have the true negatives in the denominator. F1 does not use TN at all.",
     )
     error_lost = Mistake(
-        "f1-error-left-out", "One kind of error is missing below the line. F1 counts FP *and* FN."
+        "f1-error-left-out",
+        "One kind of error is missing in the denominator. F1 counts FP *and* FN.",
     )
     return [
         counted_once,

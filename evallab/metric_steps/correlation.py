@@ -22,7 +22,8 @@ def _top() -> Step:
     )
     reversed_ = Mistake(
         "mcc-products-reversed",
-        "The two products on top are the wrong way round. The right calls come first.",
+        "The two products on top are the wrong way round. The product of the right predictions "
+        "comes first.",
         lambda tp, fp, fn, tn: fp * fn - tp * tn,
     )
     sums = Mistake(
@@ -37,8 +38,8 @@ def _top() -> Step:
     )
     wrong_pairs = Mistake(
         "mcc-wrong-pairs",
-        "On top you multiplied the wrong cells. One product is of the two kinds of right call, "
-        "and the other is of the two kinds of error.",
+        "On top you multiplied the wrong cells. One product is of the two kinds of right "
+        "prediction, and the other is of the two kinds of error.",
     )
     left_to_right = Mistake(
         "mcc-left-to-right",
@@ -66,8 +67,8 @@ def _totals(brackets: list[tuple[str, str]]) -> Callable[..., Any]:
 def _one_wrong_bracket() -> Iterator[Mistake]:
     wrong_bracket = Mistake(
         "mcc-wrong-bracket",
-        "One bracket below the line adds the wrong two cells. The four brackets are the two row "
-        "totals and the two column totals, once each.",
+        "One bracket in the denominator adds the wrong two cells. The four brackets are the two "
+        "row totals and the two column totals, once each.",
     )
     for place, (right_call, error) in enumerate(_BRACKETS):
         for other in (cell for cell in CELLS if cell not in (right_call, error)):
@@ -80,18 +81,18 @@ def _one_wrong_bracket() -> Iterator[Mistake]:
 def _product() -> Step:
     added = Mistake(
         "mcc-totals-added",
-        "You added the brackets below the line. All four are *multiplied*.",
+        "You added the brackets in the denominator. All four are *multiplied*.",
         lambda totals: totals.sum(),
     )
     cells = Mistake(
         "mcc-cells-for-totals",
-        "Below the line you multiplied the four cells. Add up each row and each column first, "
+        "In the denominator you multiplied the four cells. Add up each row and each column first, "
         "and multiply those four totals.",
         lambda counts: counts.prod(),
     )
     left_out = Mistake(
         "mcc-bracket-left-out",
-        "A bracket is missing below the line. There are four: two rows and two columns.",
+        "A bracket is missing in the denominator. There are four: two rows and two columns.",
     )
     unbracketed = Mistake(
         "missing-brackets",
@@ -111,8 +112,8 @@ def _product() -> Step:
 def _bottom() -> Step:
     no_root = Mistake(
         "mcc-no-root",
-        "The square root is missing below the line. Without it, even a perfect model "
-        "scores almost nothing.",
+        "The square root is missing in the denominator. Without it, even a perfect model gets a "
+        "value close to 0.",
         lambda product: product,
     )
     short_root = Mistake(
@@ -128,7 +129,7 @@ def _bottom() -> Step:
     )
     return Step(
         "bottom",
-        "What number is below the line of MCC's fraction?",
+        "What is the denominator of MCC's fraction?",
         lambda product: np.sqrt(product),
         [no_root, *others],
         rounded=True,
@@ -138,7 +139,7 @@ def _bottom() -> Step:
 def mcc() -> list[Step]:
     long_root = Mistake(
         "mcc-root-of-fraction",
-        "You took the square root of the whole fraction. It belongs only below the line.",
+        "You took the square root of the whole fraction. It belongs only in the denominator.",
         lambda top, product: np.sqrt(top / product),
     )
     sign_lost = Mistake(

@@ -42,7 +42,7 @@ TOP_LEFT_FOR_TP = Mistake(
 )
 WRONG_POSITIVE_CLASS = Mistake(
     "wrong-positive-class",
-    "You scored the other class. Which class is the positive one here?",
+    "You took the other class as positive. Which class is the positive one here?",
 )
 WHOLE_GROUP = Mistake(
     "whole-group-for-cell",

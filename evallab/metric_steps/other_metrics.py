@@ -28,10 +28,14 @@ _METRICS = {
         "Which cases are actually negative, and how many of them raised an alarm?",
     ),
     "f1": (
-        "That is F1, which blends precision and recall equally.",
+        "That is F1, which combines precision and recall with equal weight.",
         "F1 needs both precision and recall, in a harmonic mean.",
     ),
-    "fbeta": ("", r"This score weighs precision and recall unequally. Where does $\beta$ come in?"),
+    "fbeta": (
+        "",
+        r"This F-score gives precision and recall different weights. Where is $\beta$ in the "
+        r"formula?",
+    ),
     "balanced-accuracy": (
         "That is the balanced accuracy: the mean of the two classes' recalls.",
         "Here each *class* counts once, however small. How well is each class found?",
@@ -39,19 +43,19 @@ _METRICS = {
     "mcc": ("", "MCC is a correlation, built from products of all four counts."),
     "roc-auc": (
         "That is the ROC AUC: the share of positive-negative pairs in the right order.",
-        "How often does a positive case outscore a negative one?",
+        "How often does a positive case have a higher score than a negative one?",
     ),
     "average-precision": (
-        "That is the average precision, which sums up the precision-recall curve.",
-        "Walk down the ranking. What is the precision each time you meet a positive?",
+        "That is the average precision, which summarises the precision-recall curve.",
+        "Go down the cases from the highest score. What is the precision at each positive?",
     ),
     "log-loss": (
         "That is the log loss, which takes logarithms.",
-        "This one charges the logarithm of the probability given to what happened.",
+        "This metric takes the logarithm of the probability given to what happened.",
     ),
     "brier": (
         "That is the Brier score, which squares the gaps.",
-        "This one squares the gap between each probability and what happened, 1 or 0.",
+        "This metric squares the gap between each probability and what happened, 1 or 0.",
     ),
 }
 _OTHER_CAUSES = dict.fromkeys(

@@ -44,8 +44,7 @@ P_FOR_ONE_MINUS_P = Mistake(
 )
 ONLY_POSITIVES = Mistake(
     "only-positives-counted",
-    "Only the positive cases are in your sum. A model is also charged for the probability "
-    "that it gave to a negative case.",
+    "Only the positive cases are in your sum. Each negative case has a loss too.",
 )
 
 
@@ -82,8 +81,8 @@ _WRONG_PROBABILITIES = [
         ),
         Mistake(
             "probability-of-prediction",
-            "You charged for the probability of the model's *favourite* class. What happened is "
-            "never used, so a model that is sure and wrong pays almost nothing.",
+            "You used the probability of the class that the model thought *most likely*. Use the "
+            "class that happened. Otherwise a model that is sure and wrong has almost no loss.",
             lambda p: np.maximum(p, 1 - p),
         ),
         Mistake(
@@ -170,14 +169,14 @@ _WRONG_LOSSES = [
         ),
         Mistake(
             "every-probability-charged",
-            "You took the logarithm of every class's probability. Only the class that "
-            "happened is charged.",
+            "You took the logarithm of every class's probability. Use only the class that "
+            "happened.",
             lambda table: -np.log(table).sum(axis=1),
         ),
         Mistake(
             "binary-loss-for-each-class",
-            r"You also charged $-\ln(1 - p)$ for each class that did not happen. The "
-            "probabilities share a total of 1, so one logarithm for each case is enough.",
+            r"You also added $-\ln(1 - p)$ for each class that did not happen. The probabilities "
+            r"add up to 1, so one logarithm for each case is enough.",
             lambda table, happened: _if_several_classes(
                 table, -np.log(np.where(happened, table, 1 - table)).sum(axis=1)
             ),
@@ -214,7 +213,7 @@ _WRONG_LOSSES = [
         ),
         Mistake(
             "same-label-in-both-terms",
-            "You multiply both logarithms by the label, so a negative case costs nothing. "
+            "You multiply both logarithms by the label, so a negative case has no loss. "
             "The second one needs `1 - y`.",
             lambda y, p: -y * (np.log(p) + np.log(1 - p)),
         ),
@@ -226,8 +225,8 @@ _ONLY_NEGATIVES = Mistake(
 )
 _ONLY_ERRORS = Mistake(
     "only-wrong-calls-counted",
-    "You charged only the cases where the model's favourite class was wrong. A right call "
-    "costs something too, unless the model was completely sure.",
+    "You counted only the cases where the most likely class was wrong. A right prediction has a "
+    "loss too, unless the model was completely sure.",
 )
 _BY_CELLS = Mistake(
     "divided-by-every-cell",
@@ -278,7 +277,7 @@ def log_loss() -> list[Step]:
         Mistake(
             "log-after-mean",
             "You averaged the probabilities and took one logarithm. Take the logarithm of "
-            "each first: that is what makes a single confident error expensive.",
+            "each first: then one confident error gives a large loss.",
             lambda given: only_if(len(given) > 1, -np.log(given.mean())),
         ),
         *taken_for("log-loss", brier=lambda table, happened: _squared_gaps(table, happened).mean()),
@@ -361,7 +360,8 @@ _WRONG_SQUARES = [
         _SQUARED_TOO_SOON.computing(lambda y, p: p**2 - y),
         Mistake(
             "gap-to-wrong-outcome",
-            "You measured each gap to what did *not* happen, so a perfect model scores worst.",
+            "You measured each gap to what did *not* happen, so a perfect model gets the worst "
+            "result.",
             lambda y, p: (1 - y - p) ** 2,
             once="For {item} you measured the gap to what did *not* happen.",
         ),

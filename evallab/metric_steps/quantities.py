@@ -91,7 +91,8 @@ ERRORS = Step(
         _RELATIVE_ERRORS.computing(lambda actual, predicted: (actual - predicted) / actual),
         Mistake(
             "pairs-broken",
-            "You sorted the values, so a prediction no longer meets its own actual value.",
+            "You sorted the values, so a prediction is no longer compared with its own actual "
+            "value.",
             lambda actual, predicted: np.sort(actual) - np.sort(predicted),
             only_in_code=True,
         ),
@@ -183,8 +184,8 @@ def _mean(
 ) -> list[Step]:
     exact_left_out = Mistake(
         "exact-cases-left-out",
-        "You divided by the number of predictions that missed. An exact prediction has an error "
-        "of 0, and it still counts as a case.",
+        "You divided by the number of predictions that were not exact. An exact prediction has an "
+        "error of 0, and it still counts as a case.",
         lambda errors: np.count_nonzero(errors),
     )
     other_means = rare(
@@ -202,7 +203,7 @@ def _mean(
         ),
         Mistake(
             "largest-error-only",
-            f"You took the largest of the {items}. The score averages all of them.",
+            f"You took the largest of the {items}. This metric averages all of them.",
             taking([items], np.max),
         ),
         Mistake(
@@ -278,8 +279,8 @@ def mse() -> list[Step]:
     )
     halved = Mistake(
         "half-the-mean",
-        "You divided by $2n$. Some training losses do, to tidy the derivative; "
-        "the metric is the plain mean.",
+        "You divided by $2n$. Some training losses do, to make the derivative simpler. The metric "
+        "is the plain mean.",
         lambda squares: 2 * len(squares),
     )
     wrong_means = [
@@ -292,8 +293,8 @@ def mse() -> list[Step]:
         ),
         Mistake(
             "negated-scorer",
-            "A mean of squares cannot be negative, and nor can its root. scikit-learn's `neg_...` "
-            "scorers flip the sign so that higher is better; flip it back.",
+            "A mean of squares cannot be negative, and its root cannot be either. The `neg_...` "
+            "options of scikit-learn add a minus sign, so that higher is better. Remove it.",
             lambda total, n: -total / n,
         ),
         Mistake(
@@ -318,7 +319,7 @@ def _root_of_mean(*wrong: Mistake) -> list[Step]:
         [
             Mistake(
                 "root-forgotten",
-                "You did not take the square root at the end. It is the R in the name.",
+                "You did not take the square root at the end. The R in the name stands for *root*.",
                 lambda mean: mean,
             ),
             Mistake(
@@ -337,7 +338,7 @@ def _root_of_mean(*wrong: Mistake) -> list[Step]:
                 ),
                 Mistake(
                     "root-twice",
-                    "You took the square root twice. Once undoes the squaring.",
+                    "You took the square root twice. Take it only once, at the end.",
                     lambda mean: np.sqrt(np.sqrt(mean)),
                 ),
                 Mistake(
@@ -348,8 +349,8 @@ def _root_of_mean(*wrong: Mistake) -> list[Step]:
                 ),
                 Mistake(
                     "std-for-rmse",
-                    "You took the errors' standard deviation. It takes off their mean first, so a "
-                    "model whose errors are all the same would score 0.",
+                    "You took the errors' standard deviation. It subtracts their mean first, so a "
+                    "model whose errors are all the same would get 0.",
                     lambda errors: rms(errors - errors.mean()),
                 ),
             ),

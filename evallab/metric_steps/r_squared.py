@@ -40,8 +40,8 @@ _SSE = Step(
             ),
             Mistake(
                 "explained-variance-for-r2",
-                "You used the *variance* of the errors, which takes off their mean and so forgives "
-                "any bias. R² squares the errors as they are.",
+                "You used the *variance* of the errors, which subtracts their mean first. It does "
+                "not notice predictions that are all too high. R² squares the errors as they are.",
                 lambda errors: np.sum(_spread(errors) ** 2),
                 only_in_code=True,
             ),
@@ -134,7 +134,7 @@ _RATIO = Step(
             Mistake(
                 "sst-over-sse",
                 "Your fraction is upside down. The model's squared error goes on top, and the "
-                "mean's below.",
+                "squared error of the mean goes in the denominator.",
                 lambda sse, sst: sst / sse,
             ),
             Mistake(
@@ -144,7 +144,8 @@ _RATIO = Step(
             ),
             Mistake(
                 "r2-over-both-sums",
-                "You divided by the two squared errors together. Divide by the mean's alone.",
+                "You divided by the two squared errors together. Divide only by SST, the squared "
+                "error of always predicting the mean.",
                 lambda sse, sst: sse / (sse + sst),
             ),
             replace(N_MINUS_ONE, only_in_code=True).computing(
@@ -172,7 +173,7 @@ _R2 = Step(
         ),
         Mistake(
             "squared-correlation",
-            "That is the squared correlation. It forgives predictions that are all too "
+            "That is the squared correlation. It does not notice predictions that are all too "
             "high, or all twice too large. R² is built from the errors themselves.",
             lambda actual, predicted: _correlation(actual, predicted) ** 2,
         ),

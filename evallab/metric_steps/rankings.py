@@ -36,12 +36,12 @@ def given(
 HARD_LABELS = Mistake(
     "hard-labels-for-scores",
     "You turned the scores into yes or no at 0.5 first. That keeps one point of the curve and "
-    "throws the ranking away. Use the scores themselves.",
+    "loses the order of the cases. Use the scores themselves.",
     lambda scores: (scores >= 0.5) * 1.0,
 )
 SCORES_REVERSED = Mistake(
     "scores-reversed",
-    "You ranked the scores the wrong way round, or scored the other class. "
+    "You ranked the scores the wrong way round, or took the other class as positive. "
     "A higher score should mean *more likely positive*.",
     lambda scores: -scores,
 )
@@ -77,55 +77,56 @@ _WRONG_WINS = rare(
     Mistake(
         "positives-beaten-too",
         "You counted every case below each positive, the other positives too. "
-        "Only a pair of one positive and one *negative* earns anything.",
+        "Count only the pairs of one positive and one *negative*.",
         lambda ranked, stops: _how_many(ranked, stops, "left"),
     ),
 )
 _TIES_LEFT_OUT = Mistake(
     "ties-left-out",
-    "You left the ties out of the number of pairs. A tie is still a pair, and it earns something. "
-    "How much is fair?",
+    "You left the ties out of the number of pairs. A tie is still a pair. It counts less than a "
+    "pair in the right order, but more than 0.",
 )
 _WRONG_CREDITS = [
     Mistake(
         "ties-as-wins",
-        "You counted a tie as a win. By that rule a model that gives everyone the same score "
-        "would be perfect. What is a tie fairly worth?",
+        "You counted a tie as a win. By that rule, a model that gives everyone the same score "
+        "would be perfect. A tie is between a win and a loss.",
         lambda wins, ties: only_if(ties > 0, wins.sum() + ties),
     ),
     Mistake(
         "ties-as-losses",
-        "You gave a tie nothing. A model that gives everyone the same score is as good as a "
-        "coin, not always wrong. What is a tie fairly worth?",
+        "You counted a tie as 0. A model that gives everyone the same score is as good as "
+        "guessing, and is not always wrong. A tie is between a win and a loss.",
         lambda wins, ties: only_if(ties > 0, wins.sum()),
     ),
     *rare(
         Mistake(
             "ties-counted-twice",
-            "A tie earns twice in your sum: once as a win, and again as a tie. "
+            "A tie counts twice in your sum: once as a win, and again as a tie. "
             "A win needs a *higher* score: `>`, not `>=`.",
             lambda wins, ties: only_if(ties > 0, wins.sum() + ties + ties / 2),
         ),
         Mistake(
             "wins-halved",
-            "You halved the wins as well as the ties. A pair in the right order earns 1.",
+            "You halved the wins as well as the ties. A pair in the right order counts 1.",
             lambda wins, ties: (wins.sum() + ties) / 2,
         ),
         Mistake(
             "losses-subtracted",
-            "You took 1 away for each pair in the wrong order. Such a pair just earns nothing.",
+            "You took 1 away for each pair in the wrong order. Such a pair counts 0.",
             lambda positive, ranked: (2 * _credits(positive, ranked) - 1).sum(),
         ),
     ),
 ]
 _ONE_CLASS_FOR_PAIRS = Mistake(
     "one-class-for-pairs",
-    "Your number of pairs comes from one class only. Each positive meets each negative, "
+    "Your number of pairs comes from one class only. Each positive is compared with each negative, "
     "so you need the sizes of both classes.",
 )
 _CASES_FOR_PAIRS = Mistake(
     "cases-for-pairs",
-    "You divided by the number of *cases*. The credit was earned by pairs. How many are there?",
+    "You divided by the number of *cases*. But the top of the fraction counts *pairs*. How many "
+    "pairs are there?",
     lambda positive: len(positive),
 )
 _ALL_PAIRS = Mistake(
@@ -157,7 +158,7 @@ _WRONG_AREAS = rare(
     Mistake(
         "accuracy-for-roc-auc",
         "You counted the cases that are right at a threshold of 0.5. ROC AUC uses no threshold. "
-        "How often does a positive case outscore a negative one?",
+        "How often does a positive case have a higher score than a negative one?",
         lambda positive, scores: np.mean((scores >= 0.5) == positive),
     ),
     Mistake(
@@ -190,7 +191,8 @@ def _bugs_in_pairing() -> list[Mistake]:
 
     one_partner = Mistake(
         "one-partner-each",
-        "Each positive meets only one negative, as happens with `zip`. It must meet every one.",
+        "Each positive is compared with only one negative, as happens with `zip`. Compare it with "
+        "every negative.",
     )
     skipped = Mistake(
         "pairs-skipped",
@@ -199,8 +201,8 @@ def _bugs_in_pairing() -> list[Mistake]:
     )
     later_only = Mistake(
         "later-cases-only",
-        "Each positive meets only the negatives that come after it in the data. "
-        "It must meet those before it too.",
+        "Each positive is compared only with the negatives that come after it in the data. Compare "
+        "it with those before it too.",
         lambda positive, ranked, pairs: (
             _credits(positive, ranked)[
                 np.less.outer(np.flatnonzero(positive), np.flatnonzero(~positive))
@@ -265,7 +267,7 @@ def roc_auc() -> list[Step]:
         ),
         Step(
             "credit",
-            "How much do all the pairs earn together?",
+            "How much do all the pairs count together?",
             lambda wins, ties: wins.sum() + ties / 2,
             _WRONG_CREDITS,
         ),
@@ -275,7 +277,7 @@ def roc_auc() -> list[Step]:
             lambda positive: positive.sum() * (~positive).sum(),
             _WRONG_PAIRS,
             counted=True,
-            how="Each positive meets each negative, so multiply their two numbers.",
+            how="Each positive is compared with each negative, so multiply their two numbers.",
         ),
         Step(
             "roc_auc",
@@ -318,7 +320,7 @@ _WRONG_FOUND = rare(
     ),
     Mistake(
         "later-positives-counted",
-        "At each stop, you counted all the positives in the list. Count only those so far.",
+        "At each positive, you counted all the positives in the list. Count only those so far.",
         lambda stops: np.full(len(stops), len(stops)),
     ),
 )
@@ -336,7 +338,7 @@ _WRONG_PRECISIONS = rare(
     ),
     Mistake(
         "positives-over-negatives",
-        "At each stop, you divided the positives by the negatives. Divide by *all* the cases "
+        "At each positive, you divided the positives by the negatives. Divide by *all* the cases "
         "so far.",
         lambda found, called: found / (called - found),
     ),

@@ -50,7 +50,7 @@ ERROR_RATE = Mistake(
 EVERY_ERROR_A_MISS = Mistake(
     "every-error-a-miss",
     "You counted *every* error as a miss. There are two kinds of error, "
-    "and recall can see only one of them.",
+    "and recall counts only one of them.",
 )
 
 # Other metrics, as formulas of the counts.
@@ -165,7 +165,7 @@ def precision() -> list[Step]:
     every_error = Mistake(
         "every-error-a-false-alarm",
         "You counted *every* error as a false alarm. There are two kinds of error, "
-        "and precision can see only one of them.",
+        "and precision counts only one of them.",
         sum_of("tp", "fp", "fn"),
     )
     return _rate(
@@ -181,7 +181,7 @@ def precision() -> list[Step]:
         ],
         wrong_rates=[
             *instead_of("precision", "accuracy", "specificity", "f1"),
-            *_shares_of_all("Precision asks how many of the positive calls are right."),
+            *_shares_of_all("Precision asks how many of the positive predictions are right."),
         ],
     )
 

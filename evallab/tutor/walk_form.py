@@ -52,7 +52,7 @@ class WalkForm:
             "You may type a calculation, such as `3 / 7`. If nothing happens, run the cell again."
         )
         closing = (
-            '<p tabindex="-1" data-ev-after="walk walk-answer"><strong>You have it.</strong> '
+            '<p tabindex="-1" data-ev-after="walk walk-answer"><strong>That is right.</strong> '
             "Now put that number in your answer, and run its cell again.</p>"
         )
         return f"{markdown(opening).html}<ol>{steps}</ol>{'' if walk.ask else closing}"
@@ -70,7 +70,7 @@ class WalkForm:
         if stop is self.walk.found:
             lead = "Now try this step again."
             if self._has_working and len(self.walk.stops) > 1:
-                lead = f"The trouble starts here. {lead}"
+                lead = f"This is the first step that went wrong. {lead}"
         elif stop.is_last and len(self.walk.stops) > 1:
             lead = "Now finish the calculation."
         labels = [stop.labels[item] for item in ask.items] if stop.labels else ["Your number"]

@@ -124,7 +124,7 @@ def balanced_accuracy(value: float, y_true: Any, y_pred: Any) -> list[Panel]:
         equation(name("Balanced accuracy"), *steps, decimal(value)),
         sentence(
             f"Counting small and large classes equally, the model finds {percent(value)} of a "
-            f"class; always predicting one class would score 1/{k}."
+            f"class; always predicting one class would give 1/{k}."
         ),
     ]
 

@@ -81,7 +81,7 @@ def fbeta(value: Any, beta: float = 1, **arguments: Any) -> list[Panel]:
         if beta != 1:
             formula = frac(r"(1 + \beta^2) \times P \times R", r"\beta^2 \times P + R")
         filled_in = from_rates(frac(tp, tp + fp), frac(tp, tp + fn))
-        lean = "it stays nearer the smaller"
+        lean = "the result stays nearer to the smaller of the two"
         if beta != 1:
             lean = f"β = {number(beta)} gives {'recall' if beta > 1 else 'precision'} more weight"
         return [

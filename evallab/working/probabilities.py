@@ -42,14 +42,14 @@ def brier(value: float, steps: Results, y_true: Any, y_prob: Any) -> list[Panel]
         columns[_GIVEN] = steps["table"][steps["happened"]]
         term, heading = "(1 - q)^2", "(1 − q)²"
     if classes > 2:
-        term, heading = name("miss"), "miss: (1 − q)² + each other probability²"
+        term, heading = name("squared gap"), "squared gap: (1 − q)² + each other probability²"
     guess = 0.25 if classes == 2 else 1 - 1 / classes
     fractions = quotient(steps["total"], steps["n"])
     return [
         case_table({**columns, heading: steps["squares"]}),
         equation(name("Brier"), frac(rf"\sum {term}", "n"), *fractions, decimal(value)),
         sentence(
-            f"The average squared miss is {number(value)}, where 0 is perfect and giving every "
-            f"class the same probability scores {number(guess)}."
+            f"The average squared gap is {number(value)}, where 0 is perfect and giving every "
+            f"class the same probability gives {number(guess)}."
         ),
     ]

@@ -26,7 +26,7 @@ def mae(value: float, steps: Results) -> list[Panel]:
     return [
         _table(steps, {"error y − ŷ": "errors", "|error|": "sizes"}),
         equation(name("MAE"), formula, *quotient(steps["total"], steps["n"]), decimal(value)),
-        sentence(f"On average, a prediction misses by {number(value)}, in the units of y."),
+        sentence(f"On average, a prediction is wrong by {number(value)}, in the units of y."),
     ]
 
 
@@ -43,8 +43,8 @@ def rmse(value: float, steps: Results) -> list[Panel]:
     meaning = "Every prediction is exact."
     if steps["total"]:
         meaning = (
-            f"With large errors counting extra, a prediction misses by {number(value)}; "
-            f"the plain average, the MAE, is {number(np.abs(steps['errors']).mean())}."
+            f"RMSE gives large errors more weight, and it is {number(value)}. "
+            f"The plain average, the MAE, is {number(np.abs(steps['errors']).mean())}."
         )
     return [
         _table(steps, {"error y − ŷ": "errors", "error²": "squares"}),
@@ -61,7 +61,7 @@ def rmsle(value: float, steps: Results) -> list[Panel]:
         _table(steps, columns),
         equation(name("RMSLE"), _root(formula), _root(mean_square), decimal(value)),
         sentence(
-            f"You would get the same score if every 1 + ŷ were {number(math.exp(value))} times "
+            f"You would get the same RMSLE if every 1 + ŷ were {number(math.exp(value))} times "
             f"too large or too small, because exp({number(value)}) is that factor."
         ),
     ]

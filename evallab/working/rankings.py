@@ -90,7 +90,7 @@ def roc_auc(value: float, steps: Results) -> list[Panel]:
         evidence = _pair_grid(positives, negatives[::-1])
     else:
         evidence = short_table(
-            ["positive's score", "wins: negatives below it", "ties: negatives level with it"],
+            ["positive's score", "wins: negatives below it", "ties: negatives with the same score"],
             len(positives),
             lambda i: [_score(positives[i]), below[i], level[i]],
             ["total", wins, ties],
@@ -99,8 +99,9 @@ def roc_auc(value: float, steps: Results) -> list[Panel]:
         evidence,
         equation(*written, *lowest_terms(Fraction(2 * wins + ties, 2 * pairs)), decimal(value)),
         sentence(
-            f"Of {count(pairs, 'pair')} of one positive and one negative, the positive scores "
-            f"higher (a win, worth 1) in {wins:,} and the same (a tie, worth ½) in {ties:,}."
+            f"Of {count(pairs, 'pair')} of one positive and one negative, the positive has the "
+            f"higher score (a win, worth 1) in {wins:,}, and the same score (a tie, worth ½) "
+            f"in {ties:,}."
         ),
     ]
 
