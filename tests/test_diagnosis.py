@@ -84,8 +84,7 @@ def test_a_carried_error_is_no_new_mistake():
     table = Table({"mse": measured(ev.mse, *SALES), "rmse": measured(ev.rmse, *SALES)})
     unexplained = table.check({"mse": 987.6, "rmse": 31.43})
     assert (
-        "**rmse.** You answered `31.43`. That would be right with your *mse*"
-        in unexplained.message
+        "**rmse.** You answered `31.43`. That would be right with your *mse*" in unexplained.message
     )
     summed = table.check({"mse": 4423, "rmse": 66.5})
     assert (summed.mistakes, summed.certain) == (["sum-for-mean"], True)

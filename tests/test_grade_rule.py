@@ -92,10 +92,11 @@ class Work:
         self.true_mark = list(answers.values()).count(RIGHT)
         self.parts = {}
         for id, choice in answers.items():
-            name = re.search(r"(\w+)( =|\()", ANSWERS[id][RIGHT])[1]
+            exercise = COURSE.entries[id].item
+            name = exercise.variable or re.search(r"(\w+)( =|\()", ANSWERS[id][RIGHT])[1]
             self.parts[id] = SimpleNamespace(
                 prompt=PROMPTS[id],
-                above=[],
+                above=[exercise.given_code] if exercise.given_code else [],
                 answer=f"{name} = ..." if choice == UNTOUCHED else ANSWERS[id][choice],
                 check=f'ev.check("{id}", {name})',
                 outputs=[],

@@ -18,7 +18,7 @@ _MOST_PAPERS = 999
 _TRIES = 30
 _MARKING = (
     "Give a mark for the method or reason, and one for the answer. In a table, give one for each "
-    "box that is right, or that follows rightly from an earlier box."
+    "box that is right, or that follows correctly from an earlier box."
 )
 
 
