@@ -30,27 +30,31 @@ from evallab.authoring import (
 )
 
 from .drill_numbers import is_telling
+from .labs import FITTED_ON_TEST_SET, LABELS_FOR_SCORES, WRONG_COLUMN, Decision, lab
 from .shared import in_words, listed
 from .story_mistakes import (
     BASE_RATE_IGNORED,
     CLASSES_TAKEN_AS_EQUAL,
+    LN2_BASELINE,
+    SCORED_ON_TRAINING,
     TUNED_ON_TEST,
     VALIDATION_SCORE_REPORTED,
 )
 
 COSTS_EXCHANGED = Mistake(
     "costs-exchanged",
-    "The two costs have changed places. A false positive is an action that was not needed, "
-    "and a false negative is a case that was missed.",
+    "You exchanged the two costs. A false positive is an action that was not needed, and a false "
+    "negative is a case that was missed.",
 )
 EQUAL_COSTS = Mistake(
-    "errors-cost-the-same", "That choice treats the two errors as equally bad. Are they, here?"
+    "errors-cost-the-same",
+    "That choice treats the two errors as equally bad. Here one error costs more than the other.",
 )
 ORDER_FOR_VALUES = "ranking-taken-for-calibration"
 ONE_KIND = Mistake(
     "one-kind-of-error", "You counted only one of the two kinds of error. Both cost money."
 )
-UNPRICED = Mistake("errors-not-priced", "You counted the errors, but did not use their prices.")
+UNPRICED = Mistake("errors-not-priced", "You counted the errors, but did not use their costs.")
 BOTH_KINDS_NEEDED = [
     ONE_KIND.computing(lambda fp, false_positive: false_positive * fp),
     ONE_KIND.computing(lambda fn, false_negative: false_negative * fn),
@@ -81,7 +85,7 @@ def _total_bill(*wrong: Mistake) -> Step:
     )
 
 
-@exercise("sniffer-dog", title="The sniffer dog", section="Base rates")
+@exercise("sniffer-dog", title="The sniffer dog", section="When positives are rare")
 def sniffer_dog(rng: Random | None = None) -> Number:
     base_rate, found, false_alarms = 0.03, 0.8, 0.05
     if rng:  # False alarms outnumber true ones.
@@ -93,18 +97,19 @@ def sniffer_dog(rng: Random | None = None) -> Number:
     tp, fp = round(fruit * found), round((bags - fruit) * false_alarms)
     cm = ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fruit - tp, tn=bags - fruit - fp)
     no_evidence = Mistake(
-        "evidence-ignored", "That is the base rate, which held *before* the dog sat down."
+        "evidence-ignored", "That is the prevalence: the probability *before* the dog sat down."
     )
     of_clean_bags = Mistake(
         "specificity-for-precision",
-        "That is how often the dog passes a clean bag. Start from the bags where it sits.",
+        "That is how often the dog ignores a bag with no fruit. Start from the bags where it sits.",
     )
     all_alarms = Mistake(
         "alarm-rate-for-precision",
         "You worked out how often the dog sits at all. What share of *those* bags hold fruit?",
     )
     misread = Mistake(
-        "percentage-misread", "A percentage became a share ten times too large. 1% is 0.01."
+        "percentage-misread",
+        "You turned a percentage into a share that is ten times too large. 1% is 0.01.",
     )
     others_are_all = Mistake(
         "all-cases-for-negatives",
@@ -128,7 +133,8 @@ def sniffer_dog(rng: Random | None = None) -> Number:
         of_clean_bags.computing(lambda false_rate: 1 - false_rate),
         Mistake(
             "false-share-of-alarms",
-            "You put the false alarms on top. That asks how often the dog is *wrong* when it sits.",
+            "You put the false alarms on top. That gives how often the dog is *wrong* when it "
+            "sits.",
             lambda false_alarms, alarms: false_alarms / alarms,
         ),
         *rare(
@@ -186,7 +192,7 @@ def sniffer_dog(rng: Random | None = None) -> Number:
         ),
         Step(
             "alarms",
-            "The dog has sat down. How many of the bags could this one be?",
+            "Beside how many bags does the dog sit in all?",
             lambda true_alarms, false_alarms: true_alarms + false_alarms,
             groups,
         ),
@@ -209,7 +215,8 @@ def sniffer_dog(rng: Random | None = None) -> Number:
         model_answer=f"{tp} / ({tp} + {fp})",
         hints=[
             f"Imagine {bags:,} bags. How many hold fruit, and how many do not?",
-            "Count the bags in each group at which the dog sits. Yours is one of all those.",
+            "In each group, count the bags where the dog sits. What share of all these bags hold "
+            "fruit?",
         ],
         solution=[
             f"Of {bags:,} bags, {fruit:,} hold fruit and the dog sits at {tp}. It also sits at "
@@ -217,8 +224,8 @@ def sniffer_dog(rng: Random | None = None) -> Number:
             f"which is {number(precision(cm), 3)}. This is the dog's precision.",
             cm,
         ],
-        takeaway=f"The dog is {how_often} wrong, and still useful: it has made fruit "
-        f"{precision(cm) / base_rate:.0f} times as likely.",
+        takeaway=f"When the dog sits, it is {how_often} wrong. But it is still useful: such a bag "
+        f"is {precision(cm) / base_rate:.0f} times as likely to hold fruit as a random bag.",
     )
 
 
@@ -233,11 +240,12 @@ def salt_the_roads(rng: Random | None = None) -> Number:
     threshold = fp_cost / (fp_cost + fn_cost)
     ratio = Mistake(
         "cost-ratio-for-threshold",
-        "You divided one cost by the other. Test that on equal costs: it should give one half.",
+        "You divided one cost by the other. Try your formula with two equal costs. The threshold "
+        "should then be one half.",
     )
     base_rate = Mistake(
         "base-rate-counted-twice",
-        "You used how common ice is. A calibrated probability has already allowed for that.",
+        "You used how common ice is. A calibrated probability already includes that information.",
     )
     subtracted = Mistake(
         "costs-subtracted", "You subtracted one cost from the other. The formula needs their sum."
@@ -287,7 +295,7 @@ def salt_the_roads(rng: Random | None = None) -> Number:
         prompt="A town gets a calibrated probability of ice each night. Salting the roads "
         f"needlessly costs {fp_cost:,} euros. Leaving icy roads unsalted costs {fn_cost:,} euros. "
         f"Right decisions cost nothing extra, and one winter night in {in_words(one_night_in)} is "
-        "icy. From what probability of ice upwards should the town salt? Give a share of 1.",
+        "icy. At what probability of ice should the town start to salt? Give a share of 1.",
         variable="salt_threshold",
         model_answer=f"{fp_cost} / ({fp_cost} + {fn_cost})",
         hints=[
@@ -295,11 +303,12 @@ def salt_the_roads(rng: Random | None = None) -> Number:
             "At the threshold, salting and not salting cost the same on average. One number in "
             "the story is not needed.",
         ],
-        solution=rf"Salting risks $(1 - p) \times {fp_cost}$, and waiting risks $p \times "
-        f"{fn_cost}$. They are equal at $p = {fp_cost} / {fp_cost + fn_cost} = "
-        f"{number(threshold)}$. The share of icy nights is already inside each night's "
-        "probability.",
-        takeaway="The town should salt on many nights when ice is unlikely. That is not waste.",
+        solution=rf"On average, salting costs $(1 - p) \times {fp_cost}$, and not salting costs "
+        rf"$p \times {fn_cost}$. They are equal at $p = {fp_cost} / {fp_cost + fn_cost} = "
+        f"{number(threshold)}$. The share of icy nights is not needed, because each "
+        "night's probability already includes it.",
+        takeaway="The town should salt even on many nights when ice is unlikely. On average, that "
+        "costs less.",
     )
 
 
@@ -313,7 +322,7 @@ def _draw_pumps(rng: Random) -> tuple[int, int, ConfusionMatrix]:
             return fp_cost, fn_cost, ConfusionMatrix.from_counts(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
-@exercise("pump-bills", title="Is the model worth having?", section="The bill on the test rows")
+@exercise("pump-bills", title="Is the model worth having?", section="The cost on the test set")
 def pump_bills(rng: Random | None = None) -> Table:
     fp_cost, fn_cost = 40, 900
     cm = ConfusionMatrix.from_counts(tp=18, fp=50, fn=22, tn=410)
@@ -325,24 +334,32 @@ def pump_bills(rng: Random | None = None) -> Table:
     bills = {rule: (fp_cost * fp + fn_cost * fn) / pumps for rule, (fp, fn) in errors.items()}
     needed = Mistake(
         "right-decisions-charged",
-        "You also charged for inspecting pumps that needed it. Here only errors cost extra.",
+        "You also counted a cost for inspecting the pumps that needed it. Here only errors cost "
+        "extra.",
     )
-    free = Mistake("doing-nothing-is-free", "Nothing is inspected, but the pumps still fail.")
+    free = Mistake(
+        "doing-nothing-is-free",
+        "You gave this rule no cost. It inspects nothing, but each pump that fails is a miss.",
+    )
     models_errors = Mistake(
         "model-errors-for-baseline",
-        "You used a count that depends on the model's flags. A baseline gets a *whole row* wrong.",
+        "You used a count that depends on the model's flags. A baseline is wrong about every pump "
+        "in one row of the table.",
     )
     one_cell = Mistake(
         "one-cell-for-baseline",
-        "You counted only the sound pumps that the model left alone. Every sound pump is flagged.",
+        "You counted only the sound pumps that the model did not flag. This rule flags every "
+        "sound pump.",
     )
     per_error = Mistake(
         "price-for-mean-cost",
-        "You shared the bill among the errors only. Share it among *all* the pumps.",
+        "You divided the total cost by the number of errors. Divide it by the number of *all* the "
+        "pumps.",
     )
     some_pumps = Mistake(
         "bill-over-one-group",
-        "You divided by one row or column of the table. Share the bill among *all* the pumps.",
+        "You divided by one row or column of the table. Divide the total cost by the number of "
+        "*all* the pumps.",
     )
     wrong_cell = Mistake(
         "right-decisions-for-errors",
@@ -354,7 +371,7 @@ def pump_bills(rng: Random | None = None) -> Table:
         "inspections, and with every pump flagged there are no misses.",
     )
     all_fail = Mistake(
-        "all-cases-missed", "You charged a miss for sound pumps too. They do not fail."
+        "all-cases-missed", "You counted sound pumps as misses too. They do not fail."
     )
     miscounts: dict[str, list[Any]] = {  # as FP and FN
         "model": [
@@ -412,7 +429,7 @@ def pump_bills(rng: Random | None = None) -> Table:
             ),
             _prices(fp_cost, fn_cost),
             _total_bill(*BOTH_KINDS_NEEDED if has_both_kinds else []),
-            Step("n", "Among how many pumps do you share that cost?", lambda: pumps, divisors),
+            Step("n", "By how many pumps do you divide that cost?", lambda: pumps, divisors),
             Step(
                 "each",
                 "What is the cost for each pump?",
@@ -427,18 +444,18 @@ def pump_bills(rng: Random | None = None) -> Table:
     )
     if bills["flag everyone"] < bills["model"] < bills["flag nobody"]:
         takeaway = (
-            "The model beats doing nothing, but inspecting every pump is cheaper still. "
-            "Try a lower threshold before you buy it."
+            "The model costs less than flagging nobody. But flagging every pump costs even less. "
+            "Try a lower threshold before you buy the model."
         )
     else:
         takeaway = "A model is worth having only if it costs less than both simple rules."
     return Table(
         {rule: bill(rule) for rule in errors},
-        prompt="An invented model flags pumps that are about to fail. A needless inspection costs "
-        f"{fp_cost:,} euros and a missed failure {fn_cost:,} euros. Right decisions cost nothing "
-        f"extra.\n\n{table}\n\n"
-        "What is the cost **for each pump**, in euros, of using the model, of flagging nobody, "
-        "and of flagging everyone?",
+        prompt="An invented model flags pumps that are about to fail. The other pumps are sound, "
+        f"which means in good condition. A needless inspection costs {fp_cost:,} euros and a "
+        f"missed failure {fn_cost:,} euros. Right decisions cost nothing "
+        f"extra.\n\n{table}\n\nWhat is the cost **for each pump**, in euros, of using the model, "
+        "of flagging nobody, and of flagging everyone?",
         variable="pump_bills",
         model_answer={
             "model": f"({fp_cost} * {cm.fp} + {fn_cost} * {cm.fn}) / {pumps}",
@@ -448,10 +465,10 @@ def pump_bills(rng: Random | None = None) -> Table:
         hints=[
             "For each rule, count its false positives and its false negatives.",
             "Flagging nobody misses every failing pump. Flagging everyone inspects every sound "
-            "one. Price the errors, and divide by all the pumps.",
+            "one. Add up the costs of the errors, and divide by the number of pumps.",
         ],
         solution=[
-            f"Each bill is {fp_cost} × FP + {fn_cost} × FN, divided by the {pumps} pumps.",
+            f"Each cost is {fp_cost} × FP + {fn_cost} × FN, divided by the {pumps} pumps.",
             grid(["rule", "FP", "FN", "euros"], [[r, *errors[r], bills[r]] for r in errors]),
         ],
         takeaway=takeaway,
@@ -478,7 +495,7 @@ def _draw_claims(rng: Random, fp_cost: int) -> tuple[int, np.ndarray, np.ndarray
 
 
 @exercise(
-    "four-thresholds", title="Which bill do you report?", section="Let the validation data choose"
+    "four-thresholds", title="Which cost do you report?", section="Let the validation data choose"
 )
 def four_thresholds(rng: Random | None = None) -> Number:
     fp_cost, fn_cost = 10, 70
@@ -500,11 +517,13 @@ def four_thresholds(rng: Random | None = None) -> Number:
     unpriced = Mistake("threshold-for-cost", "That is a threshold. What does it cost, in euros?")
     one_kind = Mistake(
         "fewest-of-one-error",
-        "You chose the threshold with the fewest errors of one kind. Price both kinds.",
+        "You chose the threshold with the fewest errors of one kind. Add up the costs of both "
+        "kinds.",
     )
     both_sets = Mistake(
         "both-sets-reported",
-        "You used both sets for the report. One of them made the choice, so it looks too good.",
+        "You used both sets for the report. One of them was used to choose the threshold, so its "
+        "result tends to look too good.",
     )
     sets_mixed = Mistake(
         "sets-mixed", "One of your two counts comes from the validation set. Check its column."
@@ -544,7 +563,7 @@ def four_thresholds(rng: Random | None = None) -> Number:
         _prices(fp_cost, fn_cost),
         Step(
             "bills",
-            "What is the total cost, on the set that should make the choice?",
+            "What is the total cost, on the set that you use to choose the threshold?",
             lambda prices: valid @ prices,
         ),
         Step("threshold", "Which threshold do you choose?", cheapest, choices),
@@ -578,16 +597,18 @@ def four_thresholds(rng: Random | None = None) -> Number:
         variable="reported_bill",
         model_answer=f"{fp_cost} * {test_fp} + {fn_cost} * {test_fn}",
         hints=[
-            "One set makes the choice, and the other gives the score.",
-            "Cover the test columns and price each row. Then uncover only the row that won.",
+            "Use one set to choose the threshold. Use the other set to measure its cost.",
+            "Find the cost of each row from the validation columns. Then use the test columns of "
+            "the cheapest row only.",
         ],
         solution=[
-            f"Validation chooses {thresholds[chosen]}, so report its test bill of "
-            f"{test_bills[chosen]:,} euros. Another row is cheaper on the test set. If you switch "
-            "to it now, the test set has made a choice, and can no longer judge it.",
-            grid(["threshold", "validation bill", "test bill"], rows),
+            f"The validation set gives the threshold {thresholds[chosen]}. So report the test "
+            f"cost of that threshold, which is {test_bills[chosen]:,} euros. Another row is "
+            "cheaper on the test set. But if you use the test set to choose, it no longer gives a "
+            "fair estimate.",
+            grid(["threshold", "validation cost", "test cost"], rows),
         ],
-        takeaway="The fair number is not the lowest in the table. It often is not.",
+        takeaway="The fair estimate is often not the lowest cost in the table.",
     )
 
 
@@ -599,10 +620,13 @@ def one_dot() -> Table:
     low, books = y_prob < split, np.arange(1, len(late) + 1)
     said, saw = y_prob[low].mean(), late[low].mean()
     centre = Mistake(
-        "bin-centre", "That is the middle of the bin. Use what the model said about its books."
+        "bin-centre",
+        "That is the middle of the bin. Use the probabilities of the books in the bin.",
     )
     axes = Mistake(
-        "axes-exchanged", "Predicted is what the model said, and observed is what happened."
+        "axes-exchanged",
+        "You exchanged the two axes. Predicted is the model's probability, and observed is "
+        "what happened.",
     )
     no_bin = Mistake("bins-ignored", "You used all the books. This dot is for the lower bin only.")
     other_bin = Mistake("other-bin", f"You used the upper bin. Use the books below {split}.")
@@ -686,7 +710,7 @@ def one_dot() -> Table:
     names = [f"book {book}" for book in books[low]]
     printed = np.array([f"{p:.2f}" for p in y_prob])
     table = grid(["Book", *books], {"Probability": printed, "Late?": np.where(late, "yes", "no")})
-    side, amount = ("above", "little") if saw > said else ("below", "much")
+    side, amount = ("above", "low") if saw > said else ("below", "high")
     return Table(
         {
             "predicted": by_steps(said_steps, share=True, names=names),
@@ -703,14 +727,14 @@ def one_dot() -> Table:
             "observed": f"{late[low].sum()} / {low.sum()}",
         },
         hints=[
-            f"Cross out the books with a probability above {split}.",
+            f"Leave out the books with a probability above {split}.",
             "For those that are left, take the mean of each row, counting yes as 1 and no as 0.",
         ],
         solution=f"Books {listed(books[low])} are in the lower bin. Their mean probability is "
         f"{number(said)}, and {late[low].sum()} of the {low.sum()} came back late: {number(saw)}.",
-        takeaway=f"The dot is {side} the diagonal, so the model said too {amount}. With "
-        f"{in_words(low.sum())} books, though, one book moves the dot by "
-        f"{number(1 / low.sum(), 2)}.",
+        takeaway=f"The dot is {side} the diagonal, so the model's probabilities were too "
+        f"{amount}. But the bin has only {in_words(low.sum())} books, so one book can move the "
+        f"dot by {number(1 / low.sum(), 2)}.",
     )
 
 
@@ -721,7 +745,8 @@ def write_brier() -> Function:
 
     squared_last = Mistake(
         "squared-after-mean",
-        "You squared after averaging, so gaps of opposite sign cancelled. Square each gap first.",
+        "You squared after averaging, so positive and negative errors cancelled each other. "
+        "Square each error first.",
         lambda y_true, y_prob: np.mean(y_prob - y_true) ** 2,
     )
     # The library's own version calls 0.5 positive. `np.round` calls it negative.
@@ -737,10 +762,11 @@ def write_brier() -> Function:
         "actual labels, as 0s and 1s, and the probabilities of class 1.",
         hints=[
             "You met this formula in lesson 2, with amounts in place of probabilities.",
-            "Subtract the labels from the probabilities, square each gap, and take the mean.",
+            "Subtract the labels from the probabilities, square each error, and take the mean.",
         ],
-        solution="It is the MSE, with 1 and 0 as the actual values. The square matters: with "
-        "absolute gaps, a model would score best by rounding every probability to 0 or 1.",
+        solution="It is the MSE, with 1 and 0 as the actual values. The square matters. With "
+        "absolute errors, a model would get its best result by rounding every probability to 0 or "
+        "1.",
     )
 
 
@@ -752,7 +778,7 @@ def halved_scores() -> Choice:
     return Choice(
         {
             "The average precision.": right(
-                "Average precision walks down the ranking, and the ranking is the same."
+                "Average precision uses only the order of the scores, and the order is the same."
             ),
             f"The recall at threshold {threshold}.": wrong(
                 "fixed-threshold-taken-for-order",
@@ -760,18 +786,19 @@ def halved_scores() -> Choice:
                 "moved, and the threshold did not.",
             ),
             "The Brier score.": wrong(
-                ORDER_FOR_VALUES, "It measures the gap from each probability to 1 or 0. Those move."
+                ORDER_FOR_VALUES,
+                "It uses the distance from each probability to 1 or 0. These distances change.",
             ),
             "The threshold that costs least on the validation data.": wrong(
                 "threshold-taken-as-portable",
-                "The same cases are worth flagging, but their scores are halved. "
-                "So the threshold must halve too.",
+                "The same cases are worth flagging, but their scores are halved. So the threshold "
+                "is halved too.",
             ),
             "The cost at that cheapest threshold.": right(
                 "The search finds the same cases to flag, and so the same errors."
             ),
             f"The list of the {in_words(riskiest)} cases with the highest risk.": right(
-                "Halving never lets one case overtake another."
+                "Halving does not change the order of the cases."
             ),
         },
         prompt="A bug divides each of a model's probabilities by 2 before it is stored. Which of "
@@ -783,13 +810,15 @@ def halved_scores() -> Choice:
             f"{listed(samples)}.",
             "For each option, ask: could I work it out from the ranking and the labels alone?",
         ],
-        solution="Whatever needs only the order survives. A threshold is a value on the model's "
-        "own scale, so it must be chosen again whenever that scale changes.",
+        solution="Anything that uses only the order stays the same. A threshold is compared with "
+        "the scores themselves. So you must choose it again when the scores are rescaled.",
     )
 
 
 @exercise(
-    "perfect-order", title="Perfect, and worse than a coin", section="What a rescaling changes"
+    "perfect-order",
+    title="A perfect order with poor probabilities",
+    section="What a rescaling changes",
 )
 def perfect_order() -> Construct:
     negatives, positives = [0.8, 0.85], [0.9, 0.95]
@@ -809,7 +838,7 @@ def perfect_order() -> Construct:
             return Mistake(
                 "values-too-good",
                 f"The order is perfect, but the Brier score is only {number(score)}. Keep the "
-                "order, and move one class far from its label.",
+                "order, and move the probabilities of one class far from its label.",
             )
         return f"Your order is perfect, and your Brier score is {number(score)}."
 
@@ -825,16 +854,101 @@ def perfect_order() -> Construct:
         f"Brier score above {number(limit)}**. That is worse than saying {coin} every time.",
         variable="perfect_ranker",
         hints=[
-            "The AUC asks only that the positives are above the negatives, however slightly.",
-            f"Nothing says that {coin} must lie between them. Crowd them all at one end of the "
-            "scale.",
+            "For a ROC AUC of 1, the positives must be above the negatives. A very small "
+            "difference is enough.",
+            f"The two classes can be on the same side of {coin}. Put all the probabilities near "
+            "0, or all near 1.",
         ],
         solution=f"Give {in_words(len(negatives))} negatives {listed(negatives)}, and "
         f"{in_words(len(positives))} positives {listed(positives)}. Every pair is in the right "
-        f"order, but each negative is charged at least {number(min(negatives) ** 2)}. The Brier "
-        f"score is {number(brier(labels, probabilities), 3)}.",
-        takeaway="A rescaling would make this model perfect. Until then, do not tell its numbers "
-        "to anyone.",
+        f"order, but each negative has a squared error of at least {number(min(negatives) ** 2)}. "
+        f"The Brier score is {number(brier(labels, probabilities), 3)}.",
+        takeaway="A perfect order does not make the probabilities right. Recalibrate such a model "
+        "before you show its probabilities to anyone.",
+    )
+
+
+@exercise(
+    "lab-recalibrate",
+    title="Lab: recalibrate a model",
+    section="Recalibration in scikit-learn",
+    needs_computer=True,
+)
+def lab_recalibrate() -> Table:
+    sigmoid = Mistake(
+        "sigmoid-for-isotonic",
+        'You used the sigmoid method, which is the default. Give `method="isotonic"`.',
+    )
+    return lab(
+        story="A post office needs a reliable probability that a handwritten digit is a nine. The "
+        "next cell loads real digits and splits them. Class 1 means a nine. Run the cell first.",
+        setup="""
+            from sklearn.calibration import CalibratedClassifierCV
+            from sklearn.datasets import load_digits
+            from sklearn.model_selection import train_test_split
+            from sklearn.naive_bayes import GaussianNB
+
+            X, digit = load_digits(return_X_y=True)
+            y = (digit == 9).astype(int)
+            X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
+            len(y_train), len(y_test)
+        """,
+        tasks=[
+            "Fit `GaussianNB()` on the training set. Get its probability of a nine for each test "
+            "digit.",
+            "Do the same with a `CalibratedClassifierCV` that recalibrates `GaussianNB()` by the "
+            "**isotonic** method. Leave its other settings as they are.",
+            "Make a baseline that gives every test digit the prevalence of the training set.",
+            "Draw both models with `display(ev.plots.reliability(y_test, {...}))`. The dict holds "
+            "a name and the probabilities for each model.",
+            "Fill in the three Brier scores on the test set.",
+        ],
+        code="""
+            bayes = GaussianNB().fit(X_train, y_train)
+            calibrated = CalibratedClassifierCV(GaussianNB(), method="isotonic")
+            calibrated.fit(X_train, y_train)
+            before = bayes.predict_proba(X_test)[:, 1]
+            after = calibrated.predict_proba(X_test)[:, 1]
+            constant = np.full(len(y_test), y_train.mean())
+        """,
+        plot='display(ev.plots.reliability(y_test, {"before": before, "after": after}))',
+        results={
+            "baseline": "ev.brier(y_test, constant)",
+            "naive_bayes": "ev.brier(y_test, before)",
+            "recalibrated": "ev.brier(y_test, after)",
+        },
+        decision=Decision(
+            "Which probabilities should the post office use?",
+            [
+                "Those of the baseline, because neither model beats it.",
+                "Those of naive Bayes, because recalibration does not help.",
+                "Those of the recalibrated model, because it beats the other two.",
+            ],
+            lambda baseline, naive_bayes, recalibrated: (
+                1 + int(np.argmin([baseline, naive_bayes, recalibrated]))
+            ),
+            "Compare the three Brier scores. A lower Brier score is better.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train, y_train": "X_test, y_test"}),
+            (LABELS_FOR_SCORES, {"predict_proba(X_test)[:, 1]": "predict(X_test)"}),
+            (WRONG_COLUMN, {"[:, 1]": "[:, 0]"}),
+            (sigmoid, {"isotonic": "sigmoid"}),
+            (LN2_BASELINE, {"y_train.mean()": "0.5"}),
+        ],
+        hints=[
+            "`model.predict_proba(X_test)[:, 1]` gives the probabilities of class 1. The baseline "
+            "is `np.full(len(y_test), y_train.mean())`.",
+            'The second model is `CalibratedClassifierCV(GaussianNB(), method="isotonic")`. Fit it '
+            "on the training set. It makes its own validation folds from that set.",
+        ],
+        solution="Naive Bayes has a Brier score of {naive_bayes:.3f}, which is worse than the "
+        "baseline's {baseline:.3f}. In the diagram, its top bin is far below the diagonal: most of "
+        "the digits that it is sure about are not nines. After recalibration, the Brier score is "
+        "{recalibrated:.3f}.",
+        takeaway="A model with poor probabilities can still rank the cases well. Then "
+        "recalibration can make it useful.",
     )
 
 
@@ -844,8 +958,8 @@ def lost_letter() -> Question:
     threshold = times / (times + 1)
     return Question(
         "A filter gives a calibrated probability that an email is spam. Losing a real email is "
-        f"{in_words(times)} times as bad as seeing one spam. From what probability should it "
-        "delete?",
+        f"{in_words(times)} times as bad as seeing one spam. At which threshold should the filter "
+        "delete an email?",
         {
             number(threshold, 3): right(
                 f"Spam is positive, so a lost email is a false positive: {times} / ({times} + 1). "
@@ -853,7 +967,13 @@ def lost_letter() -> Question:
             ),
             "0.5": wrong(EQUAL_COSTS, "That would be right if the two errors were equally bad."),
             number(1 - threshold, 3): wrong(
-                COSTS_EXCHANGED, "That deletes mail which is probably real: the costly error."
+                COSTS_EXCHANGED,
+                "That deletes emails that are probably real, which is the more costly error.",
+            ),
+            "We cannot tell without the share of spam": wrong(
+                "base-rate-counted-twice",
+                "We can tell. A calibrated probability already includes how common spam is, so "
+                "the two costs are enough.",
             ),
         },
     )
@@ -863,21 +983,24 @@ def lost_letter() -> Question:
 def balanced_training() -> Question:
     one_in = 100
     return Question(
-        f"One payment in {one_in:,} is a fraud. A team trains on half frauds and half honest "
-        "payments, and gets a high AUC. In daily use, what share of the payments scored 0.5 are "
-        "frauds?",
+        f"One payment in {one_in:,} is a fraud. A team trains a model on data with half frauds "
+        "and half honest payments. On such data it is calibrated and has a high ROC AUC. In daily "
+        "use, what share of the payments with a score of 0.5 are frauds?",
         {
             "About half, since the AUC is high": wrong(
-                ORDER_FOR_VALUES, "The AUC judges the order. It cannot vouch for the value 0.5."
+                ORDER_FOR_VALUES,
+                "The ROC AUC measures only the order. It does not show that 0.5 is the right "
+                "probability.",
             ),
             f"About 1 in {one_in:,}": right(
-                "For a model calibrated on the half-and-half data, 0.5 means that the evidence "
-                "points neither way. That leaves you at the real base rate."
+                "In the training data, 0.5 is the prevalence. So a score of 0.5 means that the "
+                "payment gives no evidence for or against fraud. Its real probability is then the "
+                "real prevalence."
             ),
             "More than half, since it saw so many frauds": wrong(
                 "lean-reversed",
-                "Seeing extra frauds raises the model's *scores*. It does not make a real "
-                "payment more likely to be one.",
+                "Extra frauds in the training data raise the model's *scores*. They do not make a "
+                "real payment more likely to be a fraud.",
             ),
         },
     )
@@ -887,7 +1010,7 @@ _ALARMS = [
     ("pump", "is about to fail", "A needless repair", "a breakdown"),
     ("payment", "is fraud", "Stopping an honest payment", "letting a fraud through"),
     ("parcel", "is damaged", "Opening a sound parcel", "sending out a damaged one"),
-    ("field", "has blight", "Spraying a healthy field", "leaving blight untreated"),
+    ("field", "has a plant disease", "Spraying a healthy field", "leaving the disease untreated"),
 ]
 
 
@@ -898,7 +1021,8 @@ def cost_threshold(rng: Random) -> Number:
     fn_cost = rng.randrange(2 * fp_cost, 8 * fp_cost, 10)
     ratio = Mistake(
         "cost-ratio-for-threshold",
-        "You divided one cost by the other. Test that on equal costs: it should give one half.",
+        "You divided one cost by the other. Try your formula with two equal costs. The threshold "
+        "should then be one half.",
         lambda fn_cost: fn_cost,
     )
     steps = [
@@ -934,7 +1058,7 @@ def cost_threshold(rng: Random) -> Number:
     )
 
 
-@drill("base_rate", section="Base rates", on_default_papers=False)
+@drill("base_rate", section="When positives are rare", on_default_papers=False)
 def base_rate_drill(rng: Random) -> Number:
     noun, event, *_ = rng.choice(_ALARMS)
     while True:
@@ -943,7 +1067,9 @@ def base_rate_drill(rng: Random) -> Number:
         others = [found / 100, found / (found + false), common / 100, tp / fp, tp / 10_000]
         if is_telling((tp / (tp + fp), [], [*others, fp / (tp + fp)])):
             break
-    no_evidence = Mistake("evidence-ignored", "That is the base rate, from *before* the alarm.")
+    no_evidence = Mistake(
+        "evidence-ignored", "That is the prevalence: the probability *before* the alarm."
+    )
     groups = [
         known_mistake("rate-over-all-cases").computing(lambda: 10_000),
         known_mistake("part-over-rest").computing(lambda fp: fp),
@@ -1004,7 +1130,7 @@ def brier_drill(rng: Random) -> Number:
         measured(brier, rained, p, names=days),
         prompt=f"A model gives the probability of rain.\n\n{table}\n\nWhat is its **Brier score**?",
         hints=[
-            "For each day, find the gap between the probability and what happened, 1 or 0.",
-            "Square each gap, and take the mean.",
+            "For each day, find the error: the probability minus what happened, 1 or 0.",
+            "Square each error, and take the mean.",
         ],
     )

@@ -5,8 +5,11 @@ import pandas as pd
 import pytest
 from holdout import scores_without_test_rows
 from sklearn import metrics
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.datasets import load_digits
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -166,3 +169,59 @@ def test_scikit_learn_calls_a_probability_of_exactly_one_half_negative():
     model = LogisticRegression().fit([[0], [0]], [0, 1])
     assert model.predict_proba([[0]])[0, 1] == 0.5
     assert model.predict([[0]])[0] == 0
+
+
+def test_what_the_lesson_says_about_recalibrating_naive_bayes():
+    test = ev.datasets.health().query("split == 'test'")
+    column, y = ["p_poor_bayes_holdout"], test.poor
+    before = test.p_poor_bayes_holdout
+    sigmoid = LogisticRegression(C=1e6).fit(VALID[column], VALID.poor).predict_proba(test[column])
+    isotonic = IsotonicRegression(out_of_bounds="clip").fit(VALID[column], VALID.poor)
+    sigmoid, isotonic = sigmoid[:, 1], isotonic.predict(test[column])
+    baseline = np.full(len(y), VALID.poor.mean())
+
+    def cost(p, miss):
+        _, fp, fn, _ = metrics.confusion_matrix(y, p >= 50 / (50 + miss)).ravel()
+        return 50 * fp + miss * fn
+
+    brier = metrics.brier_score_loss
+    for after in (sigmoid, isotonic):
+        assert brier(y, after) < brier(y, baseline) < brier(y, before) / 2
+        assert cost(after, 200) <= cost(baseline, 200) < cost(before, 200)
+        assert cost(after, 950) == pytest.approx(cost(before, 950), rel=0.05)
+    for metric in (metrics.roc_auc_score, metrics.average_precision_score):
+        assert metric(y, sigmoid) == pytest.approx(metric(y, before))
+        assert metric(y, isotonic) < metric(y, before) - 0.01
+
+
+def test_the_lab_with_scikit_learn_alone():
+    features, digit = load_digits(return_X_y=True)
+    y = digit == 9
+    train, test = train_test_split(np.arange(len(y)), stratify=y, random_state=0)
+
+    def answer(fit=train, rows=test, method="isotonic", column=1, guess=None):
+        def brier(model):
+            model.fit(features[fit], y[fit])
+            if column is None:
+                return np.mean(model.predict(features[rows]) != y[rows])
+            return metrics.brier_score_loss(y[rows], model.predict_proba(features[rows])[:, column])
+
+        found = {
+            "baseline": np.mean((y[rows] - (guess or y[train].mean())) ** 2),
+            "naive_bayes": brier(GaussianNB()),
+            "recalibrated": brier(CalibratedClassifierCV(GaussianNB(), method=method)),
+        }
+        return found | {"decision": 1 + np.argmin(list(found.values()))}
+
+    right = answer()
+    assert right["recalibrated"] < 0.8 * right["baseline"] < 0.5 * right["naive_bayes"]
+    assert ev.check("lab-recalibrate", right).status == "correct"
+    for mistake, change in {
+        "scored-on-training": {"rows": train},
+        "model-fitted-on-test": {"fit": test},
+        "labels-for-scores": {"column": None},
+        "wrong-probability-column": {"column": 0},
+        "sigmoid-for-isotonic": {"method": "sigmoid"},
+        "ln2-baseline": {"guess": 0.5},
+    }.items():
+        assert ev.check("lab-recalibrate", answer(**change)).mistakes == [mistake]

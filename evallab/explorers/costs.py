@@ -16,7 +16,7 @@ _THRESHOLDS = np.union1d(np.geomspace(0.001, 1, 200), _SLIDER_STOPS)
 
 
 class ErrorCosts(Explorer):
-    title = f"The validation rows. A false alarm costs {_FALSE_ALARM} dollars."
+    title = f"The validation set. A false alarm costs {_FALSE_ALARM} dollars."
     controls = {
         "miss": Steps("A miss costs", [50, 200, 450, 950, 2450, 4950, 9950], 950),
         "threshold": Steps("Threshold", _SLIDER_STOPS, 0.5),
