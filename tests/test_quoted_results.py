@@ -33,7 +33,7 @@ def shows(text, value):
 
 
 def disagreements(cells):
-    names, found = {}, []
+    names, found = {"display": id}, []  # Jupyter provides `display`, and the labs call it
     with quietly():
         for cell in cells:
             if cell["cell_type"] == "code":
