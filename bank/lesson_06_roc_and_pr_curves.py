@@ -39,11 +39,13 @@ from evallab.authoring import (
 )
 
 from .drill_stories import scores_drill, two_class_drill
+from .labs import FITTED_ON_TEST_SET, LABELS_FOR_SCORES, WRONG_COLUMN, Decision, lab
 from .shared import in_words, listed, python_block
 from .story_mistakes import (
     BASE_RATE_IGNORED,
     CLASSES_TAKEN_AS_EQUAL,
     PR_CHANCE_IS_HALF,
+    SCORED_ON_TRAINING,
     STRICT_THRESHOLD,
 )
 
@@ -51,7 +53,8 @@ PRACTICE = ["roc_auc", "average_precision", "specificity"]
 
 _LOW_SCORES_FLAGGED = Mistake(
     "low-scores-flagged",
-    "You flagged the scores *below* the threshold. A high score means more likely positive.",
+    "You flagged the scores *below* the threshold. A high score means that the case is more "
+    "likely to be positive.",
     generic=True,
 )
 
@@ -96,9 +99,10 @@ def baggage_scanner(rng: Random | None = None) -> Table:
             "specificity": measured(specificity, cm, also=also, follows=lambda fpr: 1 - fpr),
         },
         prompt=f"An airport scanner gives each bag a score from {scores.min()} to {scores.max()}. "
-        f"A bag is opened if it scores **{threshold} or more**. Here are {in_words(len(scores))} "
-        'invented bags. With "knife" as the positive class, find the true positive rate, the '
-        f"false positive rate and the specificity, each as a share of 1.\n\n{table}",
+        f"A bag is opened if its score is **{threshold} or more**. Here are "
+        f'{in_words(len(scores))} invented bags. The positive class is "knife". Find the true '
+        "positive rate, the false positive rate and the specificity. Give each as a share of "
+        f"1.\n\n{table}",
         variable="scanner_rates",
         model_answer={
             "tpr": f"{cm.tp} / {len(with_knife)}",
@@ -106,7 +110,7 @@ def baggage_scanner(rng: Random | None = None) -> Table:
             "specificity": f"{cm.tn} / {len(harmless)}",
         },
         hints=[
-            "Mark every bag that is opened. Look twice at the bags that score exactly "
+            "Mark every bag that is opened. Be careful with the bags whose score is exactly "
             f"{threshold}.",
             "TPR needs only the first row of the table. FPR and specificity need only the second.",
         ],
@@ -116,9 +120,11 @@ def baggage_scanner(rng: Random | None = None) -> Table:
             cm,
             explain(recall, cm),
             explain(specificity, cm),
-            f"The false positive rate is the rest of the harmless bags: {cm.fp}/{cm.fp + cm.tn}.",
+            "The false positive rate is the share of the harmless bags that are opened: "
+            f"{cm.fp}/{cm.fp + cm.tn}.",
         ],
-        takeaway="FPR and specificity add up to 1. Each rate stays inside one actual class.",
+        takeaway="FPR and specificity add up to 1. Each of the three rates uses the cases of only "
+        "one actual class.",
     )
 
 
@@ -139,21 +145,23 @@ def seed_pairs() -> Number:
     names = [f"seed {seed}" for seed, grew in zip(seeds, sprouted, strict=True) if grew]
     return Number(
         measured(roc_auc, sprouted, scores, names=names),
-        prompt=f"A model scores {in_words(len(seeds))} invented seeds for how likely they are to "
-        "sprout. Sprouting is the positive class. Find its **ROC AUC** by hand, as one number.\n\n"
-        f"{table}",
+        prompt=f"A model gives a score to each of {in_words(len(seeds))} invented seeds. The "
+        "score says how likely the seed is to sprout (start to grow). Sprouting is the positive "
+        f"class. Find the model's **ROC AUC** by hand, as one number.\n\n{table}",
         variable="seed_auc",
         model_answer=f"({' + '.join(map(number, credits))}) / ({len(positives)} * "
         f"{len(negatives)})",
         hints=[
-            "Draw a grid with a row for each seed that sprouted and a column for each that "
+            "Draw a grid. Make a row for each seed that sprouted, and a column for each seed that "
             "did not.",
-            "In each cell write 1 if the sprouted seed has the higher score, and 0 if the lower. "
-            f"Seeds {tied} need a third rule. Then take the mean of the cells.",
+            "In each cell, write 1 if the sprouted seed has the higher score, and 0 if it has the "
+            f"lower score. Seeds {tied} have the same score, so they need a third rule. Then take "
+            "the mean of the cells.",
         ],
         solution=[
             f"{in_words(len(positives)).capitalize()} positives and {in_words(len(negatives))} "
-            f"negatives make {in_words(gaps.size)} pairs. {tied} tie, which earns half.",
+            f"negatives make {in_words(gaps.size)} pairs. {tied} have the same score, so their "
+            "pair counts half.",
             explain(roc_auc, sprouted, scores),
         ],
         takeaway="You used only the order of the scores, never their size.",
@@ -181,7 +189,7 @@ def library_search() -> Table:
     )
     search_for_guess = Mistake(
         "model-for-guessing",
-        "That is the search's own score. Guessing does not use the order of the list.",
+        "That is the average precision of the search. Guessing does not use the order of the list.",
         generic=True,
     )
     guessing = [
@@ -233,19 +241,19 @@ def library_search() -> Table:
         hints=[
             "Read down the list, and stop at each useful book. What share of the books so far "
             "is useful?",
-            f"Average those {in_words(found)} precisions. For guessing, imagine taking one of the "
-            f"{in_words(books)} books with your eyes shut.",
+            f"Take the mean of those {in_words(found)} precisions. For guessing, imagine that you "
+            f"pick one of the {in_words(books)} books at random.",
         ],
         solution=[
-            f"The useful books are in places {listed(places)}. Below, place 1 has the score "
-            f"{books} and place {books} the score 1.",
+            f"The useful books are in places {listed(places)}. In the working below, place 1 has "
+            f"the score {books}, and place {books} has the score 1.",
             explain(average_precision, useful, scores),
-            f"Books picked at random are useful as often as books in general: {found} times in "
-            f"{books}.",
+            f"Of the {books} books, {found} are useful. So a book that you pick at random is "
+            f"useful {found} times in {books}.",
         ],
-        takeaway="The precision of guessing is the share of positives, not one half. In a long "
-        "list, its average precision is close to that share too. In a list as short as this one, "
-        "a random order gets a higher average precision than that, on average.",
+        takeaway="The precision of guessing is the prevalence, not one half. With many positives, "
+        "the average precision of guessing is close to the prevalence too. In a list as short as "
+        "this one, it is higher on average.",
     )
 
 
@@ -263,20 +271,20 @@ def _letter_steps() -> list[Step]:
     )
     rate_of_everyone = Mistake(
         "tpr-of-everyone",
-        "You applied the TPR to all the people. It is a share of the ill.",
+        "You applied the TPR to all the people. It is a share of the ill people only.",
         lambda tpr, people: tpr * people,
         generic=True,
     )
     fpr_of_everyone = Mistake(
         "fpr-of-everyone",
-        "You applied the FPR to all the people. Only the healthy can raise a false alarm.",
+        "You applied the FPR to all the people. Only a healthy person can get a false alarm.",
         lambda people: people,
         generic=True,
     )
     other_share = Mistake(
         "wrong-rate-applied",
-        "You used the wrong rate for one group. The TPR is the share of the ill who get a letter, "
-        "and the FPR is the share of the healthy who do.",
+        "You used the wrong rate for one group. The TPR is the share of the ill people who get a "
+        "letter. The FPR is the share of the healthy people who get a letter.",
         generic=True,
     )
     other_group = Mistake(
@@ -397,17 +405,17 @@ def screening_letter(rng: Random | None = None) -> Number:
     given = {"tpr": tpr, "fpr": fpr, "people": people, "one_in": one_in}
     return Number(
         by_steps(_letter_steps(), given, share=True),
-        prompt=f"An invented screening test works at a point on its ROC curve with a TPR of {tpr} "
-        f"and an FPR of {fpr}. It is given to {people:,} people, of whom 1 in {one_in:,} is ill. "
-        "Everyone who tests positive gets a letter.\n\nYou get a letter. What is the probability "
-        "that you are ill? Give a share of 1.",
+        prompt=f"An invented screening test has a TPR of {tpr} and an FPR of {fpr}. This is one "
+        f"point on its ROC curve. The test is given to {people:,} people, and 1 in {one_in:,} of "
+        "them is ill. Everyone who tests positive gets a letter.\n\nYou get a letter. What is the "
+        "probability that you are ill? Give a share of 1.",
         variable="chance_of_illness",
         model_answer=f"{tpr} * {ill} / ({tpr} * {ill} + {fpr} * {healthy})",
         hints=[
-            f"Rates are hard to combine, and people are easy. How many of the {people:,} are ill, "
-            "and how many healthy?",
-            "Apply the TPR to the ill and the FPR to the healthy. Both groups get the letter. "
-            "What share of the letters goes to ill people?",
+            f"It is easier to count people than to combine rates. How many of the {people:,} "
+            "people are ill, and how many are healthy?",
+            "Apply the TPR to the ill people, and the FPR to the healthy people. Some people in "
+            "each group get a letter. What share of the letters goes to ill people?",
         ],
         solution=[
             f"Of {ill:,} ill people, {number(100 * tpr)}% get a letter. Of {healthy:,} healthy "
@@ -415,8 +423,8 @@ def screening_letter(rng: Random | None = None) -> Number:
             cm,
             explain(precision, cm),
         ],
-        takeaway="That point looks good on a ROC plot, and still more than "
-        f"{in_words(false_in_ten)} letters in ten are false alarms.",
+        takeaway=f"That point looks good on a ROC plot. But more than {in_words(false_in_ten)} "
+        "letters in ten are false alarms.",
     )
 
 
@@ -437,14 +445,15 @@ def write_roc_auc() -> Function:
         "of 0 and 1, and scores. Both classes are present. Scores can be any numbers, and some "
         "are equal.",
         hints=[
-            "You need no curve. Split the scores in two: `y_score[y_true == 1]` keeps those of "
-            "the positives.",
-            "Loop over the positives, and inside that over the negatives. A pair can end in three "
-            "ways. Add up the credit, then divide by the number of pairs.",
+            "You do not need to draw a curve. Split the scores into two groups. `y_score[y_true "
+            "== 1]` keeps the scores of the positives.",
+            "Loop over the positives, and inside that loop over the negatives. The positive's "
+            "score can be higher, equal or lower. Add up what each pair counts, and divide by the "
+            "number of pairs.",
         ],
-        solution="Each positive meets all the negatives at once, and earns 1 for a win and a half "
-        "for a tie. Visiting every pair is slow for large data, so libraries sort the scores "
-        "first. The answer is the same.",
+        solution="The code compares each positive with all the negatives at once. A higher score "
+        "counts 1, and a tie counts half. It is slow to compare every pair in a large data set, "
+        "so libraries sort the scores first. They get the same answer.",
     )
 
 
@@ -469,19 +478,20 @@ def repair_fpr() -> Function:
 
     both = Mistake(
         "strict-threshold-and-share-of-alarms",
-        "Both faults are still there. One is in who gets flagged, and the other is in what "
-        "you divide by. Repair either, and check again.",
+        "Both faults are still there. One changes which cases are flagged. The other changes what "
+        "you divide by. Repair one of them, and check again.",
         lambda y, score, threshold: 1 - precision(y, (score > threshold) * 1),
     )
     other_group = Mistake(
         "false-alarms-over-another-group",
-        "You divide by the wrong group. Which cases *could* "
-        "have raised a false alarm, whatever the threshold?",
+        "You divide by the wrong group. Which cases *could* be false alarms, if the threshold "
+        "were low enough?",
     )
 
     other_cases = Mistake(
         "other-cases-for-false-alarms",
-        "You count the wrong cases on top. A false alarm is flagged *and* actually negative.",
+        "You count the wrong cases in the top of the fraction. A false alarm is flagged *and* "
+        "actually negative.",
         generic=True,
     )
     only_equal = Mistake(
@@ -568,18 +578,21 @@ def repair_fpr() -> Function:
         false_positive_rate,
         also=[both],
         steps=steps,
-        prompt="A colleague's ROC curves sometimes run backwards, which no ROC curve can do. The "
-        f"function behind them has **two** faults.\n\n{python_block(faulty)}\n\nCopy it below and "
-        "repair it. Check after each change: the reply tells you what is left. You may assume "
-        "that at least one case is actually negative.",
+        prompt="A colleague's ROC curves sometimes run backwards, to the left. A correct ROC "
+        "curve cannot do that. The function that the colleague uses has **two** "
+        f"faults.\n\n{python_block(faulty)}\n\nCopy it below and repair it. Check after each "
+        "change, because the reply tells you which fault is left. You may assume that at least "
+        "one case is actually negative.",
         hints=[
-            "Try a case whose score equals the threshold. Should it be flagged? Is it?",
-            "Say the rate in words: of all the ___, the share that is flagged. "
-            "Now read the last line.",
+            "Try a case whose score equals the threshold. Should it be flagged? Does the function "
+            "flag it?",
+            'Complete this sentence: "The FPR is the share of all the ___ that are flagged." Then '
+            "read the last line of the function.",
         ],
-        solution="A score at the threshold counts as positive, so the comparison is `>=`. And the "
-        "rate is a share of the actual negatives. Dividing by the alarms gives 1 − precision, "
-        "which changes with the mix of classes and does not belong on a ROC curve.",
+        solution="A score that equals the threshold counts as positive, so the comparison is "
+        "`>=`. The FPR is a share of the actual negatives, so we divide by their number. If you "
+        "divide by the number of alarms, you get 1 − precision. That changes with the prevalence, "
+        "and it is not part of a ROC curve.",
     )
 
 
@@ -590,47 +603,51 @@ def clinic_to_town() -> Choice:
         {
             "Average precision, because it is made for rare positives.": wrong(
                 "ap-across-prevalences",
-                "Average precision falls with the prevalence even if the model treats every "
-                "ill and every healthy eye just as before. It cannot separate the two causes.",
+                "Average precision falls when the prevalence falls, even if the model is as good "
+                "as before. So a lower value would not tell you the cause.",
             ),
             "ROC AUC, because it counts pairs in the right order.": right(
-                "It is built from TPR and FPR, and each of those stays inside one class. Having "
-                "more healthy people does not in itself move it."
+                "It is made from TPR and FPR, and each of those uses only one class. So it does "
+                "not change just because there are more healthy people."
             ),
             "Accuracy, because it uses every photograph.": wrong(
                 "accuracy-across-prevalences",
-                "Accuracy is a blend of recall and specificity, weighted by the class sizes. "
-                "Those weights have just changed.",
+                "Accuracy is a mean of recall and specificity, with the class sizes as weights. "
+                "The class sizes differ between the two places.",
             ),
             "F1, because it balances misses and false alarms.": wrong(
                 "f1-across-prevalences",
-                "F1 contains precision, which falls when there are more healthy people to raise "
-                "false alarms. It also judges one threshold, not the ranking.",
+                "F1 uses precision. Precision falls when there are more healthy people, because "
+                "they give more false alarms. F1 also measures only one threshold, not the order "
+                "of the scores.",
             ),
         },
-        prompt="A model scores photographs of eyes for disease. It was tested in a specialist "
-        f"clinic, where {ill_in_ten_at_clinic} patients in 10 were ill. Now it screens a whole "
-        f"town, where {ill_in_hundred_in_town} in 100 are, and the doctors complain of false "
-        "alarms.\n\nThe makers ask: has the model become worse at *ranking* ill eyes above "
-        "healthy ones, or is the illness only rarer? Which score should they compare between the "
-        "two places? Give one letter.",
+        prompt="A model gives photographs of eyes a score for disease. It was tested in a "
+        f"specialist clinic, where {ill_in_ten_at_clinic} patients in 10 were ill. Now it is used "
+        f"for a whole town, where {ill_in_hundred_in_town} people in 100 are ill. The doctors "
+        "complain of false alarms.\n\nThe makers ask: has the model become worse at *ranking* ill "
+        "eyes above healthy ones, or is the illness only rarer? Which metric should they compare "
+        "between the two places? Give one letter.",
         variable="town_choice",
         hints=[
-            "Imagine that the model is just as good, and only the number of healthy people has "
-            "grown. Which scores move?",
-            "Copy every healthy person ten times. FP and TN both grow tenfold. Which fractions "
-            "stay as they were?",
+            "Imagine that the model is as good as before, and only the number of healthy people "
+            "has grown. Which metrics change?",
+            "Imagine ten copies of every healthy person. FP and TN both become ten times as "
+            "large. Which fractions stay the same?",
         ],
-        solution="The question is about the model's ranking, so you need a score that the mix of "
-        "classes leaves alone. If AUC falls too, something else differs: perhaps the town's "
-        "cases are milder. To learn how many referrals will be wasted, you would ask precision.",
-        takeaway="Ignoring prevalence is ROC's weakness for one question and its strength for "
-        "another.",
+        solution="The question is about the order of the scores. So you need a metric that does "
+        "not depend on the prevalence. If the AUC is lower in the town, something else has "
+        "changed. For example, the ill people there may have a milder disease. To learn what "
+        "share of the alarms is false, use precision.",
+        takeaway="ROC AUC ignores the prevalence. So it can compare places with different "
+        "prevalences, but it cannot tell you how many alarms are false.",
     )
 
 
 @exercise(
-    "fine-roc-poor-pr", title="A fine ROC curve, a poor search", section="When positives are rare"
+    "fine-roc-poor-pr",
+    title="A high AUC with a low average precision",
+    section="When positives are rare",
 )
 def fine_roc_poor_pr() -> Construct:
     auc_limit, ap_limit = 0.9, 0.25
@@ -643,16 +660,16 @@ def fine_roc_poor_pr() -> Construct:
         if auc <= auc_limit + 1e-9:
             return Mistake(
                 "too-few-negatives-below",
-                f"Your AUC is {number(auc)}, not above {auc_limit}. The positives must outscore "
-                f"more than {in_words(beaten)} negatives in {in_words(out_of)}. Where could you "
-                "add negatives without changing AP?",
+                f"Your AUC is {number(auc)}, not above {auc_limit}. The positives must have "
+                f"higher scores than more than {in_words(beaten)} negatives in "
+                f"{in_words(out_of)}. Where could you add negatives without changing AP?",
             )
         if ap >= ap_limit - 1e-9:
             return Mistake(
                 "too-few-negatives-above",
-                f"The AUC is high enough, but average precision is {number(ap)}, not below "
-                f"{ap_limit}. "
-                "It falls only when negatives stand *ahead* of a positive.",
+                f"The AUC is high enough, but the average precision is {number(ap)}, not below "
+                f"{ap_limit}. A negative lowers it only if its score is at least as high as a "
+                "positive's score.",
             )
         return f"Your ranking has an AUC of {number(auc)} and an average precision of {number(ap)}."
 
@@ -677,14 +694,99 @@ def fine_roc_poor_pr() -> Construct:
         },
         hints=[
             "One positive is enough. Its precision depends on the *number* of negatives above it.",
-            "AUC depends on the *share* of negatives above it. Keep that number, and make it a "
-            "small share.",
+            "AUC depends on the *share* of the negatives that are above the positive. Keep their "
+            "number the same, and make them a small share of all the negatives.",
         ],
         solution=f"Put {above} negatives above a single positive, and {below} below it. The "
-        f"positive wins {below} of its {above + below} pairs, so AUC is "
+        f"positive has the higher score in {below} of its {above + below} pairs, so the AUC is "
         f"{number(below / (above + below))}. But it is in place {above + 1} of the list, so the "
-        f"precision there, and the average precision, is 1/{above + 1}.",
-        takeaway="Easy negatives at the bottom of the list raise AUC, and AP never sees them.",
+        f"precision there is 1/{above + 1}. With only one positive, that is also the average "
+        "precision.",
+        takeaway="More negatives at the bottom of the list raise the AUC. They do not change the "
+        "average precision.",
+    )
+
+
+@exercise(
+    "lab-nurse-visits",
+    title="Lab: whom should the nurse visit?",
+    section="When positives are rare",
+    needs_computer=True,
+)
+def lab_nurse_visits() -> Table:
+    threshold, one_in = 0.05, 3
+    return lab(
+        story="A health service wants to find people in poor health. A nurse will visit each "
+        f"person whose score is {threshold} or more. The service will pay for this only if at "
+        f"least one visit in {in_words(one_in)} finds a person in poor health. The next cell loads "
+        "real people, and makes a model and a baseline. Run it first. Class 1 means poor health.",
+        setup="""
+            from sklearn.dummy import DummyClassifier
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            people = ev.datasets.health()
+            features = ["age", "income", "chronic", "limited", "mental"]
+            train, test = people[people.split == "train"], people[people.split == "test"]
+            X_train, y_train = train[features], train.poor
+            X_test, y_test = test[features], test.poor
+            model = make_pipeline(StandardScaler(), LogisticRegression())  # scales, then fits
+            baseline = DummyClassifier()  # gives everyone the same score
+            y_test.value_counts()
+        """,
+        tasks=[
+            "Fit the model and the baseline on the training set. Use `predict_proba` to get the "
+            "scores that each gives to the test set.",
+            "Look at the model's curve with `display(ev.plots.pr(y_test, scores))`. How does the "
+            "precision change when the recall rises?",
+            "Fill in the baseline's average precision, and the model's ROC AUC and average "
+            "precision. Use `ev.average_precision` and `ev.roc_auc`.",
+            f"Fill in the model's precision at the threshold of {threshold}.",
+        ],
+        code=f"""
+            scores = model.fit(X_train, y_train).predict_proba(X_test)[:, 1]
+            same_for_all = baseline.fit(X_train, y_train).predict_proba(X_test)[:, 1]
+            visited = (scores >= {threshold}).astype(int)
+        """,
+        plot="display(ev.plots.pr(y_test, scores))",
+        results={
+            "baseline_ap": "ev.average_precision(y_test, same_for_all)",
+            "auc": "ev.roc_auc(y_test, scores)",
+            "ap": "ev.average_precision(y_test, scores)",
+            "precision": "ev.precision(y_test, visited)",
+        },
+        decision=Decision(
+            "What do you tell the service?",
+            [
+                "The model puts people in no better order than the baseline does.",
+                "The model beats the baseline, and enough visits will find someone.",
+                "The model beats the baseline, but too few visits will find someone.",
+            ],
+            lambda baseline_ap, ap, precision: (
+                1 if ap <= baseline_ap else 2 if precision >= 1 / one_in else 3
+            ),
+            "First compare the two average precisions. Then ask which result is the share of "
+            "visits that find a person in poor health.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train": "X_test", "y_train": "y_test"}),
+            (LABELS_FOR_SCORES, {"predict_proba(X_test)[:, 1]": "predict(X_test)"}),
+            (WRONG_COLUMN, {"[:, 1]": "[:, 0]"}),
+            (known_mistake("recall-for-precision"), {"ev.precision": "ev.recall"}),
+        ],
+        hints=[
+            "`predict_proba(X_test)` has one column for each class. The scores are the column of "
+            "class 1.",
+            f"Only the precision needs labels. `(scores >= {threshold}).astype(int)` makes them.",
+        ],
+        solution="The AUC is {auc:.2f}, and the average precision is {ap:.2f}. The baseline's "
+        "average precision is the prevalence, {baseline_ap:.3f}. So the model is far better than "
+        "the baseline. But only {precision:.0%} of the visits find a person in poor health. The "
+        "curve shows that a much higher precision is possible only with a low recall. The test "
+        "set has few positives, so other people would give somewhat different results.",
+        takeaway="When positives are rare, a model can have a high AUC and a low precision.",
     )
 
 
@@ -695,19 +797,22 @@ def backwards_ranker() -> Question:
         f"On a large test set, a model has a ROC AUC of {auc}. What is the likeliest cause?",
         {
             "It has learned almost nothing": wrong(
-                "auc-chance-is-zero", "Knowing nothing wins half of the pairs, and scores 0.5."
+                "auc-chance-is-zero",
+                "A model that knows nothing puts about half of the pairs in the right order. "
+                "Its AUC is about 0.5.",
             ),
             "Its threshold is too high": wrong(
                 known_mistake("hard-labels-for-scores"),
-                "AUC covers every threshold, so no single one can spoil it.",
+                "AUC uses all the thresholds, so the choice of one threshold cannot change it.",
             ),
             "Positives are very rare": wrong(
                 "auc-follows-prevalence",
-                "Rarity lowers precision. AUC is a share of pairs, however few the positives.",
+                "Rare positives lower the precision. AUC is a share of pairs, so it does not "
+                "depend on the prevalence.",
             ),
             "The classes are swapped": right(
-                f"Turn the scores round and it wins {1 - auc:.0%} of the pairs. Check which class "
-                "is 1, and which column of scores you took."
+                f"If you reverse the order of the scores, {1 - auc:.0%} of the pairs are in the "
+                "right order. Check which class is 1, and which column of scores you took."
             ),
         },
     )
@@ -726,15 +831,24 @@ def one_in_a_hundred() -> Question:
                 "depends on the job."
             ),
             "It is a little worse than guessing": wrong(
-                PR_CHANCE_IS_HALF, "One half is the level of guessing for ROC AUC only."
+                PR_CHANCE_IS_HALF,
+                "Guessing has a ROC AUC of one half. Its average precision depends on the "
+                "prevalence.",
             ),
             f"It finds {ap:.0%} of the frauds": wrong(
                 "ap-as-recall",
-                "That would be the recall at one threshold. Lower it, and you find more.",
+                "That would be the recall at one threshold. With a lower threshold, the detector "
+                "finds more frauds.",
             ),
             "Its ROC AUC is below 0.5 too": wrong(
                 "average-precision-for-roc-auc",
-                "The two have different scales. With rare positives, AUC is usually far higher.",
+                "They are different metrics. With rare positives, AUC is usually far higher than "
+                "average precision.",
+            ),
+            "We cannot tell without the threshold": wrong(
+                "ap-needs-a-threshold",
+                "Average precision uses all the thresholds. To judge it, compare it with the "
+                "prevalence, which the question gives.",
             ),
         },
     )
@@ -742,13 +856,13 @@ def one_in_a_hundred() -> Question:
 
 @drill("specificity", section="One threshold, two rates")
 def specificity_drill(rng: Random) -> Number:
-    hint = "Of those that are negative, what share was called so?"
+    hint = "What share of the actual negatives was predicted to be negative?"
     return two_class_drill(rng, specificity, "specificity", hint)
 
 
 @drill("false_positive_rate", section="One threshold, two rates")
 def false_positive_rate_drill(rng: Random) -> Number:
-    hint = "Of those that are negative, what share was called positive?"
+    hint = "What share of the actual negatives was predicted to be positive?"
     return two_class_drill(rng, false_positive_rate, "false positive rate", hint)
 
 
@@ -756,7 +870,7 @@ def false_positive_rate_drill(rng: Random) -> Number:
 def roc_auc_drill(rng: Random) -> Number:
     hints = [
         "Pair every positive case with every negative one. How many pairs is that?",
-        "A pair earns 1 if the positive has the higher score, and a half for a tie. "
+        "A pair counts 1 if the positive has the higher score, and half if the scores are equal. "
         "Take the mean over the pairs.",
     ]
     return scores_drill(rng, roc_auc, "ROC AUC", hints, with_a_tie=True)
@@ -766,6 +880,7 @@ def roc_auc_drill(rng: Random) -> Number:
 def average_precision_drill(rng: Random) -> Number:
     hints = [
         "Go down the cases from the highest score, and stop at each positive.",
-        "At each stop, note the precision of all the cases so far. Take the mean of your notes.",
+        "At each positive, write down the precision of all the cases so far. Then take the mean "
+        "of these precisions.",
     ]
     return scores_drill(rng, average_precision, "average precision", hints)

@@ -8,6 +8,9 @@ import pandas as pd
 import pytest
 from course_files import sources
 from sklearn import metrics as sk
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import evallab as ev
 
@@ -257,3 +260,47 @@ def test_guessing_has_an_ap_near_the_prevalence_only_with_many_positives():
     assert mean_ap_of_guessing(CRACKED) > 3 / 8 + 0.1
     assert mean_ap_of_guessing([1] * 3 + [0] * 7) > 3 / 10 + 0.1  # the library search
     assert mean_ap_of_guessing(CRACKED * 200) == pytest.approx(3 / 8, abs=0.01)
+
+
+def test_tied_cases_are_all_counted_before_the_precision_is_taken():
+    tied = [0.9, 0.8, 0.7, 0.7, 0.4, 0.3, 0.2, 0.1]
+    assert sk.average_precision_score(CRACKED, tied) == pytest.approx((1 + 2 / 4 + 3 / 5) / 3)
+
+
+def test_a_negative_lowers_ap_if_it_ties_with_a_positive_and_not_if_it_is_below():
+    assert sk.average_precision_score([1, 0], [0.5, 0.5]) == 0.5
+    assert sk.average_precision_score([0, 1] + [0] * 50, [0.9, 0.5] + [0.1] * 50) == 0.5
+
+
+def lab_answer(fitted_on="train", measured_on="test", column=1, labels=False, rate="precision"):
+    people = ev.datasets.health().set_index("split")
+    features, y = people[["age", "income", "chronic", "limited", "mental"]], people.poor
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    model.fit(features.loc[fitted_on], y[fitted_on])
+    cases, actual = features.loc[measured_on], y[measured_on]
+    scores = model.predict(cases) if labels else model.predict_proba(cases)[:, column]
+    return {
+        "baseline_ap": actual.mean(),
+        "auc": sk.roc_auc_score(actual, scores),
+        "ap": sk.average_precision_score(actual, scores),
+        "precision": getattr(sk, f"{rate}_score")(actual, scores >= 0.05),
+        "decision": 3,
+    }
+
+
+def test_the_lab_with_scikit_learn_alone():
+    assert ev.check("lab-nurse-visits", lab_answer()).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("change", "mistake"),
+    [
+        ({"measured_on": "train"}, "scored-on-training"),
+        ({"fitted_on": "test"}, "model-fitted-on-test"),
+        ({"labels": True}, "labels-for-scores"),
+        ({"column": 0}, "wrong-probability-column"),
+        ({"rate": "recall"}, "recall-for-precision"),
+    ],
+)
+def test_a_mistake_in_the_lab_is_named(change, mistake):
+    assert ev.check("lab-nurse-visits", lab_answer(**change)).mistakes == [mistake]

@@ -38,7 +38,7 @@ class CurveThreshold(Explorer):
     def setup(self, figure: Figure) -> None:
         strip, roc, pr = figure.subplots(1, 3, width_ratios=[1.25, 1, 1])
         strip.set(xlim=(-0.03, 1.03), ylim=(-0.6, 1.6), xlabel="Score", title="The bridges")
-        strip.set_yticks([0, 1], ["sound", "cracked"])
+        strip.set_yticks([0, 1], ["safe", "cracked"])
         self.line = self.moving(strip.axvline(0, color=PURPLE, zorder=1))
         self.marks = {
             outcome: self.moving(strip.plot([], [], MARKERS[outcome], color=colour, ms=11)[0])
@@ -67,7 +67,7 @@ class CurveThreshold(Explorer):
         self.on_pr.set_data([recall(cm)], [precision(cm)])
         sentence = (
             f"Flagged: {cm.tp} of the {cm.tp + cm.fn} cracked bridges "
-            f"and {cm.fp} of the {cm.fp + cm.tn} sound ones."
+            f"and {cm.fp} of the {cm.fp + cm.tn} safe ones."
         )
         if not flagged.any():
             sentence = "Nothing is flagged, so there is no precision and no point on the right."
@@ -79,7 +79,7 @@ class CurveThreshold(Explorer):
 class Prevalence(Explorer):
     """Each class's scores follow a bell curve, so the curves are exact and have no noise."""
 
-    title = "An invented test for 100,000 people. The dotted lines are guessing."
+    title = "An invented test for 100,000 people. The dotted lines show guessing."
     controls = {
         "prevalence": Steps("Ill (%)", [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50], 50),
         "auc": Slider("Quality (AUC)", 0.5, 0.99, 0.01, 0.9),
