@@ -13,6 +13,7 @@ from evallab.authoring import (
     Number,
     Question,
     Step,
+    Table,
     by_steps,
     cases,
     drill,
@@ -29,6 +30,7 @@ from evallab.authoring import (
 )
 
 from .drill_stories import scores_drill
+from .labs import FITTED_ON_TEST_SET, LABELS_FOR_SCORES, WRONG_COLUMN, Decision, lab
 from .shared import in_words, listed, python_block
 from .story_mistakes import FITTED_ON_TEST, LN2_BASELINE, SCORED_ON_TRAINING
 
@@ -42,7 +44,7 @@ def _loss_of_prevalence(y_true: np.ndarray) -> float:
     return log_loss(y_true, np.full(len(y_true), np.mean(y_true)))
 
 
-@exercise("missed-penalty", title="The penalty kick", section="The price of one prediction")
+@exercise("missed-penalty", title="The penalty kick", section="The loss of one prediction")
 def missed_penalty() -> Number:
     p = 0.85
     scored, probability = [0], [p]
@@ -52,12 +54,12 @@ def missed_penalty() -> Number:
     )
     two_slips = Mistake(
         "p-for-one-minus-p-and-wrong-logarithm",
-        "You scored the goal, which did not happen. Also, the loss is *minus* the *natural* "
-        "logarithm: check your sign, and check that you used *ln*, not *log*.",
+        "You used the probability of a goal, but there was no goal. Also, the loss is *minus* the "
+        "*natural* logarithm. Check your sign, and check that you used *ln*, not *log*.",
     )
     both_outcomes = Mistake(
         "every-probability-charged",
-        "You charged for the goal as well as for the miss. Only what happened is charged.",
+        "You found a loss for both outcomes, goal and no goal. Use only the outcome that happened.",
         generic=True,
     )
     steps = [
@@ -98,20 +100,22 @@ def missed_penalty() -> Number:
         variable="penalty_loss",
         model_answer=f"-np.log(1 - {p})",
         hints=[
-            "The model spoke about a goal, but there was none. What did it give to a miss?",
+            "The model gave the probability of a goal, but there was no goal. What probability "
+            'did it give to "no goal"?',
             "Take the natural logarithm of that probability, and change the sign.",
         ],
         solution=[
-            f"A probability of {p} for a goal leaves {number(1 - p)} for a miss, and a miss is "
-            "what happened.",
+            f"The probability of a goal was {p}, so the probability of no goal was "
+            f"{number(1 - p)}. There was no goal.",
             explain(log_loss, scored, probability),
         ],
-        takeaway=f"A goal would have cost only {number(log_loss([1], probability), 2)}.",
+        takeaway="If there had been a goal, the loss would have been only "
+        f"{number(log_loss([1], probability), 2)}.",
     )
 
 
 def _draw_parcels(rng: Random) -> tuple[list[int], list[float]]:
-    """Three right calls, one near miss, and one wrong call that costs more than all the rest."""
+    """Three right forecasts, one slightly wrong, and one that costs more than all the rest."""
     while True:
         # What each forecast gave to what happened.
         percents = [*rng.sample(range(60, 95, 5), 3), rng.randrange(30, 50, 5), rng.randint(2, 8)]
@@ -148,17 +152,18 @@ def late_parcels(rng: Random | None = None) -> Number:
         model_answer=f"-np.log([{', '.join(map(number, q))}]).mean()",
         hints=[
             "Add a row for q, the probability given to what happened. For a parcel that was on "
-            "time, it is not the number in the table.",
-            f"Take −ln of each of the {in_words(len(q))} values of q, and only then the mean.",
+            "time, q is not the number in the table.",
+            f"Take −ln of each of the {in_words(len(q))} values of q. Then take the mean of the "
+            "results.",
         ],
         solution=[
             f"Parcels {listed(parcels[~was_late])} were on time, so for them q is 1 minus the "
             "forecast.",
             explain(log_loss, late, probability),
         ],
-        takeaway=f"The forecast made the wrong call for {listed(wrong_calls)}. Parcel "
-        f"{parcels[losses.argmax()]} alone costs {losses.max():.2f}, and the other "
-        f"{in_words(len(parcels) - 1)} together cost {losses.sum() - losses.max():.2f}.",
+        takeaway=f"At a threshold of 0.5, the forecast is wrong for {listed(wrong_calls)}. Parcel "
+        f"{parcels[losses.argmax()]} alone has a loss of {losses.max():.2f}. The losses of the "
+        f"other {in_words(len(parcels) - 1)} add up to {losses.sum() - losses.max():.2f}.",
     )
 
 
@@ -172,8 +177,8 @@ def _baseline_steps() -> list[Step]:
     )
     not_weighted = Mistake(
         "class-losses-not-weighted",
-        "You counted each of the two losses once. Log loss is a mean over *loans*, and "
-        "far more were repaid than failed.",
+        "You counted each of the two losses once. Log loss is a mean over *loans*, and there are "
+        "many more repaid loans than failed loans.",
     )
     failed_twice = Mistake(
         "failed-loans-counted-twice",
@@ -242,7 +247,7 @@ def _baseline_steps() -> list[Step]:
         ),
         Step(
             "counts",
-            "On how many such loans is the baseline scored?",
+            "On how many such loans do you evaluate the baseline?",
             lambda failed, loans: [failed, loans - failed],
             [failed_twice],
         ),
@@ -294,7 +299,9 @@ def _baseline_steps() -> list[Step]:
     ]
 
 
-@exercise("loan-baseline", title="The bar for a loan model", section="What is a good log loss?")
+@exercise(
+    "loan-baseline", title="The baseline for a loan model", section="What is a good log loss?"
+)
 def loan_baseline(rng: Random | None = None) -> Number:
     train_failed, train_loans, test_failed, test_loans = 20, 1000, 24, 200
     if rng:  # A harder year, but not so hard that always saying 0.5 beats the baseline.
@@ -308,8 +315,8 @@ def loan_baseline(rng: Random | None = None) -> Number:
     bar = number(log_loss(test, forecast))
     exchanged = Mistake(
         "train-and-test-exchanged",
-        "The two sets have changed places. The probability comes from the training "
-        "data, and the outcomes that it is scored on come from the test data.",
+        "You exchanged the two sets. The baseline takes its probability from the training data. "
+        "Then you evaluate it on the test data.",
     ).giving(log_loss(train, np.full(train_loans, test.mean())))
     given = {"train_failed": train_failed, "train_loans": train_loans}
     given |= {"test_failed": test_failed, "test_loans": test_loans}
@@ -317,16 +324,16 @@ def loan_baseline(rng: Random | None = None) -> Number:
     return Number(
         by_steps(_baseline_steps(), given, also=[exchanged], names=names),
         prompt="A bank wants the probability that a loan will fail. In its invented training "
-        f"data, {train_failed:,} of {train_loans:,} loans failed. In its test data, from a harder "
-        f"year, {test_failed:,} of {test_loans:,} did.\n\nBefore it tries any model, it needs a "
-        "baseline that gives every loan the same, sensible probability. What is that baseline's "
-        "**log loss on the test data**? Give one number.",
+        f"data, {train_failed:,} of {train_loans:,} loans failed. Its test data comes from a "
+        f"harder year, in which {test_failed:,} of {test_loans:,} loans failed.\n\nBefore the "
+        "bank tries any model, it needs a baseline that gives every loan the same, sensible "
+        "probability. What is that baseline's **log loss on the test data**? Give one number.",
         variable="loan_bar",
         model_answer=f"-({test_failed} * np.log({q_failed}) + {test_repaid} * np.log({q_repaid})) "
         f"/ {test_loans}",
         hints=[
-            "The baseline says one probability for every loan. It must learn that number from "
-            "the training data.",
+            "The baseline gives the same probability to every loan. It must learn that "
+            "probability from the training data.",
             "On the test data there are then only two different losses: one for a loan that "
             "failed and one for a loan that was repaid. How many times does each occur?",
         ],
@@ -336,12 +343,13 @@ def loan_baseline(rng: Random | None = None) -> Number:
             rf"$$\frac{{{test_failed} \times (-\ln {q_failed}) + "
             rf"{test_repaid} \times (-\ln {q_repaid})}}{{{test_loans}}} \approx {bar}$$",
         ],
-        takeaway=f"A model whose loss here is above {bar} is worse than knowing nothing about the "
-        "borrower, even if it beats always saying 0.5.",
+        takeaway=f"A model with a log loss above {bar} is worse than this baseline, which knows "
+        "nothing about the borrower. That is so even if the model is better than always saying "
+        "0.5.",
     )
 
 
-@exercise("write-log-loss", title="Write log loss", section="The same sum in code")
+@exercise("write-log-loss", title="Write log loss", section="Log loss in code")
 def write_log_loss() -> Function:
     def model(y_true: np.ndarray, y_prob: np.ndarray) -> float:
         q = np.where(y_true == 1, y_prob, 1 - y_prob)
@@ -356,16 +364,16 @@ def write_log_loss() -> Function:
         "you need not clip.",
         hints=[
             "Work in two steps. First find, for each case, the probability given to what happened.",
-            "`np.where(condition, a, b)` picks from `a` or `b` case by case. `np.log` is the "
-            "natural logarithm.",
+            "For each case, `np.where(condition, a, b)` takes `a` if the condition is true, and "
+            "`b` if it is false. `np.log` is the natural logarithm.",
         ],
         solution="The first line turns each probability of class 1 into the probability of what "
-        "happened. After that the labels are not needed. The textbook form with $y$ and $1 - y$ "
-        "makes the same choice by multiplying one of its terms by 0.",
+        "happened. After that, the labels are not needed. The long formula with $y$ and $1 - y$ "
+        "does the same thing: it multiplies one of its two terms by 0.",
     )
 
 
-@exercise("repair-two-columns", title="Repair a flattering loss", section="The same sum in code")
+@exercise("repair-two-columns", title="Repair a loss that is too low", section="Log loss in code")
 def repair_two_columns() -> Function:
     def two_column_loss(y_true: np.ndarray, table: np.ndarray) -> float:
         total = 0
@@ -391,7 +399,8 @@ def repair_two_columns() -> Function:
     )
     every_label = Mistake(
         "every-label-for-each-row",
-        "`table[:, y_true]` gives each row *every* case's label. Each row needs only its own.",
+        "`table[:, y_true]` uses the labels of *all* the cases in each row. Each row needs only "
+        "its own label.",
         lambda y_true, table: table[:, y_true].ravel(),
         generic=True,
     )
@@ -438,25 +447,29 @@ def repair_two_columns() -> Function:
         [in_columns(*case) for case in cases.probabilities()],
         two_column_loss,
         steps=steps,
-        prompt="This function takes a table as `predict_proba` gives it: one row for each case, "
-        "with the probability of class 0 and then of class 1. Its author tried it on a model that "
-        "made no wrong calls, and it agreed with scikit-learn. Since then, the most reckless "
-        f"model has won every comparison.\n\n{python_block(faulty)}\n\nCopy it below, and repair "
-        "it so that it returns the log loss.",
+        prompt="This function takes a table as `predict_proba` gives it. The table has one row "
+        "for each case, with the probability of class 0 and then of class 1. The author tried the "
+        "function on a model that made no errors, and it agreed with scikit-learn. But since "
+        "then, the most confident model has won every "
+        f"comparison.\n\n{python_block(faulty)}\n\nCopy it below, and repair it so that it "
+        "returns the log loss.",
         hints=[
-            "Follow a case with label 0 and the row `[0.01, 0.99]` through the loop. "
-            "What should it cost, and what does it cost?",
-            "One of the loop's two variables is never used. It is also a column number.",
+            "Take a case with label 0 and the row `[0.01, 0.99]`. What should its loss be? What "
+            "loss does the function give it?",
+            "One of the loop's two variables is never used. You can use it as a column number.",
         ],
-        solution="`max(row)` is the probability of what the model *predicted*. That is the "
-        "probability of what happened only when the model is right, which is all that the author "
-        "tried. `row[actual]` reads the right column, and works for any number of classes.",
-        takeaway="A metric that never reads the labels measures confidence, not quality.",
+        solution="`max(row)` is the probability of the class that the model *predicted*. That is "
+        "the probability of what happened only when the model is right. The author tried only "
+        "such cases. `row[actual]` reads the right column, and it works for any number of classes.",
+        takeaway="The faulty function never used the labels. So it measured how confident the "
+        "model was, not whether it was right.",
     )
 
 
 @exercise(
-    "same-order-other-loss", title="Twins on the ROC curve", section="Two forecasters, one record"
+    "same-order-other-loss",
+    title="The same AUC, different log losses",
+    section="Two forecasters with the same accuracy",
 )
 def same_order_other_loss() -> Construct:
     gap = 0.5
@@ -476,8 +489,8 @@ def same_order_other_loss() -> Construct:
         if abs(losses[0] - losses[1]) <= gap + 1e-9:
             return Mistake(
                 "confidence-too-alike",
-                f"The AUCs match, but the log losses are {said}, not more than {gap} apart. "
-                "Make one model give very little to something that happened.",
+                f"The AUCs are equal, but the log losses are {said}. They are not more than {gap} "
+                "apart. Make one model give a very low probability to something that happened.",
             )
         return f"Both have an AUC of {number(areas[0])}, and their log losses are {said}."
 
@@ -495,20 +508,23 @@ def same_order_other_loss() -> Construct:
         f"{in_words(len(labels)).capitalize()} cases are enough. Keep both losses finite.",
         variable="roc_twins",
         hints=[
-            "AUC sees only the order of the probabilities. Log loss sees their size.",
-            "Start from a good model. What can you do to all its probabilities at once that "
-            "keeps their order and makes them badly wrong?",
+            "AUC depends only on the order of the probabilities. Log loss depends on their size.",
+            "Start from a good model. How can you change all its probabilities so that they "
+            "become badly wrong, but stay in the same order?",
         ],
-        solution=f"Take the labels `{labels}` and the probabilities `{good}`. Divide each by "
-        f"{in_words(divisor)} for the second model. The order is the same, so both have an AUC of "
-        f"{number(roc_auc(labels, good))}. But the second gives less than {number(1 / divisor)} "
-        f"to {in_words(sum(labels))} things that happened.",
-        takeaway="A model can rank well while its numbers are not to be believed.",
+        solution=f"Take the labels `{labels}` and the probabilities `{good}`. Divide each "
+        f"probability by {in_words(divisor)} for the second model. The order is the same, so both "
+        f"models have an AUC of {number(roc_auc(labels, good))}. But the second model gives a "
+        f"probability below {number(1 / divisor)} to the {in_words(sum(labels))} positives, so "
+        "its log loss is much higher.",
+        takeaway="A model can put the cases in a good order and still give bad probabilities.",
     )
 
 
 @exercise(
-    "right-but-timid", title="Never wrong, and still beaten", section="What is a good log loss?"
+    "right-but-timid",
+    title="Never wrong, but worse than the baseline",
+    section="What is a good log loss?",
 )
 def right_but_timid() -> Construct:
     threshold = 0.5  # The hints hold only for this threshold.
@@ -530,12 +546,13 @@ def right_but_timid() -> Construct:
         if loss <= baseline + 1e-9:
             return Mistake(
                 "still-beats-prevalence",
-                f"Your log loss is {number(loss)} and the baseline's is {number(baseline)}. "
-                "Make your model less sure, or the baseline's job easier.",
+                f"Your log loss is {number(loss)}, and the baseline's is {number(baseline)}. Make "
+                "your model less sure, or choose labels for which the baseline has a lower log "
+                "loss.",
             )
         return (
-            f"Every call is right, yet the log loss is {number(loss)}, against the baseline's "
-            f"{number(baseline)}."
+            f"Every prediction is right, but the log loss is {number(loss)}. The baseline's is "
+            f"only {number(baseline)}."
         )
 
     return Construct(
@@ -546,27 +563,28 @@ def right_but_timid() -> Construct:
             {"y_true": rare, "y_prob": [0.4] * len(rare)},
             {"y_true": [1, 0], "y_prob": [timid_yes, timid_no]},
         ],
-        prompt="Ben lost by being too sure. Can a model lose without making a single wrong call? "
-        "Invent 0/1 labels, with both classes present, and probabilities of class 1 so that:\n\n"
-        f"- at a threshold of {threshold}, the **accuracy is 1**;\n"
-        "- the **log loss is higher** than that of giving every case the share of positives in "
-        "your labels.",
+        prompt="Ben had a high log loss because he was too sure. Can a model be worse than the "
+        "baseline without making a single error? Invent 0/1 labels, with both classes present, "
+        f"and probabilities of class 1 so that:\n\n- at a threshold of {threshold}, the "
+        "**accuracy is 1**;\n- the **log loss is higher** than that of giving every case the "
+        "share of positives in your labels.",
         variable="never_wrong",
         model_answer={
             "y_true": f"[1] + [0] * {negatives}",
             "y_prob": f"[{timid_yes}] + [{timid_no}] * {negatives}",
         },
         hints=[
-            "What is the most that a *right* call can cost? Where must its probability lie?",
-            "With equal classes the baseline costs that much too, and you cannot lose to it. "
-            "When is the baseline's loss small?",
+            "What is the largest loss that a *right* prediction can have? Which probability gives "
+            "that loss?",
+            "If the classes are equally common, the baseline has that same loss, so your model "
+            "cannot be worse. When is the baseline's loss small?",
         ],
-        solution=f"Take one positive and {in_words(negatives)} negatives. Say {timid_yes} for the "
-        rf"positive and {timid_no} for the rest. Every call is right, but each costs $-\ln "
-        rf"{timid_yes} \approx {number(log_loss([1], [timid_yes]), 3)}$. Always saying "
-        f"{number(1 / len(rare))} misses the positive, and costs only "
-        f"{number(_loss_of_prevalence(np.array(rare)), 3)} on average.",
-        takeaway="Log loss charges for too little confidence as well as for too much.",
+        solution=f"Take one positive and {in_words(negatives)} negatives. Give {timid_yes} to the "
+        f"positive, and {timid_no} to the others. Every prediction is right, but each has a loss "
+        rf"of $-\ln {timid_yes} \approx {number(log_loss([1], [timid_yes]), 3)}$. The baseline "
+        f"always says {number(1 / len(rare))}. It misses the positive, but its log loss is only "
+        f"{number(_loss_of_prevalence(np.array(rare)), 3)}.",
+        takeaway="Too little confidence raises the log loss, and so does too much.",
     )
 
 
@@ -577,37 +595,129 @@ def flood_premiums() -> Choice:
         {
             "ROC AUC, because it needs no threshold.": wrong(
                 "auc-judges-probabilities",
-                "Halve every probability and the AUC stays the same, while the insurer collects "
-                "half of what it pays out.",
+                "If you halve every probability, the AUC stays the same. But every price is "
+                "halved, so the insurer loses money.",
             ),
             "Accuracy, because managers understand it.": wrong(
                 "threshold-hides-probabilities",
-                "Hardly any house has a risk of 0.5, so both models say *no flood* to all. "
-                "Accuracy cannot tell a risk of 0.002 from one of 0.2.",
+                "Almost no house has a probability as high as 0.5, so both models predict *no "
+                "flood* for almost all. Accuracy treats probabilities of 0.002 and 0.2 as the "
+                "same.",
             ),
             "Average precision, because floods are rare.": wrong(
                 "ap-judges-probabilities",
-                "Floods are rare, but nobody here works down a list. Like AUC, average precision "
-                "sees only the order, and the price depends on the size.",
+                "Floods are rare, but the insurer does not need the houses in order. Average "
+                "precision, like AUC, depends only on the order of the probabilities. The price "
+                "depends on their size.",
             ),
-            "Log loss, because it scores each probability.": right(
-                "The probability itself becomes the price, and this is the only one of the four "
-                "that checks whether it has the right size."
+            "Log loss, because it checks each probability.": right(
+                "The price is made from the probability itself. Of these four metrics, only log "
+                "loss checks the size of each probability."
             ),
         },
         prompt="An insurer sets the yearly price for each house by multiplying a model's "
         f"probability of a flood by the cost of repairs. About 1 house in {one_in:,} floods in a "
-        "year. Prices that are too low lose money, and prices that are too high lose "
-        "customers.\n\nIt has two models. Which score should choose between them? Give one letter.",
+        "year. If the prices are too low, the insurer loses money. If they are too high, it loses "
+        "customers.\n\nIt has two models. Which metric should it use to choose between them? Give "
+        "one letter.",
         variable="flood_choice",
         hints=[
             "Does the insurer use a yes or no, an order, or the number itself?",
-            "Suppose that one model's probabilities are all ten times too small. Which of the "
-            "scores would notice?",
+            "Suppose that all of one model's probabilities are ten times too small. Which metric "
+            "would show that?",
         ],
-        solution="Ask what is done with the output. It is multiplied by a sum of money, so an "
-        "error in its size is an error in the price. Choose by log loss, and compare both models "
-        "with giving every house the same flood rate.",
+        solution="Ask how the model's output is used. Here it is multiplied by an amount of "
+        "money, so a wrong probability gives a wrong price. Choose by log loss. Also compare both "
+        "models with a baseline that gives every house the same probability.",
+    )
+
+
+@exercise(
+    "lab-diabetes-risk",
+    title="Lab: can we tell patients their risk?",
+    section="Real tumours, real overconfidence",
+    needs_computer=True,
+)
+def lab_diabetes_risk() -> Table:
+    needed_auc = 0.8
+    return lab(
+        story="A clinic has a naive Bayes model. It gives the probability that a patient's "
+        "diabetes will be severe in a year. The clinic wants to use it for two jobs. To choose "
+        f"whom to see first, it needs a ROC AUC of at least {needed_auc}. To tell patients their "
+        "risk, it needs a better log loss than the baseline's. The next cell loads real patients. "
+        "Run it first. Class 1 means severe.",
+        setup="""
+            from sklearn.datasets import load_diabetes
+            from sklearn.dummy import DummyClassifier
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.metrics import log_loss
+            from sklearn.model_selection import train_test_split
+            from sklearn.naive_bayes import GaussianNB
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+
+            X, progression = load_diabetes(return_X_y=True)
+            y = (progression > 200).astype(int)  # our own limit for "severe"
+            X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
+            bayes = GaussianNB()
+            logistic = make_pipeline(StandardScaler(), LogisticRegression())  # to compare with
+            baseline = DummyClassifier(strategy="prior")  # gives everyone the prevalence
+            len(y_train), len(y_test)
+        """,
+        tasks=[
+            "Fit `bayes`, `logistic` and `baseline`. From each, get the probability of class 1 "
+            "for every patient in the test set.",
+            "Look at the losses of naive Bayes with `display(ev.plots.case_losses(y_test, ...))`. "
+            "How many patients have a very large loss?",
+            "Fill in the three log losses, with `log_loss`, and the ROC AUC of naive Bayes.",
+        ],
+        code="""
+            p_bayes = bayes.fit(X_train, y_train).predict_proba(X_test)[:, 1]
+            p_logistic = logistic.fit(X_train, y_train).predict_proba(X_test)[:, 1]
+            p_baseline = baseline.fit(X_train, y_train).predict_proba(X_test)[:, 1]
+        """,
+        plot="display(ev.plots.case_losses(y_test, p_bayes))",
+        results={
+            "baseline_loss": "log_loss(y_test, p_baseline)",
+            "logistic_loss": "log_loss(y_test, p_logistic)",
+            "bayes_loss": "log_loss(y_test, p_bayes)",
+            "bayes_auc": "ev.roc_auc(y_test, p_bayes)",
+        },
+        decision=Decision(
+            "For which jobs is naive Bayes good enough?",
+            [
+                "Only for choosing whom to see first.",
+                "Only for telling patients their risk.",
+                "It is good enough for both jobs.",
+                "It is good enough for neither job.",
+            ],
+            lambda baseline_loss, bayes_loss, bayes_auc: (
+                (3 if bayes_loss < baseline_loss else 1)
+                if bayes_auc >= needed_auc
+                else (2 if bayes_loss < baseline_loss else 4)
+            ),
+            "Check each job separately. A higher AUC is better, but a lower log loss is better.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train": "X_test", "y_train": "y_test"}),
+            (LABELS_FOR_SCORES, {"predict_proba(X_test)[:, 1]": "predict(X_test)"}),
+            (WRONG_COLUMN, {"[:, 1]": "[:, 0]"}),
+            (LN2_BASELINE, {"y_test, p_baseline": "y_test, np.full(len(y_test), 0.5)"}),
+        ],
+        hints=[
+            "All three work in the same way: `fit` on the training set, then `predict_proba` on "
+            "the test set.",
+            "`predict_proba(X_test)[:, 1]` is the probability of class 1. Give it to "
+            "`log_loss` after `y_test`.",
+        ],
+        solution="Naive Bayes has an AUC of {bayes_auc:.2f}, so it puts the patients in a useful "
+        "order. But its log loss is {bayes_loss:.2f}, which is worse than the baseline's "
+        "{baseline_loss:.2f}. The plot shows the cause: for some patients it was almost certain, "
+        "and it was wrong. The logistic regression has a log loss of {logistic_loss:.2f}, so its "
+        "probabilities are much better.",
+        takeaway="One model can be good enough for one job and not for another. Evaluate it with "
+        "the metric that fits the job.",
     )
 
 
@@ -618,23 +728,27 @@ def two_mistakes() -> Question:
     ratio = number(log_loss([0], [ben]) / log_loss([0], [ana]), 2)
     times = "twice" if ratio == "2" else f"{ratio} times"
     return Question(
-        f"It stays dry. Ana gave rain {ana}, and Ben gave it {ben}. How does Ben's loss compare "
-        "with Ana's?",
+        f"Ana gave rain a probability of {ana}, and Ben gave it {ben}. It stays dry. How does "
+        "Ben's loss compare with Ana's?",
         {
             "The same: both were wrong": wrong(
                 "hard-labels-for-scores",
-                "That is how accuracy sees it. Log loss uses no threshold.",
+                "Accuracy would treat them as the same. But log loss uses no threshold.",
             ),
             f"About {ben / ana - 1:.0%} larger": wrong(
                 "no-logarithm",
-                f"That compares {ben} with {ana}. Start from what each gave to *dry*.",
+                f"That compares {ben} with {ana}. Start from the probability that each gave to a "
+                "*dry* day.",
             ),
             f"{times.capitalize()} as large": right(
-                rf"They gave dry {ana_dry} and {ben_dry}, and $-\ln {ben_dry}$ is {times} "
-                rf"$-\ln {ana_dry}$. Each further factor of ten adds the same amount."
+                rf"They gave a dry day {ana_dry} and {ben_dry}, and $-\ln {ben_dry}$ is {times} "
+                rf"$-\ln {ana_dry}$. Each time you divide $q$ by ten, the loss rises by the same "
+                "amount."
             ),
             f"Smaller: {ben} is nearer to 1": wrong(
-                "p-for-one-minus-p", "It would be, had it rained. You scored what did not happen."
+                "p-for-one-minus-p",
+                "That would be true if it had rained. You used the probability of what did "
+                "not happen.",
             ),
         },
     )
@@ -649,13 +763,20 @@ def better_than_a_coin() -> Question:
         f"has a log loss of {loss}. Is that good?",
         {
             "Yes: it is far below ln 2": wrong(
-                LN2_BASELINE, "That is the loss of always saying 0.5, which nobody would do here."
+                LN2_BASELINE,
+                "That is the log loss of always saying 0.5. When clicks are rare, a much "
+                "better baseline exists.",
             ),
             "No: a constant does better": right(
-                f"Always saying {number(1 / one_in)} scores {number(baseline, 2)}."
+                f"Always saying {number(1 / one_in)} has a log loss of only {number(baseline, 2)}."
             ),
             f"Yes: it is right {1 - loss:.0%} of the time": wrong(
                 "loss-as-error-rate", "Log loss is not a share of cases. It can be far above 1."
+            ),
+            "We cannot tell without another model": wrong(
+                "baseline-needs-a-model",
+                "You can compute the baseline's log loss from the prevalence alone, and the "
+                "question gives the prevalence.",
             ),
         },
     )
@@ -665,6 +786,6 @@ def better_than_a_coin() -> Question:
 def log_loss_drill(rng: Random) -> Number:
     hints = [
         "For each case, write down the probability that was given to what really happened.",
-        r"Take $-\ln$ of each, with a calculator, and then the mean.",
+        r"Take $-\ln$ of each probability, with a calculator. Then take the mean.",
     ]
     return scores_drill(rng, log_loss, "log loss", hints, sizes=(3, 4))

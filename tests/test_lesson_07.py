@@ -7,6 +7,13 @@ import pandas as pd
 import pytest
 from course_files import function_in_prompt, notebook
 from sklearn import metrics as sk
+from sklearn.datasets import load_diabetes
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import evallab as ev
 
@@ -169,3 +176,55 @@ def test_no_reading_has_a_probability_above_one():
     message = ev.check("late-parcels", -math.log(0.8 * 0.7 * 0.9 * 0.4 * 0.5) / 5).message
     assert "0.5 for parcel E" in message
     assert "parcel A" not in message
+
+
+@pytest.mark.parametrize("truth", [0.02, 0.3, 0.8])
+def test_the_true_probability_has_the_lowest_log_loss(truth):
+    days, claims = np.arange(100) < round(100 * truth), np.arange(1, 100) / 100
+    assert min(claims, key=lambda claim: textbook(days, claim)) == truth
+
+
+def test_labels_lose_to_the_baseline_on_the_tumours_but_not_with_very_few_errors():
+    test = ev.datasets.tumours().query("split == 'test'")
+    malignant = test.diagnosis == "malignant"
+    assert sk.log_loss(malignant, (test.full >= 0.5) * 1.0) > math.log(2)
+    assert sk.log_loss([0, 1] * 100, [0.0, 1.0] * 99 + [1.0, 1.0]) < math.log(2)
+
+
+def lab_answer(fitted_on=0, measured_on=1, column=1, labels=False, strategy="prior"):
+    features, progression = load_diabetes(return_X_y=True)
+    y = (progression > 200) * 1
+    parts = train_test_split(np.arange(len(y)), stratify=y, random_state=0)
+    train, test = parts[fitted_on], parts[measured_on]
+
+    def scores(model):
+        model.fit(features[train], y[train])
+        cases = features[test]
+        return model.predict(cases) if labels else model.predict_proba(cases)[:, column]
+
+    logistic = make_pipeline(StandardScaler(), LogisticRegression())
+    return {
+        "baseline_loss": sk.log_loss(y[test], scores(DummyClassifier(strategy=strategy))),
+        "logistic_loss": sk.log_loss(y[test], scores(logistic)),
+        "bayes_loss": sk.log_loss(y[test], scores(GaussianNB())),
+        "bayes_auc": sk.roc_auc_score(y[test], scores(GaussianNB())),
+        "decision": 1,
+    }
+
+
+def test_the_lab_with_scikit_learn_alone():
+    assert ev.check("lab-diabetes-risk", lab_answer()).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("change", "mistake"),
+    [
+        ({"measured_on": 0}, "scored-on-training"),
+        ({"fitted_on": 1}, "model-fitted-on-test"),
+        ({"labels": True}, "labels-for-scores"),
+        ({"column": 0}, "wrong-probability-column"),
+        ({"strategy": "uniform"}, "ln2-baseline"),
+    ],
+)
+def test_a_mistake_in_the_lab_is_named(change, mistake):
+    assert ev.check("lab-diabetes-risk", lab_answer(**change)).mistakes == [mistake]

@@ -17,7 +17,7 @@ _Y_LIMIT = 7.4  # just above the dearest forecast on the slider
 
 
 class OneLoss(Explorer):
-    title = "Nine invented days were forecast well, each with q = 0.9. You forecast day 10."
+    title = "Nine invented days had good forecasts, each with q = 0.9. You forecast day 10."
     controls = {
         "forecast": Steps("Probability of rain", _CHOICES, 0.7),
         "weather": Pick("What happens", ["rain", "dry"]),
