@@ -195,3 +195,39 @@ def test_cheapest_threshold_is_the_highest_that_a_full_search_finds(data, fp_cos
     best = min([np.inf, *sorted(scores, reverse=True)], key=cost)
     found = ev.cheapest_threshold(actual, scores, fp_cost=fp_cost / 10, fn_cost=fn_cost / 10)
     close(found, [best, cost(best) / 10 / len(actual)])
+
+
+@pytest.mark.parametrize("container", [list, np.array])
+def test_both_libraries_refuse_byte_strings(container):
+    labels = container([b"ok", b"spam"])
+    with pytest.raises(ValueError, match="byte string b'ok' at position 0.*decode"):
+        ev.accuracy(labels, labels)
+    with pytest.raises(TypeError, match="bytes"):
+        sk.accuracy_score(labels, labels)
+
+
+def test_only_scikit_learn_takes_an_infinite_beta_or_a_negative_weight():
+    data = [1, 1, 0, 1], [1, 0, 1, 0]
+    close(sk.fbeta_score(*data, beta=np.inf), ev.recall(*data))
+    with pytest.raises(ValueError, match="beta is inf"):
+        ev.fbeta(*data, beta=np.inf)
+    close(sk.accuracy_score(*data, sample_weight=[1, -1, 1, 1]), 0.5)
+    with pytest.raises(ValueError, match="negative"):
+        ev.accuracy(*data, sample_weight=[1, -1, 1, 1])
+
+
+def test_shares_of_an_empty_column_are_nan_where_scikit_learn_gives_0():
+    data = [0, 1], [0, 0]
+    close(sk.confusion_matrix(*data, normalize="pred"), [[0.5, 0], [0.5, 0]])
+    with pytest.warns(ev.UndefinedMetricWarning, match="predicted class 1"):
+        close(ev.confusion_matrix(*data).normalized("predicted"), [[0.5, np.nan], [0.5, np.nan]])
+
+
+@seeded
+@given(cases(classes, classes))
+def test_the_average_precision_of_a_constant_score_is_the_prevalence(data):
+    actual, weights = np.append(data[0], range(5)), np.append(data[1], [1] * 5)
+    values = ev.average_precision(
+        actual, np.ones((len(actual), 5)), average=None, sample_weight=weights
+    )
+    close(list(values.values()), np.bincount(actual, weights) / weights.sum())

@@ -41,7 +41,7 @@ def test_range_and_direction_are_true(record):
         (ev.mse, "always the mean", 15 / 64),
         (ev.accuracy, "always 'no'", 5 / 8),
         (ev.precision, "always 'yes'", 3 / 8),
-        (ev.average_precision, "guessing", 3 / 8),
+        (ev.average_precision, "a constant score", 3 / 8),
         (ev.brier, "the class shares", 15 / 64),
     ],
 )

@@ -66,9 +66,10 @@ def _may_have_been_coerced(array: np.ndarray) -> bool:
 def as_vector(values: Any, name: str, remedy: str = "Pass a single column.") -> np.ndarray:
     array = as_array(values, name)
     if array.ndim > 1:
+        # A table of scores is the usual output of a model with one label a case.
+        note = "" if name in ("y_score", "y_prob") else _multi_label_note(name)
         raise ValueError(
-            f"{name} has shape {array.shape}, but needs one value a case. {remedy}"
-            + _multi_label_note(name)
+            f"{name} has shape {array.shape}, but needs one value a case. {remedy}{note}"
         )
     if array.dtype == object and isinstance(array[0], list | tuple | Set | np.ndarray):
         raise ValueError(
@@ -155,6 +156,11 @@ def _one_type_of_label(array: np.ndarray, name: str) -> np.ndarray:
     for position, value in enumerate(values):
         if _is_missing(value):
             raise ValueError(f"{name} has a missing value at position {position}. {_MISSING}")
+        if isinstance(value, bytes):
+            raise ValueError(
+                f"{name} has the byte string {plain(value)!r:.60} at position {position}, which "
+                "cannot be a class label. Turn the labels into text first, with label.decode()."
+            )
         if not (isinstance(value, str) or _is_number(value)):
             raise ValueError(
                 f"{name} has {plain(value)!r:.60} at position {position}, which cannot be a "

@@ -39,7 +39,7 @@ class MatrixLayout(NamedTuple):
 
     def text(self, row: int, column: int) -> str:
         value = self.values[row, column]
-        digits = 4 if self.sums_of_weights else 2
+        digits = 4 if self.sums_of_weights and len(self.names) <= 4 else 2  # more would not fit
         figure = number(value, digits) if self.values.dtype.kind == "f" else str(value)
         return f"{self.outcomes[row][column]} {figure}" if self.outcomes else figure
 

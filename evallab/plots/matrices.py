@@ -44,9 +44,14 @@ def matrix(
         colours[..., 3] = 0.6 * np.sqrt(np.nan_to_num(layout.values / np.nanmax(layout.values)))
     ax.imshow(colours, aspect="auto", interpolation="nearest")
     if k <= _MOST_NUMBERED:
-        for row, column in np.ndindex(k, k):
-            text = separated(layout.text(row, column)).replace("undefined", "–")
-            size = 13 if k <= 4 else 9
+        texts = {
+            cell: separated(layout.text(*cell)).replace("undefined", "–")
+            for cell in np.ndindex(k, k)
+        }
+        size: float = 13 if k <= 4 else 9
+        if layout.sums_of_weights:  # these can be long, such as 0.00042
+            size = min(size, 88 * side / (k * max(map(len, texts.values()))))
+        for (row, column), text in texts.items():
             ax.text(column, row, text, ha="center", va="center", color=INK, fontsize=size)
     named = range(0, k, math.ceil(k / _MOST_NAMED))
     names = shortened(layout.names, 24)[:: named.step]

@@ -54,11 +54,12 @@ RECORDS = [
         highest=1,
         better="higher",
         is_share=True,
+        # A constant score gives exactly the prevalence. Random scores give more in a small sample.
         baseline=lambda actual, classes, weights: Baseline(
-            "guessing", None, float(np.average(actual, weights=weights))
+            "a constant score", None, float(np.average(actual, weights=weights))
         ),
         macro_baseline=lambda actual, classes, weights: Baseline(
-            "guessing", None, 1 / len(classes)
+            "a constant score", None, 1 / len(classes)
         ),
         interval=FromRanks(_precision_influences, "delta method", treats_classes_alike=False),
         method=methods.average_precision,
