@@ -80,7 +80,7 @@ def fitting_metrics(cases: Cases) -> dict[str, tuple[Metric, dict[str, Any]]]:
         add(metrics.mcc)
         if cases.probabilities is not None:
             labels = list(range(len(cases.classes)))
-            # MACRO add(metrics.roc_auc, metrics.average_precision, average="macro", labels=labels)
+            add(metrics.roc_auc, metrics.average_precision, average="macro", labels=labels)
             add(metrics.log_loss, metrics.brier, labels=labels)
     return chosen
 
