@@ -102,7 +102,7 @@ def test_the_plots_refuse_what_they_cannot_draw():
         with pytest.raises(ValueError, match="results must be a dict"):
             ev.plots.intervals(results)
     fine = {"a": ev.interval(ev.accuracy, [0, 1] * 20, [0, 0] * 20)}
-    with pytest.raises(ValueError, match="one finite score"):
+    with pytest.raises(ValueError, match="one finite number"):
         ev.plots.intervals(fine, baseline=np.nan)
     with pytest.raises(ValueError, match="scores"):
         ev.plots.resampled([0.5, np.nan])

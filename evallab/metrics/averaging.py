@@ -40,7 +40,7 @@ def binary_matrix(
         if labels is not None and set(checked_labels(labels, ())) != set(matrix.labels):
             raise ValueError(
                 f"labels differs from the matrix's own, {listing(matrix.labels)}. "
-                "Leave it out, and choose the class to score with pos_label."
+                "Leave it out, and choose the positive class with pos_label."
             )
     else:
         matrix = confusion_matrix(

@@ -122,7 +122,7 @@ def specificity(
     sample_weight: ArrayLike | None = None,
 ) -> float:
     """Of the cases that are negative, the share called so: TN / (TN + FP)."""
-    remedy = "Score one class against the rest: y_true == label, y_pred == label."
+    remedy = "Evaluate one class against the rest: y_true == label, y_pred == label."
     matrix = binary_matrix(y_true, y_pred, pos_label, remedy=remedy, sample_weight=sample_weight)
     tn, fp = matrix.tn, matrix.fp
     if tn + fp == 0:

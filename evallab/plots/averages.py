@@ -52,4 +52,4 @@ def class_average(
     ax.set_xticks(centres, names)
     ax.set(xlim=(0, 1), ylim=(0, 1.03), xlabel="Class (width is weight)", ylabel=record.name)
     ax.set_title(f"{average.capitalize()} average: {number(level, 3)}")
-    return Picture(ax, f"each class's score and their {average} average")
+    return Picture(ax, f"each class's value and their {average} average")

@@ -30,7 +30,7 @@ def intervals(
     if not rows or not all(isinstance(row, Interval) for row in rows):
         raise ValueError('results must be a dict such as {"tree": ev.interval(ev.f1, y, pred)}.')
     if baseline is not None and not (isinstance(baseline, Real) and math.isfinite(baseline)):
-        raise ValueError(f"baseline is {baseline!r}. Pass one finite score, or leave it out.")
+        raise ValueError(f"baseline is {baseline!r}. Pass one finite number, or leave it out.")
     ax = axes_or_new(ax, 7, 1.1 + 0.45 * len(rows) + 0.3 * bool(title))
     for height, row in enumerate(rows):
         ax.plot([row.low, row.high], [height, height], "|-", color=INK, ms=10, mew=2)
@@ -48,14 +48,14 @@ def intervals(
     ax.margins(x=0.06)
     ax.set_yticks(range(len(rows)), [str(name) for name in results])
     ax.set(ylim=(len(rows) - 0.5, top), xlabel=label or "Score", title=title)
-    return Picture(ax, f"{label or 'scores'} with intervals")
+    return Picture(ax, f"{label or 'results'} with intervals")
 
 
 @styled
 def resampled(
     scores: ArrayLike, *, label: str = "", title: str = "", ax: Axes | None = None
 ) -> Picture:
-    """A histogram of a bootstrap's scores, with the ends of their middle 95% marked."""
+    """A histogram of a bootstrap's results, with the ends of their middle 95% marked."""
     values = as_numbers(scores, "scores")
     ax = axes_or_new(ax, 7, 2.8)
     distinct, counts = np.unique(values, return_counts=True)
@@ -69,4 +69,4 @@ def resampled(
     text = f"middle 95%: {number(low, 3)} to {number(high, 3)}"
     ax.text((low + high) / 2, 1.02 * height, text, ha="center", va="bottom")
     ax.set(ylim=(0, 1.2 * height), xlabel=label or "Score", ylabel="Resamples", title=title)
-    return Picture(ax, f"{label or 'score'} on each resample")
+    return Picture(ax, f"{label or 'result'} on each resample")

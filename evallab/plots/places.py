@@ -22,7 +22,7 @@ def standings(
     title: str = "",
     ax: Axes | None = None,
 ) -> Picture:
-    """Each model's place under each metric, from `{model: {metric: score}}`. The best is on top."""
+    """Each model's place under each metric, from `{model: {metric: value}}`. The best is on top."""
     metrics, table = _checked(scores, lower_is_better)
     series = named_series(scores)
     ax = axes_or_new(ax, 8.4, 3.2)
@@ -42,7 +42,7 @@ def standings(
 
 
 def _places(losses: np.ndarray) -> np.ndarray:
-    """Equal scores share a place, and sit just above and below it."""
+    """Equal values share a place, and sit just above and below it."""
     level = np.isclose(losses[:, np.newaxis], losses, rtol=1e-12, atol=0)
     beaten_by = ((losses[:, np.newaxis] > losses) & ~level).sum(axis=1)
     seat = np.tril(level, -1).sum(axis=1) - (level.sum(axis=1) - 1) / 2
