@@ -1,11 +1,13 @@
 """Which columns a report uses, and what it asks when the headings leave a doubt."""
 
 import re
+from io import StringIO
 
 import numpy as np
 import pandas as pd
 import pytest
 from report_files import estimate, runner, workbook
+from scipy import stats
 from sklearn import metrics as sk
 
 import evallab as ev
@@ -134,6 +136,9 @@ def test_a_probability_for_each_class(run, pattern):
     result = run(csv(f"truth,{headings},height", TREES, *TABLE.T[[2, 0, 1]], range(6)))
     assert estimate(result, "log_loss") == pytest.approx(sk.log_loss(TREES, TABLE))
     assert estimate(result, "accuracy") == 4 / 6
+    auc = sk.roc_auc_score(TREES, TABLE, multi_class="ovr")
+    assert estimate(result, "roc_auc") == pytest.approx(auc)
+    assert result["columns_left_out"] == ["height"]
 
 
 def test_class_columns_by_name(run):
@@ -169,6 +174,19 @@ def test_probabilities_that_do_not_add_up(run):
     refused(run(csv("actual,p_ash,p_elm,p_oak", TREES, *TABLE.T * 0.9)), "Row 2 .* adds up to 0.9")
     beside = run(csv("actual,pred,p_ash,p_elm,p_oak", TREES, TREES, *TABLE.T * 0.9))
     assert "log_loss" not in beside["metrics"] and "adds up to 0.9" in notes(beside)
+
+
+def test_a_stray_label_is_named_beside_class_columns(run):
+    content = csv("actual,p_ash,p_elm,p_oak", ["oka", *TREES[1:]], *TABLE.T)
+    refused(run(content), "No column holds the probability of 'oka'")
+    refused(run(content.replace("oka", "N/A")), "Row 2, column A .* missing value")
+
+
+@pytest.mark.parametrize("headings", ["actual,pred,prob_0,prob_1", "actual,score,prob_0,prob_1"])
+def test_a_plain_heading_comes_before_two_class_columns(run, headings):
+    result = run(csv(headings, SICK, RISK, [0.5] * 5, [0.5] * 5))
+    assert estimate(result, "roc_auc") == pytest.approx(5 / 6)
+    assert result["columns_left_out"] == ["prob_0", "prob_1"]
 
 
 def test_dummy_columns_are_not_probabilities(run):
@@ -303,6 +321,7 @@ def test_a_threshold_on_raw_scores():
         (SCORED, "--threshold nan", "finite"),
         (SCORED, "--predicted a --predicted b --score score", "paired in order"),
         (SCORED, "--score score --score typo", "No column is named 'typo'"),
+        (SCORED, "--score score --score none", "both 'none' and a column"),
         (SCORED, "--group a --group b", "--group names several columns"),
         (SCORED, "--probability score", "CLASS=COLUMN"),
         (SCORED, "--probability 1=score --score score", "cannot be used with --score"),
@@ -389,3 +408,121 @@ def test_messages_in_python_name_the_argument(arguments, options, message):
     with pytest.raises(ValueError, match=message) as refusal:
         ev.report(*arguments, **options)
     assert "--" not in str(refusal.value)
+
+
+# By hand: the weights of TP, FP and FN are 3, 9 and 1, so precision is 1/4 and recall 3/4.
+WEIGHTED = ([1, 1, 0, 1, 0], [1, 1, 1, 0, 0], [1, 2, 9, 1, 4])
+
+
+@pytest.mark.parametrize(
+    ("heading", "flags", "precision"),
+    [
+        ("sample_weight", "", 1 / 4),
+        ("Sample Weights", "", 1 / 4),
+        ("sample_weight", "--weight none", 2 / 3),
+        ("weight", "", 2 / 3),
+        ("weight", "--weight weight", 1 / 4),
+    ],
+)
+def test_weights(run, heading, flags, precision):
+    result = run(csv(f"actual,predicted,{heading}", *WEIGHTED), *flags.split())
+    assert estimate(result, "precision") == pytest.approx(precision)
+    are_used = precision == 1 / 4
+    assert ("each case counts as much as its weight" in notes(result)) == are_used
+    assert result["columns_left_out"] == ([] if are_used else [heading])
+
+
+def test_weights_in_python():
+    actual, predicted, weights = WEIGHTED
+    frame = pd.DataFrame({"y": actual, "pred": predicted, "w": weights})
+    for report in ev.report(actual, predicted, sample_weight=weights), ev.report(frame, weight="w"):
+        assert report.metrics["recall"]["estimate"] == pytest.approx(3 / 4)
+
+
+def test_a_weight_that_is_predicted_is_no_weight(run):
+    content = csv("sample_weight,predicted", ACTUAL, PREDICTED)
+    assert estimate(run(content, "--actual", "sample_weight"), "mae") == 1
+
+
+def repeated(heading, cases=40):
+    """A file with eight copies of each case, and the textbook interval for its MAE."""
+    errors = np.random.default_rng(0).uniform(2, 6, cases).round(2)
+    ids, row = [f"c{i}" for i in range(cases)] * 8, range(cases * 8)
+    content = csv(
+        f"{heading},row_id,actual,predicted", ids, row, [0.5] * len(ids), [*errors + 0.5] * 8
+    )
+    return content, 2 * stats.t.ppf(0.975, cases - 1) * stats.sem(errors)
+
+
+def width(result):
+    return result["metrics"]["mae"]["high"] - result["metrics"]["mae"]["low"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "flags", "are_used"),
+    [
+        ("id", "", True),
+        ("Patient ID", "", True),
+        ("houseId", "", True),
+        ("name", "--id name", True),
+        ("name", "", False),
+        ("fold_id", "", False),
+        ("id", "--id none", False),
+    ],
+)
+def test_repeated_ids_widen_the_interval(run, heading, flags, are_used):
+    content, textbook = repeated(heading)
+    result = run(content, *flags.split())
+    assert width(result) == pytest.approx(textbook if are_used else textbook / 8**0.5, rel=0.1)
+    assert result["rows_independent"] != are_used
+    assert result["columns_left_out"] == [heading] * (not are_used) + ["row_id"]
+
+
+def test_ids_in_python():
+    content, textbook = repeated("name")
+    frame = pd.read_csv(StringIO(content))
+    from_arrays = ev.report(frame.actual, frame.predicted, ids=frame.name)
+    for report in from_arrays, ev.report(frame, id="name"):
+        assert width(report.to_dict()) == pytest.approx(textbook, rel=0.1)
+
+
+def test_a_few_ids_may_be_groups(run):
+    result = run(repeated("store_id", cases=3)[0])
+    assert result["rows_independent"] and "use --id store_id" in notes(result)
+
+
+def test_rows_with_no_id_are_separate_cases(run):
+    assert run(csv("id,actual,predicted", ["", "", "a"], ACTUAL, PREDICTED))["rows_independent"]
+
+
+def by_model(result, metric):
+    return {name: estimate(own, metric) for name, own in result["models"].items()}
+
+
+def test_several_models_of_a_quantity(run):
+    content = csv("actual,near,far,pred", ACTUAL, PREDICTED, np.add(ACTUAL, 4), OTHER)
+    from_flags = run(content, "--predicted", "near", "--predicted", "far")
+    from_frame = ev.report(pd.read_csv(StringIO(content)), predicted=["near", "far"]).to_dict()
+    from_dict = ev.report(ACTUAL, {"near": PREDICTED, "far": np.add(ACTUAL, 4)}).to_dict()
+    for result in from_flags, from_frame, from_dict:
+        assert by_model(result, "mae") == {"near": 1, "far": 4}
+    assert from_flags["columns_left_out"] == ["pred"]
+
+
+def test_predictions_and_scores_are_paired(run):
+    content = csv("actual,a,b,first,second", SICK, SICK, [1] * 5, RISK, NO_RISK)
+    flags = ["--predicted", "a", "--predicted", "b", "--score", "first", "--score", "second"]
+    report = ev.report(SICK, {"a": SICK, "b": [1] * 5}, y_score={"b": NO_RISK, "a": RISK})
+    for result in run(content, *flags), report.to_dict():
+        assert by_model(result, "accuracy") == {"a": 1, "b": 0.4}
+        assert by_model(result, "roc_auc") == pytest.approx({"a": 5 / 6, "b": 1 / 6})
+
+
+def test_models_share_their_classes(run):
+    content = csv("actual,a,b", TREES, ["Ash"] * 6, ["beech", *TREES[1:]])
+    result = run(content, "--predicted", "a", "--predicted", "b")
+    assert result["classes"] == ["ash", "beech", "elm", "oak"]
+    assert by_model(result, "accuracy") == {"a": 2 / 6, "b": 5 / 6}
+    tables = ev.report(TREES, y_score={"a": TABLE, "b": np.full((6, 3), 1 / 3)}).to_dict()
+    expected = {"a": sk.log_loss(TREES, TABLE), "b": np.log(3)}
+    assert by_model(tables, "log_loss") == pytest.approx(expected)

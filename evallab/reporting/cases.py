@@ -8,6 +8,7 @@ import numpy as np
 
 MOST_ROWS, MOST_CLASSES, MOST_GROUPS = 5_000_000, 1000, 200
 FEW_CLASSES = 20
+USUAL_THRESHOLD = 0.5
 TASKS = ("regression", "binary", "multiclass", "classification")
 # (negative, positive). "good" and "bad" are absent: either may be the class that is sought.
 OPPOSITES = (

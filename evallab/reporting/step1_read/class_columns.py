@@ -7,9 +7,11 @@ import numpy as np
 
 from evallab.metrics.inputs import first
 from evallab.reporting.request import Request
+from evallab.reporting.step1_read.columns import name_in
 from evallab.reporting.step1_read.headers import Header
 from evallab.reporting.step1_read.headings import (
     PROBABILITY,
+    WHOLE,
     ClassNames,
     Parts,
     doubtful_words,
@@ -30,17 +32,21 @@ def class_columns(header: Header, actual: int, free: list[int], request: Request
     if request.task == "regression" or any(parse(cell)[0] % 1 > 0 for cell in labels):
         return {}
     names = ClassNames(labels)
-    frames = {(found[0], found[2]) for i in free if (found := names.split(header.cells[i]))}
-    has_score = any(fit_to_role(header.cells[i], "score") for i in free)
-    complete = []
+    frames = {(split[0], split[2]) for i in free if (split := names.split(header.cells[i]))}
+    score = max((fit_to_role(header.cells[i], "score") for i in free), default=0)
+    predicts = any(fit_to_role(heading, "predicted") for heading in header.cells)
+    if score == WHOLE and len(labels) <= 2:
+        return {}
+    found = []
     for before, after in frames:
-        members = _members(header, free, before, after)
-        named = {names.named_by(header.cells[i]) for i in members}
-        if len(members) > 1 and named >= set(labels):
-            complete.append({f"probability {name}": i for i, name in members.items()})
-        elif len(members) == 1 and len(labels) == 2 and _is_marked(before + after):
-            complete += [] if has_score else [{"score": min(members)}]  # p_negative
-    return complete[0] if len(complete) == 1 else {}
+        members, is_marked = _members(header, free, before, after), _is_marked(before + after)
+        named = len({names.named_by(header.cells[i]) for i in members} - {None})
+        # One stray label must not hide the columns: the message on it comes later.
+        if len(members) > 1 and (named == len(labels) or (is_marked and named > len(labels) / 2)):
+            found.append({f"probability {name}": i for i, name in members.items()})
+        elif len(members) == 1 and len(labels) == 2 and is_marked and not (score or predicts):
+            found.append({"score": min(members)})  # p_negative
+    return found[0] if len(found) == 1 else {}
 
 
 def _is_marked(frame: Parts) -> bool:
@@ -66,9 +72,18 @@ def _members(header: Header, free: list[int], before: Parts, after: Parts) -> di
     return members if has_fractions or _is_marked(before + after) else {}
 
 
-def could_be_a_class(heading: str) -> bool:
-    """True of prob_fox, even if no case is a fox. Not of prob_max, or of a plain word."""
-    return _is_marked(parts(heading)) and not doubtful_words(heading, "score")
+def keys_by_class(headings: dict[str, str], classes: list[str]) -> dict[str, str]:
+    """Match the columns that were found to the classes, now that all rows have been read.
+
+    prob_fox counts even if no case is a fox. prob_max does not, and nor does a plain word.
+    """
+    names, keys = ClassNames(classes), {}
+    for key, heading in headings.items():
+        if name := names.named_by(heading):
+            keys[name] = key
+        elif _is_marked(parts(heading)) and not doubtful_words(heading, "score"):
+            keys[name_in(key)] = key
+    return keys
 
 
 def adding_up_to_one(

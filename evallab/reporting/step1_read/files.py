@@ -13,7 +13,7 @@ from evallab.reporting.request import Request
 from evallab.reporting.step1_read import numbers, units
 from evallab.reporting.step1_read.cells import Sheet, TextColumn, tidy
 from evallab.reporting.step1_read.choice import choose_columns
-from evallab.reporting.step1_read.class_columns import adding_up_to_one, could_be_a_class
+from evallab.reporting.step1_read.class_columns import adding_up_to_one, keys_by_class
 from evallab.reporting.step1_read.columns import (
     Labels,
     checked_weights,
@@ -23,7 +23,6 @@ from evallab.reporting.step1_read.columns import (
 )
 from evallab.reporting.step1_read.frames import frame_columns, frame_header
 from evallab.reporting.step1_read.headers import Header, Wanted, find_header
-from evallab.reporting.step1_read.headings import ClassNames
 from evallab.reporting.step1_read.ids import id_codes, repeated_ids
 from evallab.reporting.step1_read.labels import DistinctCells, Spelling, read_groups, read_labels
 from evallab.reporting.step1_read.numbers import Parsed
@@ -51,11 +50,14 @@ class FileColumns:
         self.titles = {key: column.title for key, column in self._columns.items()}
         self.score_was_named = options.wanted["score"] is not None
         self._for_classes = {key: self.headings[key] for key in self._with_role("probability")}
+        refuse_lists(self._columns["actual"].cells, self.where("actual"), request)
+        self._read_numbers()
+        predicted = self.numbers.get("predicted")
+        if predicted is not None and not is_whole(predicted) and not self.score_was_named:
+            self._for_classes = {}  # the predictions are quantities, or scores themselves
         self.has_score_for_each_class = bool(self._for_classes)
         if self._for_classes:
             self._name_class_columns()
-        refuse_lists(self._columns["actual"].cells, self.where("actual"), request)
-        self._read_numbers()
         self.weights, self.ids = self._weights(), self._ids()
 
     def _with_role(self, *roles: str) -> dict[str, TextColumn]:
@@ -165,17 +167,12 @@ class FileColumns:
         self.titles["score"] = f"columns {listing(list(self._for_classes.values()))}"
 
     def _class_table(self, classes: list[str]) -> tuple[np.ndarray, list[str]]:
-        request, names = self._request, ClassNames(classes)
-        by_key = {self._spelling.key(name): name for name in classes}
-        keys: dict[str, str] = {}  # by class
-        for key, heading in self._for_classes.items():
-            if self.score_was_named:
-                name = by_key.get(self._spelling.key(name_in(key)), name_in(key))
-            elif not (name := names.named_by(heading) or "") and could_be_a_class(heading):
-                name = name_in(key)
-            if name in keys:
-                raise ValueError(f"Two columns are given for the class {name!r}. Keep one.")
-            keys |= {name: key} if name else {}
+        request, spelled = self._request, self._spelling.key
+        if self.score_was_named:
+            known = {spelled(name): name for name in classes}
+            keys = {known.get(spelled(name_in(k)), name_in(k)): k for k in self._for_classes}
+        else:
+            keys = keys_by_class(self._for_classes, classes)
         self._for_classes = {key: self._for_classes[key] for key in keys.values()}
         self._name_class_columns()
         if len(keys) == 1 and len(classes) == 2 and set(keys) < set(classes):

@@ -1,6 +1,7 @@
 """What a heading says about its column."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -83,7 +84,9 @@ def parts(text: str) -> Parts:
     """Words, numbers, and the signs that tell classes apart, as in -1, A+ and >50K."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W_])-(?=[^\W_])", " ", tidy(text[:200]))
     whole = re.sub(r"(?<=\d)\.0$", "", spaced)  # the class 1.0 is the class 1
-    return tuple(re.findall(r"\d+|[^\W\d_]+|[-+<>=#]", whole.casefold()))
+    return tuple(
+        re.findall(r"\d+|[^\W\d_]+|[-+<>=#]", unicodedata.normalize("NFKC", whole).casefold())
+    )
 
 
 class ClassNames:

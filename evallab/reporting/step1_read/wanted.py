@@ -18,6 +18,8 @@ def wanted_columns(named: Mapping[str, Any], probability: Any, request: Request)
                 f"{request.name(role)} names several columns: {listing(names)}. "
                 + (ONE_ANSWER if role == "actual" else "Choose one.")
             )
+        if len(names) > 1 and "none" in names:
+            raise ValueError(f"{request.name(role)} has both 'none' and a column. Choose one.")
     wanted: Wanted = {role: names[0] if names else None for role, names in lists.items()}
     predicted, scores = ([n for n in lists[r] if n != "none"] for r in ("predicted", "score"))
     if probability is not None:

@@ -6,7 +6,7 @@ from evallab.metrics.inputs import first
 from evallab.metrics.labels import listing
 from evallab.reporting.cases import OPPOSITES, Cases, in_unit_range
 from evallab.reporting.request import Request
-from evallab.reporting.step1_read.columns import Columns, Labels
+from evallab.reporting.step1_read.columns import Columns, Labels, name_in
 from evallab.reporting.step1_read.headings import ClassNames, negates
 from evallab.reporting.step2_decide.task import Model, leave_out_score
 
@@ -121,11 +121,12 @@ def _of_positive_class(
                 f"{request.option('score', heading)}."
             )
         request.notes.append(f"{doubt} {remedy} in place of {request.option('score')}.")
+    whose = f" of {name_in(key)!r}" if name_in(key) else ""
     request.notes.append(
-        f"Each score was taken as the probability of {positive!r}."
+        f"Each score{whose} was taken as the probability of {positive!r}."
         if is_probability
-        else f"A higher score was taken to mean {positive!r}. The scores go outside 0 to 1, so "
-        "they are not probabilities: only their ranking is judged. Divide percentages by 100."
+        else f"A higher score was taken to mean {positive!r}. The scores{whose} go outside 0 to 1, "
+        "so they are not probabilities: only their ranking is judged. Divide percentages by 100."
     )
     return scores
 

@@ -73,6 +73,6 @@ def are_quantities(columns: Columns, models: list[Model], request: Request) -> b
 
 def leave_out_score(reason: str, columns: Columns, model: Model, request: Request) -> None:
     request.notes.append(
-        f"One score a case fits two classes, but {reason}, so "
+        f"A single score for each case needs two classes, but {reason}, so "
         f"{columns.titles[model.keys.pop('score')]} was not used."
     )

@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from evallab.reporting.cases import Cases
+from evallab.reporting.cases import USUAL_THRESHOLD, Cases
 from evallab.reporting.request import Request
-
-USUAL_THRESHOLD = 0.5
 
 
 def with_threshold(cases: Cases, request: Request) -> Cases:

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evallab.reporting.cases import Cases
+from evallab.reporting.cases import USUAL_THRESHOLD, Cases
 from evallab.reporting.step3_measure.sizes import class_shares
 
 _RARE = 15 / 85  # a class is rare if it is less than this part of the largest
-_USUAL_THRESHOLD = 0.5
 
 
 class MainMetric(NamedTuple):
@@ -45,7 +44,7 @@ def main_metric(models: list[Cases]) -> MainMetric:
         )
     if labels and cases.costs:
         return choose("mean_cost", "you gave the cost of each kind of error")
-    chosen_threshold = any(model.threshold not in (None, _USUAL_THRESHOLD) for model in models)
+    chosen_threshold = any(model.threshold not in (None, USUAL_THRESHOLD) for model in models)
     if rare == 1 and scores and not (labels and chosen_threshold):
         return choose("average_precision", f"{is_rare} and the model gives scores")
     if rare == 1:
