@@ -5,6 +5,7 @@ import math
 import sys
 from contextlib import redirect_stderr
 from dataclasses import dataclass
+from typing import Any
 
 from evallab.display import OUTCOME_COLOURS, Panel, box, escape, number
 from evallab.metrics.undefined import warn
@@ -16,9 +17,13 @@ class RoughIntervalWarning(UserWarning):
     """The interval may be a poor guide on this input. The message says why."""
 
 
+def notebook_shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def warn_once(caution: str, category: type[Warning]) -> None:
     """In a notebook, the printing waits for the cell's end, in case the result shows it first."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = notebook_shell()
     if shell is None:
         warn(caution, category)
         return

@@ -1,9 +1,11 @@
 """The plain bootstrap, for a metric that we know nothing about."""
 
 import math
+import sys
 from collections.abc import Iterator
 
 import numpy as np
+from tqdm import tqdm
 
 from evallab.metrics.inputs import as_array
 from evallab.metrics.undefined import quietly
@@ -16,24 +18,25 @@ from evallab.uncertainty.bounds import (
 )
 from evallab.uncertainty.design import Design
 from evallab.uncertainty.request import IntervalRequest
+from evallab.uncertainty.result import notebook_shell
 
 _PATIENCE = 2  # seconds before a progress bar appears
 
 
 def from_rows(request: IntervalRequest) -> Bounds:
-    from tqdm.auto import tqdm
-
     design = request.design
     method = "bootstrap" if design and design.grouped else "bootstrap of the rows"
     arrays = [as_array(request.y_true, "y_true")]
     arrays += [as_array(y_pred, "y_pred") for y_pred in request.predictions]
+    # Text, because a saved widget shows an error. A notebook would colour stderr red.
+    stream = sys.stdout if notebook_shell() else sys.stderr
     samples = tqdm(
         _resamples(request, arrays),
         "Resampling",
         request.resamples,
         leave=False,
         delay=_PATIENCE,
-        disable=None,
+        file=stream,
     )
     with quietly():
         draws = np.array([_value(request, arrays, rows) for rows in samples])
