@@ -182,3 +182,96 @@ def test_bad_ids_are_refused(ids, words):
 def test_a_confusion_matrix_has_no_rows_to_group_or_weigh(option):
     with pytest.raises(ValueError, match=f"{option} needs the cases"):
         ev.interval(ev.f1, ev.confusion_matrix([1, 0], [1, 0]), **{option: [1, 2]})
+
+
+@every_metric
+@pytest.mark.parametrize("group_size", [1, 3])
+def test_weights_agree_with_resampling_rows_that_keep_their_weights(
+    metric, source, options, group_size
+):
+    random, ids = seeded(), np.arange(800).repeat(group_size)
+    rows = [column[ids] for column in source(random, 800)]
+    # The weights depend on the actual value, as they do when one class was sampled more thinly.
+    weights = random.uniform(0.2, 2, len(ids)) * np.where(rows[0] > np.sort(rows[0])[200], 1, 4)
+    assert_as_wide_as_a_bootstrap(metric, rows, ids, options, weights)
+    one, pair = both(metric, rows, sample_weight=weights, **options)
+    a, b = (metric(rows[0], p, sample_weight=weights, **options) for p in rows[1:])
+    assert (one.estimate, pair.estimate) == (a, a - b)
+    assert one.method.endswith("with weights")
+
+
+@every_metric
+def test_the_scale_of_the_weights_does_not_matter(metric, source, options):
+    run = partial(both, metric, source(seeded(), 80), **options)
+    uneven = seeded(1).uniform(1, 5, 80)
+    for first, second in [(uneven * 1e-6, uneven * 1e9), (None, [7] * 80)]:
+        for one, other in zip(run(sample_weight=first), run(sample_weight=second), strict=True):
+            assert ends(one) == pytest.approx(ends(other), abs=1e-6)
+
+
+@every_metric
+def test_rows_of_weight_zero_do_not_count(metric, source, options):
+    rows = source(seeded(), 300)
+    weighted = both(metric, rows, sample_weight=np.arange(300) >= 200, **options)
+    rest = both(metric, [column[200:] for column in rows], **options)
+    for result, expected in zip(weighted, rest, strict=True):
+        assert ends(result) == pytest.approx(ends(expected), abs=0.05 * width(expected))
+
+
+def test_a_row_of_weight_zero_may_have_an_infinite_loss():
+    result = ev.interval(ev.log_loss, [1, 1, 0, 1], [0, 0.6, 0.3, 0.9], sample_weight=[0, 1, 1, 1])
+    assert ends(result) == pytest.approx(ends(ev.interval(ev.log_loss, [1, 0, 1], [0.6, 0.3, 0.9])))
+
+
+@pytest.mark.parametrize("found", [45, 50])
+def test_the_weight_of_the_negatives_does_not_change_recalls_interval(found):
+    actual, predicted = np.arange(100) < 50, np.arange(100) < found
+    result = ev.interval(ev.recall, actual, predicted, sample_weight=np.where(actual, 1, 20))
+    expected = stats.binomtest(found, 50).proportion_ci(method="wilson")
+    assert ends(result) == pytest.approx(tuple(expected), abs=0.002)
+
+
+def test_your_own_function_gets_the_weights_of_the_rows_that_were_drawn():
+    actual, a, _ = quantities(seeded(), 400)
+    weights = np.where(abs(actual - a) > 1, 5, 1)
+    ours = ev.interval(ev.mae, actual, a, sample_weight=weights)
+    own = ev.interval(own_mae, actual, a, sample_weight=weights)
+    assert ends(own) == pytest.approx(ends(ours), abs=0.015)
+    assert ev.interval(partial(own_mae, sample_weight=weights), actual, a) == own
+
+
+def test_very_uneven_weights_get_a_caution():
+    rows = labels(seeded(), 200)[:2]
+    result = ev.interval(ev.accuracy, *rows, sample_weight=[100] * 2 + [1] * 198)
+    # 398² / 20,198 is 7.8.
+    assert "200 cases differ so much in weight that they count as only about 8," in result.caution
+
+
+@pytest.mark.parametrize("metric", [ev.f1, own_mae])
+@pytest.mark.parametrize(
+    ("weights", "words"),
+    [
+        ([1, -1, 1, 1], "cannot be negative"),
+        ([0] * 4, "0 for every case"),
+        ([1, math.nan, 1, 1], "missing value at position 1"),
+        ([1, 2], "sample_weight has 2"),
+    ],
+)
+def test_bad_weights_are_refused(metric, weights, words):
+    with pytest.raises(ValueError, match=words):
+        ev.interval(metric, [1, 0, 1, 0], [1, 0, 0, 0], sample_weight=weights)
+
+
+def test_a_weighted_matrix_is_not_taken_for_counts():
+    matrix = ev.confusion_matrix([1, 0], [1, 0], sample_weight=[500, 500])
+    with pytest.raises(ValueError, match="sums of weights"):
+        ev.interval(ev.recall, matrix)
+
+
+def test_only_a_slow_function_shows_progress(capsys, monkeypatch):
+    run = partial(ev.interval, own_mae, *quantities(seeded(), 50)[:2], resamples=100)
+    run()
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr("evallab.uncertainty.rows._PATIENCE", 0)
+    run()
+    assert "Resampling" in "".join(capsys.readouterr())

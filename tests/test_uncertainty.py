@@ -66,6 +66,11 @@ EVERY = [
     (ev.f1, animals, {"average": "macro", "labels": ["owl"]}),
     *[(m, scores, {}) for m in (ev.roc_auc, ev.average_precision, ev.log_loss, ev.brier)],
     *[(m, tables, {"labels": [0, 1, 2]}) for m in (ev.log_loss, ev.brier)],
+    *[
+        (m, tables, {"labels": [0, 1, 2], "average": average})
+        for m in (ev.roc_auc, ev.average_precision)
+        for average in ("macro", "weighted", "micro")
+    ],
     *[(m, quantities, {}) for m in (ev.mae, ev.mse, ev.rmse, ev.rmsle, ev.r2)],
 ]
 every_metric = pytest.mark.parametrize(
@@ -115,7 +120,7 @@ def test_tiny_samples_give_a_wide_interval_in_range(metric, source, options):
     random = seeded()
     lowest = {ev.mcc: -1, ev.r2: -math.inf}.get(metric, 0)
     is_loss = metric is ev.log_loss or (source is quantities and metric is not ev.r2)
-    highest = math.inf if is_loss else 2 if source is tables else 1
+    highest = math.inf if is_loss else 2 if source is tables and metric is ev.brier else 1
     for n in [1, 2, 2, 3, 3, 4, 6, 10]:
         actual, a, b = source(random, n)
         one = ev.interval(metric, actual, a, resamples=200, **options)

@@ -31,6 +31,8 @@ class FromRanks(NamedTuple):
     influences: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
     method: str
     treats_classes_alike: bool  # if not, it is a mean over the positives
+    # From the same TP and FP, to how much too high a sample's value is on average.
+    bias: Callable[[np.ndarray, np.ndarray], float] = lambda tp, fp: 0.0
 
 
 class CountFormula(NamedTuple):

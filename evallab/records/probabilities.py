@@ -27,7 +27,9 @@ def _log_losses(
     score: float, y_true: Any, y_prob: Any, sample_weight: Any = None, **options: Any
 ) -> CaseLosses:
     given = probability_of_truth(y_true, y_prob, **options)
-    return CaseLosses(-np.log(given) - score, math.log(2), unsure=given <= 0.5)
+    with np.errstate(divide="ignore"):  # a case with weight 0 may have been given probability 0
+        losses = -np.log(given)
+    return CaseLosses(losses - score, math.log(2), unsure=given <= 0.5)
 
 
 def _brier_losses(

@@ -9,6 +9,7 @@ import numpy as np
 from evallab import baselines, metrics
 from evallab.metric_steps import methods
 from evallab.metrics.inputs import number_pair
+from evallab.metrics.weights import mean
 from evallab.records.interval_recipes import CaseLosses, FromLosses
 from evallab.records.metric import Baseline, Metric, Weights
 from evallab.working import quantities
@@ -31,40 +32,54 @@ def _always_the_mean_of_logs(
     return Baseline("the best constant", baselines.constant(best, len(actual)))
 
 
-def _mae_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
+def _mae_losses(
+    value: float, y_true: Any, y_pred: Any, sample_weight: Weights = None
+) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
-    errors, baseline_loss = actual - predicted, float(np.abs(actual - actual.mean()).mean())
-    return CaseLosses(np.abs(errors) - score, baseline_loss, _has_long_tails(errors))
+    errors, baseline_loss = (
+        actual - predicted,
+        mean(abs(_centred(actual, sample_weight)), sample_weight),
+    )
+    return CaseLosses(np.abs(errors) - value, baseline_loss, _has_long_tails(errors, sample_weight))
 
 
-def _mse_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
+def _mse_losses(
+    value: float, y_true: Any, y_pred: Any, sample_weight: Weights = None
+) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
-    errors = actual - predicted
-    return CaseLosses(errors**2 - score, float(actual.var()), _has_long_tails(errors))
+    errors, baseline_loss = (
+        actual - predicted,
+        mean(_centred(actual, sample_weight) ** 2, sample_weight),
+    )
+    return CaseLosses(errors**2 - value, baseline_loss, _has_long_tails(errors, sample_weight))
 
 
-def _rmse_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
-    squared = _mse_losses(score**2, y_true, y_pred)
-    influences = squared.influences / (2 * score or 1)  # the slope of the square root
+def _rmse_losses(value: float, y_true: Any, y_pred: Any, **options: Any) -> CaseLosses:
+    squared = _mse_losses(value**2, y_true, y_pred, **options)
+    influences = squared.influences / (2 * value or 1)  # the slope of the square root
     return CaseLosses(influences, math.sqrt(squared.baseline_loss), squared.long_tailed)
 
 
-def _rmsle_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
+def _rmsle_losses(value: float, y_true: Any, y_pred: Any, **options: Any) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
-    return _rmse_losses(score, np.log1p(actual), np.log1p(predicted))
+    return _rmse_losses(value, np.log1p(actual), np.log1p(predicted), **options)
 
 
-def _r2_losses(score: float, y_true: Any, y_pred: Any, sample_weight: Any = None) -> CaseLosses:
+def _r2_losses(value: float, y_true: Any, y_pred: Any, sample_weight: Weights = None) -> CaseLosses:
     actual, predicted = number_pair(y_true, y_pred)
     errors, unit = actual - predicted, np.ptp(actual)
-    total = ((actual - np.average(actual, weights=sample_weight)) / unit) ** 2
-    influences = ((1 - score) * total - (errors / unit) ** 2) / np.average(
-        total, weights=sample_weight
-    )
-    return CaseLosses(influences, 1, _has_long_tails(errors) or _has_long_tails(actual))
+    total = (_centred(actual, sample_weight) / unit) ** 2
+    influences = ((1 - value) * total - (errors / unit) ** 2) / mean(total, sample_weight)
+    long_tailed = any(_has_long_tails(values, sample_weight) for values in (errors, actual))
+    return CaseLosses(influences, 1, long_tailed)
 
 
-def _has_long_tails(values: np.ndarray) -> bool:
+def _centred(values: np.ndarray, weights: Weights) -> np.ndarray:
+    return values - mean(values, weights)
+
+
+def _has_long_tails(values: np.ndarray, weights: Weights) -> bool:
+    values = values if weights is None else values[weights > 0]
     spread = np.ptp(values)
     if spread == 0:
         return False

@@ -28,6 +28,11 @@ def _precision_influences(tp: np.ndarray, fp: np.ndarray) -> tuple[np.ndarray, n
     return own + gain, -loss
 
 
+def _precision_bias(tp: np.ndarray, fp: np.ndarray) -> float:
+    """Each positive case counts itself among the true positives at its own threshold."""
+    return float(np.diff(tp, prepend=0) @ (fp / (tp + fp) ** 2) / tp[-1])
+
+
 RECORDS = [
     Metric(
         function=metrics.roc_auc,
@@ -61,7 +66,9 @@ RECORDS = [
         macro_baseline=lambda actual, classes, weights: Baseline(
             "a constant score", None, 1 / len(classes)
         ),
-        interval=FromRanks(_precision_influences, "delta method", treats_classes_alike=False),
+        interval=FromRanks(
+            _precision_influences, "delta method", treats_classes_alike=False, bias=_precision_bias
+        ),
         method=methods.average_precision,
         write_working=rankings.average_precision,
     ),

@@ -50,7 +50,7 @@ class Design(NamedTuple):
 
     def whole_size(self) -> Size:
         held = np.bincount(self.units, self.weights)
-        return Size(held.sum(), int(np.count_nonzero(held)), held.sum() ** 2 / (held @ held))
+        return Size(held.sum(), int(np.count_nonzero(held)), _how_many_matter(held))
 
     def add_up(self, influences: np.ndarray) -> np.ndarray:
         """Each unit's influence, from the influence that each row would have with weight 1."""
@@ -74,7 +74,7 @@ class Design(NamedTuple):
             return if_copies
         measured = (sums @ sums) / (self.weights @ influences**2)
         # A few errors cannot show whether errors come in groups, so the guess counts as one more.
-        telling_rows = squares.sum() ** 2 / (squares @ squares)
+        telling_rows = _how_many_matter(squares)
         likely = (telling_rows * measured + if_copies) / (telling_rows + 1)
         # Few units measure the effect poorly. We allow for that, as a t interval does.
         doubt = (t_value(level, even_units - 1) / z_value(level)) ** 2 / (1 - 1 / even_units)
@@ -95,10 +95,24 @@ class Design(NamedTuple):
                 )
         return None
 
+    def heavy_rows_caution(self, influences: np.ndarray) -> str | None:
+        squares = influences[self.weights > 0] ** 2
+        if squares.any():
+            with_weights = _how_many_matter(squares * self.weights[self.weights > 0] ** 2)
+            if with_weights < min(10, _how_many_matter(squares) / 2):
+                return "A few cases with large weights decide the result, so the interval is rough."
+        return None
+
     def describe(self, method: str) -> str:
         groups = f"{self.whole_size().units:,} whole groups as the independent units"
         parts = ["weights"] * self.weighted + [groups] * self.grouped
         return f"{method}, with {' and '.join(parts)}"
+
+
+def _how_many_matter(amounts: np.ndarray) -> float:
+    """All of them if they are equal, and about 1 if one dwarfs the rest."""
+    shares = amounts / amounts.sum()
+    return float(1 / (shares @ shares))
 
 
 def design_of(groups: Any, weights: np.ndarray | None, rows: int) -> Design | None:

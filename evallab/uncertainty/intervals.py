@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evallab import metrics
-from evallab.metrics.confusion import ConfusionMatrix
-from evallab.metrics.inputs import as_array, as_numbers, require_same_rows
+from evallab.metrics.confusion import ConfusionMatrix, is_weighted
+from evallab.metrics.inputs import as_array, require_same_rows
 from evallab.metrics.undefined import UndefinedMetricWarning, quietly
+from evallab.metrics.weights import case_weights
 from evallab.records import Metric, record_of
 from evallab.records.interval_recipes import FromCounts, FromLosses, FromRanks
 from evallab.uncertainty.bounds import Bounds
@@ -107,6 +108,8 @@ def _find_interval(request: IntervalRequest, groups: Any, sample_weight: Any) ->
         warn_once(caution, category)
     if record and record.takes == "labels":
         name = _with_options(name, options)
+    elif record and record.takes == "scores" and request.columns > 2:
+        name = _with_options(name, {"average": "macro"} | options)
     return Interval(
         estimate, float(low), float(high), request.level, method, caution, name, request.paired
     )
@@ -123,13 +126,14 @@ def _with_design(request: IntervalRequest, groups: Any, name: str) -> IntervalRe
             f"{next(iter(given))} needs the cases, and a confusion matrix has only their counts. "
             "Pass y_true and y_pred."
         )
+    weights = case_weights(given.get("sample_weight"))
     rows = len(_matching_arrays(y_true=request.y_true, **given)[0])
     for y_pred in request.predictions:  # its index must match too
         _matching_arrays(y_pred=y_pred, **given)
-    if "sample_weight" in given:
+    if weights is not None:
         _require_weights_option(request.metric, name)
-        options["sample_weight"] = as_numbers(given["sample_weight"], "sample_weight")
-    design = design_of(groups, options.get("sample_weight"), rows)
+        options["sample_weight"] = weights
+    design = design_of(groups, weights, rows)
     return request._replace(options=options, design=design)
 
 
@@ -178,6 +182,11 @@ def _check_metric(request: IntervalRequest, record: Metric | None) -> None:
         raise ValueError(
             "average=None gives a score for each class, but an interval is for one score. Use "
             "average='macro', or for one class, average='macro' with labels=[that_class]."
+        )
+    if is_weighted(request.y_true):
+        raise ValueError(
+            "This confusion matrix holds sums of weights, so it does not say how many cases there "
+            "were. Pass y_true, y_pred and sample_weight."
         )
     counts_are_enough = record and isinstance(record.interval, FromCounts)
     if isinstance(request.y_true, ConfusionMatrix) and not counts_are_enough:
@@ -234,8 +243,7 @@ def _range(record: Metric | None, request: IntervalRequest) -> tuple[float, floa
         return -math.inf, math.inf
     lowest, highest = record.lowest, record.highest
     if record.highest_for_two_classes is not None:
-        columns = max(math.prod(np.shape(y_prob)[1:]) for y_prob in request.predictions)
-        highest = highest if columns > 2 else record.highest_for_two_classes
+        highest = highest if request.columns > 2 else record.highest_for_two_classes
     return (lowest - highest, highest - lowest) if request.paired else (lowest, highest)
 
 

@@ -1,10 +1,12 @@
 """Intervals for metrics of the order of the scores, such as ROC AUC."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from evallab.metrics.labels import scored_cases
+from evallab.metrics.labels import class_columns
+from evallab.metrics.weights import weighted_cases
 from evallab.records.interval_recipes import FromRanks
 from evallab.uncertainty.bounds import (
     FEWEST_IN_A_CLASS,
@@ -19,49 +21,108 @@ from evallab.uncertainty.request import IntervalRequest
 _UNSEEN_WEIGHT = 0.25  # the weight of a badly ranked case that the sample happened to miss
 
 
+class _Ranking(NamedTuple):
+    """What one model's scores say about the uncertainty of its value."""
+
+    influences: np.ndarray  # that each case would have with weight 1
+    actual: np.ndarray  # each case's class, numbered from 0
+    names: dict[int, str]  # of the classes that must not be rare
+    cases: float  # one badly ranked case moves the value by about 1 / cases
+    bias: float = 0
+
+
 def from_ranks(request: IntervalRequest, recipe: FromRanks) -> Bounds:
-    design, models = request.design, []
-    for y_score in request.predictions:
-        positive, scores = scored_cases(request.y_true, y_score, request.options.get("pos_label"))
-        weights = design.weights if design else np.ones(len(scores))
-        models.append(_influences(positive, scores, weights, recipe))
-    influences = single_or_difference(models)
-    names = {1: " of the positive class", 0: " of the negative class"}
-    totals = np.bincount(positive, weights, minlength=2)
-    needed = slice(None if recipe.treats_classes_alike else 1)
-    variance, cases = float(weights @ influences**2), min(totals[list(names)][needed])
+    design = request.design
+    weights = design.weights if design else np.ones(len(request.y_true))
+    rank = _each_against_the_rest if request.columns > 2 else _positive_against_negative
+    models = [rank(request, model, weights, recipe) for model in range(len(request.values))]
+    influences = single_or_difference([model.influences for model in models])
+    _, actual, names, cases, _ = models[0]
     if design:
-        sizes = design.sizes(positive.astype(int), names)
-        effect = design.effect(influences, sizes[needed], request.level)
-        variance, cases, caution = variance * effect, cases / effect, design.caution(sizes)
+        sizes = design.sizes(actual, names)
+        only_positives = len(names) == 2 and not recipe.treats_classes_alike
+        effect = design.effect(influences, sizes[1:] if only_positives else sizes, request.level)
+        caution = design.caution(sizes)
     else:
-        rarest = min(names, key=lambda i: (totals[i], i))
-        caution = few_cases_caution(int(totals[rarest]), FEWEST_IN_A_CLASS, names[rarest])
-    caution = caution or _extreme_score_caution(request.values, cases, recipe)
-    method, score = recipe.method, request.estimate
+        effect, caution = 1, _rare_class_caution(actual, names)
+    variance, cases = float(weights @ influences**2) * effect, cases / effect
+    caution = caution or _extreme_value_caution(request.values, cases, recipe)
+    centre = request.estimate - single_or_difference([model.bias for model in models]) * effect
     if request.paired:
         reach = z_value(request.level) * math.sqrt(max(variance, _UNSEEN_WEIGHT / cases**2))
-        return Bounds(score - reach, score + reach, method, caution)
-    # A share of this many cases would be as uncertain. For a perfect score, it equals `cases`.
-    variance_of_one_case = score * (1 - score) + _UNSEEN_WEIGHT / cases
+        return Bounds(centre - reach, centre + reach, recipe.method, caution)
+    # A share of this many cases would be as uncertain. For a perfect result, it equals `cases`.
+    centre = min(max(centre, 0), 1)
+    variance_of_one_case = centre * (1 - centre) + _UNSEEN_WEIGHT / cases
     equivalent_cases = variance_of_one_case / (variance + _UNSEEN_WEIGHT / cases**2)
-    low, high = wilson(score, equivalent_cases, request.level)
-    return Bounds(low, high, f"Wilson interval, {method}", caution)
+    low, high = wilson(centre, equivalent_cases, request.level)
+    return Bounds(low, high, f"Wilson interval, {recipe.method}", caution)
 
 
-def _influences(
+def _positive_against_negative(
+    request: IntervalRequest, model: int, weights: np.ndarray, recipe: FromRanks
+) -> _Ranking:
+    y_score, options = request.predictions[model], request.options
+    positive, scores, _ = weighted_cases(
+        request.y_true, y_score, options.get("pos_label"), None, options.get("labels")
+    )
+    negatives, positives = np.bincount(positive, weights, minlength=2)
+    cases = min(negatives, positives) if recipe.treats_classes_alike else positives
+    names = {0: " of the negative class", 1: " of the positive class"}
+    return _Ranking(
+        _two_classes(positive, scores, weights, recipe)[0], positive.astype(int), names, cases
+    )
+
+
+def _each_against_the_rest(
+    request: IntervalRequest, model: int, weights: np.ndarray, recipe: FromRanks
+) -> _Ranking:
+    y_score, average = request.predictions[model], request.options.get("average", "macro")
+    actual, table, labels = class_columns(
+        request.y_true, y_score, None, request.options.get("labels"), "y_score"
+    )
+    n, k = table.shape
+    if average == "micro":  # every cell of the table is a case, but the cells of a row go together
+        positive = actual[:, np.newaxis] == np.arange(k)
+        of_cells, _ = _two_classes(positive.ravel(), table.ravel(), weights.repeat(k), recipe)
+        return _Ranking(of_cells.reshape(n, k).sum(axis=1), actual, {}, n)
+    sizes = np.bincount(actual, weights, minlength=k)
+    shares = sizes / n if average == "weighted" else np.full(k, 1 / k)
+    influences, bias = np.zeros(n), 0.0
+    for place in np.flatnonzero(shares):
+        positive, scores = actual == place, table[:, place]
+        of_class, bias_of_class = _two_classes(positive, scores, weights, recipe)
+        influences += shares[place] * of_class
+        bias += shares[place] * bias_of_class
+        if average == "weighted":  # a case also makes its own class count for more
+            value = request.metric(positive, scores, sample_weight=weights)
+            influences[positive] += (value - request.values[model]) / n
+    if average == "weighted":  # it leans on the large classes, so a rare one does it little harm
+        return _Ranking(influences, actual, {}, n, bias)
+    names = {place: f" of class {label!r:.60}" for place, label in enumerate(labels)}
+    return _Ranking(influences, actual, names, k * sizes.min(), bias)
+
+
+def _two_classes(
     positive: np.ndarray, scores: np.ndarray, weights: np.ndarray, recipe: FromRanks
-) -> np.ndarray:
-    """The influence that each case would have with weight 1."""
+) -> tuple[np.ndarray, float]:
+    """Each case's influence, and the bias, which matters only in a mean over classes."""
     # Cases of no weight go to the bottom, so that some weight lies above every threshold.
     ranks = np.unique(np.where(weights > 0, -scores, np.inf), return_inverse=True)[1]
     tp, fp = (np.bincount(ranks, weights * members).cumsum() for members in (positive, ~positive))
     if_positive, if_negative = recipe.influences(tp, fp)
-    return np.where(positive, if_positive[ranks], if_negative[ranks])
+    return np.where(positive, if_positive[ranks], if_negative[ranks]), recipe.bias(tp, fp)
 
 
-def _extreme_score_caution(scores: list[float], cases: float, recipe: FromRanks) -> str | None:
-    gap, end = min((1 - max(scores), 1), (min(scores) if recipe.treats_classes_alike else 1, 0))
+def _rare_class_caution(actual: np.ndarray, names: dict[int, str]) -> str | None:
+    if not names:
+        return few_cases_caution(len(actual))
+    counts = np.bincount(actual, minlength=len(names))
+    return few_cases_caution(counts.min(), FEWEST_IN_A_CLASS, names[int(counts.argmin())])
+
+
+def _extreme_value_caution(values: list[float], cases: float, recipe: FromRanks) -> str | None:
+    gap, end = min((1 - max(values), 1), (min(values) if recipe.treats_classes_alike else 1, 0))
     if gap * cases < (10 if gap < 0.03 else 1):
         return (
             f"The score is close to {end}, where it depends on a few rare cases that this sample "

@@ -1,7 +1,10 @@
 """The question that every method answers."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from evallab.uncertainty.bounds import single_or_difference
 from evallab.uncertainty.design import Design
@@ -23,6 +26,11 @@ class IntervalRequest(NamedTuple):
     @property
     def paired(self) -> bool:
         return len(self.predictions) == 2
+
+    @property
+    def columns(self) -> int:
+        """How many numbers a model gives to each case."""
+        return max(math.prod(np.shape(y_pred)[1:]) for y_pred in self.predictions)
 
     @property
     def estimate(self) -> float:

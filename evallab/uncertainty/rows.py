@@ -20,7 +20,7 @@ from evallab.uncertainty.design import Design
 from evallab.uncertainty.request import IntervalRequest
 from evallab.uncertainty.result import notebook_shell
 
-_PATIENCE = 2  # seconds before a progress bar appears
+_PATIENCE = 3  # seconds before a progress bar appears
 
 
 def from_rows(request: IntervalRequest) -> Bounds:
