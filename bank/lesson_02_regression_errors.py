@@ -28,7 +28,9 @@ from evallab.authoring import (
 from .baseline_steps import MEAN_GUESS, MEDIAN_GUESS, baseline_miss
 from .drill_numbers import is_telling, of_errors
 from .drill_stories import AMOUNTS, around, errors_drill
+from .labs import FITTED_ON_TEST_SET, Decision, lab
 from .shared import averaging, common, in_words, listed, numbers_in, python_block, signed
+from .story_mistakes import FITTED_ON_TEST, MEAN_FOR_MEDIAN, MEDIAN_FOR_MEAN, SCORED_ON_TRAINING
 
 ADVICE = (
     "Give at least three significant figures, or the calculation itself, such as `(7 / 2) ** 0.5`."
@@ -72,8 +74,9 @@ def river_errors(rng: Random | None = None) -> Table:
             "mse": measured(mse, actual, predicted, names=days, unit="cm²"),
             "rmse": measured(rmse, actual, predicted, names=days, unit="cm"),
         },
-        prompt="A model predicts a river's depth one day ahead. Work out its **MAE, MSE and RMSE** "
-        f"for these {in_words(len(actual))} invented days, on paper first.\n\n{table}",
+        prompt="A model predicts a river's depth one day ahead. Calculate its **MAE, MSE and "
+        f"RMSE** for these {in_words(len(actual))} invented days. Try it on paper first.\n\n"
+        f"{table}",
         variable="river_scores",
         model_answer={
             "mae": averaging(sizes),
@@ -82,30 +85,33 @@ def river_errors(rng: Random | None = None) -> Table:
         },
         hints=[
             "Add three rows to the table: the error, its size without the sign, and its square.",
-            "MAE is the mean of the sizes, and MSE the mean of the squares. "
-            "RMSE needs one more step, on the MSE.",
+            "MAE is the mean of the sizes, and MSE is the mean of the squares. For RMSE, start "
+            "from the MSE and do one more step.",
         ],
         solution=[
-            "Find the errors once, and use them for all three. The MSE is the number under the "
-            f"root in the second working: {number(mse(actual, predicted))} cm².",
+            "Find the errors once, and use them for all three metrics. The MSE is the number under "
+            f"the root in the RMSE's calculation: {number(mse(actual, predicted))} cm².",
             explain(mae, actual, predicted),
             explain(rmse, actual, predicted),
         ],
-        takeaway=f"Day {squares.argmax() + 1} alone makes {squares.max() / squares.sum():.0%} of "
-        "the squared error. For a flood warning, that is the day you would want to count most.",
+        takeaway=f"Day {squares.argmax() + 1} alone causes {squares.max() / squares.sum():.0%} of "
+        "the total squared error. For a flood warning, one large error is dangerous, so it should "
+        "count extra.",
     )
 
 
-@exercise("change-of-ruler", title="A change of ruler", section="Reading the numbers")
+@exercise("change-of-ruler", title="A change of unit", section="Reading the numbers")
 def change_of_ruler() -> Table:
     mae_cm, mse_cm = 1.5, 6.25
     mm_per_cm = 10
     unchanged = Mistake(
-        "unit-ignored", "You left the score in centimetres. It has a unit, so it changes with it."
+        "unit-ignored",
+        "You left the result in centimetres. When the unit changes, the number changes too.",
     )
     backwards = Mistake(
         "unit-converted-backwards",
-        "You divided. A millimetre is smaller, so the same error is *more* of them.",
+        "You divided. A millimetre is smaller than a centimetre, so the same error is a *larger* "
+        "number of millimetres.",
     )
     not_squared = Mistake(
         "square-unit-ignored",
@@ -114,13 +120,13 @@ def change_of_ruler() -> Table:
     )
     squared = Mistake(
         "plain-unit-squared",
-        f"You multiplied by {mm_per_cm**2}. "
-        "This score is a length, in the same unit as the heights.",
+        f"You multiplied by {mm_per_cm**2}. This metric is a length, so it has the same unit as "
+        "the heights.",
     )
     from_mae = Mistake(
         "mse-from-mae",
-        "You started from the MAE. That works only if all the errors have one size. "
-        "Start from the MSE that you were given.",
+        "You started from the MAE. That works only if all the errors have the same size. Start "
+        "from the MSE that you were given.",
     )
     doubled = Mistake(
         "factor-doubled",
@@ -134,8 +140,8 @@ def change_of_ruler() -> Table:
     )
     squared_again = Mistake(
         "mse-squared-again",
-        "You squared the MSE itself. It holds squares already, so only the change of unit "
-        "needs squaring.",
+        "You squared the MSE itself. The errors in it are already squared. Square only the number "
+        "that converts the unit.",
         lambda mse_cm: (mse_cm * mm_per_cm) ** 2,
         generic=True,
     )
@@ -193,14 +199,15 @@ def change_of_ruler() -> Table:
         },
         hints=[
             "Imagine one error of 2 cm. Write it in millimetres. Now square both versions.",
-            "Whatever happens to one error's size happens to MAE, and whatever happens to its "
-            "square happens to MSE. Take the RMSE from your new MSE.",
+            "MAE changes by the same factor as one error. MSE changes by the same factor as one "
+            "squared error. For the RMSE, take the root of your new MSE.",
         ],
         solution=f"Every error becomes {mm_per_cm} times as large, so the MAE is "
         f"{number(in_mm['mae'])} mm. Every square becomes {mm_per_cm**2} times as large, so the "
         f"MSE is {number(in_mm['mse'])} mm². Its root is {number(in_mm['rmse'])} mm, which is "
         f"{mm_per_cm} times the old RMSE.",
-        takeaway="The model is just as good as before. A score without its unit says nothing.",
+        takeaway="The numbers are larger, but the model is the same. So always give the unit with "
+        "these metrics.",
     )
 
 
@@ -217,10 +224,12 @@ def write_mae() -> Function:
         "values first. Try to do it without a loop.",
         hints=[
             "`y_true - y_pred` is an array of all the errors at once.",
-            "You need `np.abs` and `np.mean`. Which must act first, so that nothing cancels?",
+            "You need `np.abs` and `np.mean`. Which one must come first, so that positive and "
+            "negative errors do not cancel each other?",
         ],
-        solution="Read it from the inside out: errors, then sizes, then their mean. With the two "
-        "functions exchanged, the pizza app of the lesson would score a perfect 0.",
+        solution="Start from the inner brackets: first the errors, then their sizes, then the "
+        "mean. If you take the mean before `np.abs`, the pizza app in the lesson gets a perfect "
+        "result of 0.",
     )
 
 
@@ -236,14 +245,14 @@ def write_mse() -> Function:
         mse,
         cases.quantities(),
         model,
-        prompt="A small sensor has no room for NumPy. Write the MSE with a loop and a running "
-        "total. `for actual, predicted in zip(y_true, y_pred):` hands you one pair at a time, and "
-        "`len(y_true)` is the number of cases.",
+        prompt="A small sensor has too little memory for NumPy. Write the MSE with a loop that "
+        "adds to a total. `for actual, predicted in zip(y_true, y_pred):` gives you one pair at a "
+        "time, and `len(y_true)` is the number of cases.",
         hints=[
-            "Something happens once before the loop, something for each case, and something "
-            "once at the end. Which part of the formula goes where?",
-            "Start a total at 0. Add each squared error with `+=`; a power is `**`. Divide and "
-            "`return` only after the loop has finished.",
+            "Your function has three parts: one step before the loop, one step for each case, and "
+            "one step after the loop. Where does each part of the formula belong?",
+            "Start a total at 0. Add each squared error with `+=`. In Python, a square is `** 2`. "
+            "Divide and `return` only after the loop has finished.",
         ],
         solution=r"The loop is the $\sum$ of the formula, and the last line is its $1/n$. The "
         "sensor needs to remember only a total and a count, however many cases it sees.",
@@ -267,18 +276,21 @@ def write_rmse() -> Function:
         rmse,
         cases.quantities(),
         model,
-        prompt="This function has every ingredient of RMSE. Its author tested it on errors of "
-        f"{authors_errors}, and rightly got {size}.\n\n{python_block(faulty)}\n\n"
+        prompt="This function has all the steps of RMSE. Its author tested it on errors of "
+        f"{authors_errors}, and got the right result, {size}.\n\n"
+        f"{python_block(faulty)}\n\n"
         "Copy it below and check it as it is, to see an input on which it fails. Then repair it. "
-        "Why could the author's test not notice?",
+        "Why did the author's test pass?",
         hints=[
-            "Follow an error of −4 through the function. What is left of the squaring?",
-            "Read the name backwards for the order of the steps. Python starts from the "
+            "Follow an error of −4 through the function. What do you have after the square and the "
+            "root?",
+            "Read the name backwards to get the order of the steps. Python starts from the "
             "innermost brackets.",
         ],
-        solution="The root of a square is just the error's size, so the function computed the MAE. "
-        "MAE and RMSE agree when all the errors have one size, as they did in the author's test.",
-        takeaway="The author's errors all had one size, the only case in which MAE equals RMSE.",
+        solution="The root of a squared error is the size of that error. So the function computed "
+        "the MAE. MAE equals RMSE when all the errors have the same size, as they did in the "
+        "author's test.",
+        takeaway="The author's errors all had the same size. Only then does MAE equal RMSE.",
     )
 
 
@@ -314,18 +326,18 @@ def waiting_room(rng: Random | None = None) -> Table:
             "test mae": averaging(np.abs(test - guesses)),
         },
         hints=[
-            "One long wait drags the mean upwards. Does MAE reward a guess for following it?",
+            "One long wait makes the mean much higher. Is the mean the best constant for MAE?",
             "Sort the training times and take the middle one. Then measure how far it is "
             "from each test time.",
         ],
         solution=[
             f"In order, the training times are {', '.join(map(str, sorted(train)))}. The best "
-            f"constant for MAE is their median, {number(guesses[0])}. The test times play no "
-            "part until it is scored.",
+            f"constant for MAE is their median, {number(guesses[0])}. We use the test times only "
+            "to evaluate that constant.",
             explain(mae, test, guesses),
         ],
-        takeaway="A guess taken from the test times could score better, but the clinic has to "
-        "announce a time before those patients arrive.",
+        takeaway="A constant chosen from the test times could have a lower test MAE. But the "
+        "clinic must announce a time before those patients arrive.",
     )
 
 
@@ -344,29 +356,32 @@ def colleagues_scores(rng: Random | None = None) -> Table:
     table = grid(["Model", *scores], {"Score": map(signed, scores.values())})
     lowest_picked = Mistake(
         "lowest-score-picked",
-        "You picked the *worst* model. With the sign flipped, the lowest score is the "
-        "largest error.",
+        "You picked the *worst* model. The signs are reversed, so the lowest number in the table "
+        "means the largest error.",
     )
     middle_picked = Mistake(
         "middle-score-picked",
-        "You picked a model that is neither the best nor the worst. Compare all the scores.",
+        "You picked a model that is neither the best nor the worst. Compare all the numbers in the "
+        "table.",
         generic=True,
     )
     averaged = Mistake(
         "models-averaged",
-        "You averaged the scores. They belong to different models, and only one is asked for.",
+        "You averaged the results of different models. The question asks only about the best "
+        "model.",
         generic=True,
     )
     taken_as_rmse = Mistake(
         "score-taken-as-rmse",
-        "You squared the score. It comes from the mean *squared* error, so that is done already.",
+        "You squared the number in the table. It comes from the mean *squared* error, so the "
+        "errors are already squared.",
         generic=True,
     )
     negated = known_mistake("negated-scorer")
     of_mse = [
         Step(
             "score",
-            "What score does the best model have in the table?",
+            "Which number in the table belongs to the best model?",
             lambda scores: scores.max(),
             [
                 lowest_picked.computing(lambda scores: scores.min()),
@@ -390,18 +405,19 @@ def colleagues_scores(rng: Random | None = None) -> Table:
     return Table(
         {"mse": by_steps(of_mse, given), "rmse": by_steps(of_rmse, given)},
         prompt=f'"I compared {models} models of journey time with '
-        '`scoring="neg_mean_squared_error"`, and got the scores below. Could you send me the '
-        f'**MSE and RMSE of the best one**?"\n\n{table}',
+        '`scoring="neg_mean_squared_error"`, and got the results below. Could you send me the '
+        '**MSE and RMSE of the best one**?"\n\n'
+        f"{table}",
         variable="best_model",
         model_answer={"mse": f"{best}", "rmse": f"{best}**0.5"},
         hints=[
-            "A mean of squares cannot be negative. What does `neg_` say was done to it?",
-            f"Turn all {models} scores back into MSEs, and pick the best of those. "
-            "Take its root last.",
+            "A mean of squares cannot be negative. What does `neg_` tell you about these numbers?",
+            f"Turn all {models} numbers back into MSEs, and pick the best MSE. Then take its root.",
         ],
-        solution="Each score is minus an MSE, so the best is the highest, the one nearest 0. "
-        f"That is model {winner}, with an MSE of {number(best)} and an RMSE of {number(root)}.",
-        takeaway="Flip the sign first. `np.sqrt` of a negative score gives `nan`.",
+        solution="Each number is an MSE multiplied by −1. So the best is the highest number, which "
+        f"is the nearest to 0. That is model {winner}, with an MSE of {number(best)} and an RMSE "
+        f"of {number(root)}.",
+        takeaway="Remove the minus sign first. `np.sqrt` of a negative number gives `nan`.",
     )
 
 
@@ -419,7 +435,7 @@ def check_the_reports() -> Choice:
             f"MAE {small_mae}, MSE {small_mse}": wrong(
                 "mse-compared-with-mae",
                 "This is possible. The rule is about *RMSE*, so take the root before you compare. "
-                "Squaring makes a number below 1 smaller.",
+                "The square of a number between 0 and 1 is smaller than the number.",
             ),
             f"MAE {every_size}, RMSE {every_size}": wrong(
                 "rmse-always-above-mae",
@@ -435,21 +451,21 @@ def check_the_reports() -> Choice:
                 "mean error.",
             ),
         },
-        prompt="Each report gives two scores for one model on one test set. Which **two** must "
+        prompt="Each report gives two results for one model on one test set. Which **two** must "
         "contain a mistake? Give a list of two letters.",
         variable="faulty_reports",
         hints=[
-            "For each report, try to invent two errors that would give those scores.",
+            "For each report, try to invent two errors that would give those results.",
             "Turn an MSE into an RMSE before you compare it. And what does an MAE of 0 say "
             "about each single error?",
         ],
-        solution="MAE ≤ RMSE rules out one report. Another obeys that rule but is impossible, "
-        f"because sizes cannot cancel. For (b), errors of {listed(small_errors)} give exactly "
-        "those scores.",
+        solution="One report breaks the rule MAE ≤ RMSE. Another report follows that rule but is "
+        "still impossible, because an MAE of 0 means that every error is 0. Report (b) is "
+        f"possible: errors of {listed(small_errors)} give exactly those results.",
     )
 
 
-@exercise("how-far-apart", title="How far apart can they get?", section="One outlier")
+@exercise("how-far-apart", title="How different can MAE and RMSE be?", section="One outlier")
 def how_far_apart() -> Construct:
     times = 3
     # With all the error in one of n cases, RMSE is the root of n times MAE.
@@ -459,7 +475,7 @@ def how_far_apart() -> Construct:
     def verdict(errors: np.ndarray) -> Mistake | str:
         sizes = np.abs(numbers_in(errors))
         if not sizes.any():
-            return Mistake("no-errors", "Both scores are 0. The model must be wrong somewhere.")
+            return Mistake("no-errors", "Both metrics are 0. At least one error must not be 0.")
         # The ratio has no unit, and scaling keeps tiny errors from vanishing when squared.
         scaled, exact = sizes / sizes.max(), np.zeros(len(sizes))
         ratio = rmse(scaled, exact) / mae(scaled, exact)
@@ -469,13 +485,13 @@ def how_far_apart() -> Construct:
         if ratio > 0.9 * len(sizes) ** 0.5:
             return Mistake(
                 "list-too-short",
-                f"{said} A larger outlier will hardly help, because it raises both scores. "
-                "What else can you change about the list?",
+                f"{said} A larger outlier will not help much, because it raises both metrics. What "
+                "else can you change about the list?",
             )
         return Mistake(
             "errors-too-even",
-            f"{said} The scores move apart when the sizes differ. Put more of the total "
-            "into fewer cases.",
+            f"{said} This ratio grows when the error sizes differ more. Put most of the total "
+            "error into a few cases.",
         )
 
     return Construct(
@@ -489,16 +505,114 @@ def how_far_apart() -> Construct:
         variable="lopsided_errors",
         model_answer=f"[0] * {enough - 1} + [{enough}]",
         hints=[
-            "The scores are equal when all errors have one size. What is the opposite of that?",
-            "Let one case have all of the error. Work out both scores for 4 cases, then add "
-            "more exact predictions and watch the ratio.",
+            "The two metrics are equal when all the errors have the same size. What is the "
+            "opposite of that?",
+            "Make every error 0 except one. Calculate both metrics for 4 cases. Then add more "
+            "errors of 0, and see how the ratio changes.",
         ],
         solution=f"Take {enough - 1} exact predictions and one error of {enough}. The MAE is "
-        f"{number(mae(example, perfect))} and the RMSE is {number(rmse(example, perfect))}. "
-        r"With all the error in one of $n$ cases, RMSE is $\sqrt{n}$ times MAE, however large "
-        f"that error is. No list does better, so you need at least {too_few + 1} cases.",
-        takeaway=r"The ratio can reach $\sqrt{n}$, so on a large test set the two scores can "
-        "tell very different stories.",
+        f"{number(mae(example, perfect))} and the RMSE is {number(rmse(example, perfect))}. When "
+        r"only one of $n$ errors is not 0, RMSE is $\sqrt{n}$ times MAE. The size of that error "
+        "does not matter. No list of $n$ errors has a higher ratio, so you need at least "
+        f"{too_few + 1} cases.",
+        takeaway=r"RMSE can be up to $\sqrt{n}$ times MAE. So on a large test set, the two "
+        "metrics can be very different.",
+    )
+
+
+@exercise(
+    "lab-penguin-mass",
+    title="Lab: fit your first model",
+    section="Real households",
+    needs_computer=True,
+)
+def lab_penguin_mass() -> Table:
+    warning_ratio = 1.5
+    return lab(
+        story="Scientists want to predict a penguin's body mass, in grams, from the length of its "
+        "flipper (its wing). They will use a model if it beats both baselines, and if it does not "
+        "have a few very large errors. Their warning sign for such errors is an RMSE that is more "
+        f"than {warning_ratio} times the MAE.\n\n"
+        "Run the next cell first. It loads real penguins and splits them into a training set and "
+        "a test set. `X` holds the flipper lengths, and `y` holds the actual masses. The cell "
+        "also makes a `model`, which has not learnt anything yet. Write your code in the cell "
+        "after it.",
+        setup="""
+            from sklearn.linear_model import LinearRegression
+            from sklearn.model_selection import train_test_split
+
+            penguins = ev.datasets.penguins()
+            X, y = penguins[["flipper_length_mm"]], penguins.body_mass_g
+            X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=1)
+            model = LinearRegression()  # a straight line
+            len(y_train), len(y_test)
+        """,
+        tasks=[
+            "**Fit.** Write `model.fit(X_train, y_train)`. The model now learns from the training "
+            "penguins' flippers and masses.",
+            "**Predict.** Write `predicted = model.predict(...)`. In the brackets, put the flipper "
+            "lengths of the *test* penguins. You get one predicted mass for each of them.",
+            "**Make the baselines.** Write "
+            "`median_guess = ev.baselines.median(y_train, len(y_test))`. Make `mean_guess` in the "
+            "same way, with `ev.baselines.mean`.",
+            '**Look.** Write `display(ev.plots.predictions(y_test, predicted, unit="g"))`. Are a '
+            "few dots much further from the dotted line than all the others?",
+            "**Evaluate.** Replace each `...` in `lab`. The model's MAE is "
+            "`ev.mae(y_test, predicted)`. Use `ev.mae` and `ev.rmse` in the same way for the "
+            "model's RMSE, the median baseline's MAE and the mean baseline's RMSE. To see a "
+            "result, `print` it.",
+        ],
+        code="""
+            model.fit(X_train, y_train)
+            predicted = model.predict(X_test)
+            median_guess = ev.baselines.median(y_train, len(y_test))
+            mean_guess = ev.baselines.mean(y_train, len(y_test))
+        """,
+        plot='display(ev.plots.predictions(y_test, predicted, unit="g"))',
+        results={
+            "model_mae": "ev.mae(y_test, predicted)",
+            "model_rmse": "ev.rmse(y_test, predicted)",
+            "median_baseline_mae": "ev.mae(y_test, median_guess)",
+            "mean_baseline_rmse": "ev.rmse(y_test, mean_guess)",
+        },
+        decision=Decision(
+            "What do you tell the scientists?",
+            [
+                "Do not use the model, because a baseline does at least as well.",
+                "Do not use the model, because it has a few very large errors.",
+                "Use the model, because it meets both of their conditions.",
+            ],
+            lambda model_mae, model_rmse, median_baseline_mae, mean_baseline_rmse: (
+                1
+                if model_mae >= median_baseline_mae or model_rmse >= mean_baseline_rmse
+                else 2
+                if model_rmse > warning_ratio * model_mae
+                else 3
+            ),
+            "Compare MAE with MAE, and RMSE with RMSE. Lower is better. Then divide the model's "
+            "RMSE by its MAE.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"fit(X_train, y_train)": "fit(X_test, y_test)"}),
+            (FITTED_ON_TEST, {"(y_train, len": "(y_test, len"}),
+            (MEAN_FOR_MEDIAN, {"baselines.median": "baselines.mean"}),
+            (MEDIAN_FOR_MEAN, {"baselines.mean": "baselines.median"}),
+            (known_mistake("root-forgotten"), {"ev.rmse": "ev.mse"}),
+        ],
+        hints=[
+            "Names that end in `_train` are for learning. Names that end in `_test` are for "
+            "evaluating. `model.predict` needs only the inputs, so give it `X_test`.",
+            "Every result compares `y_test` with one set of predictions. For example, write "
+            '`"median_baseline_mae": ev.mae(y_test, median_guess)`.',
+        ],
+        solution="The model's MAE is {model_mae:.0f} g, and the median baseline's is "
+        "{median_baseline_mae:.0f} g. The model's RMSE is {model_rmse:.0f} g, and the mean "
+        "baseline's is {mean_baseline_rmse:.0f} g. So the model beats both baselines. Its RMSE is "
+        f"less than {warning_ratio} times its MAE. The plot agrees: the dots form an even band "
+        "around the line.",
+        takeaway="You will use the same steps for other models: fit on the training set, predict "
+        "the test set, and compare with a baseline.",
     )
 
 
@@ -507,21 +621,24 @@ def one_minute_earlier() -> Question:
     very_late = 20
     return Question(
         f"One delivery was 1 minute late, and another was {very_late} minutes late. You may make "
-        "one of them 1 minute earlier. Which choice lowers the scores more?",
+        "one of them 1 minute earlier. Which choice lowers each metric more?",
         {
             "The very late one, for both MAE and RMSE": wrong(
-                "rmse-for-mae", "MAE charges the same for every minute, wherever it is."
+                "rmse-for-mae",
+                "In MAE, every minute counts the same, whichever delivery it belongs to.",
             ),
-            "It makes no difference to either": wrong(
+            "The choice makes no difference to either metric": wrong(
                 known_mistake("root-before-mean"),
-                "The root does not undo the squares, because the mean comes between them.",
+                "The root does not undo the squares, because we take the mean before the root.",
             ),
             "The slightly late one, since it becomes exact": wrong(
-                "exact-hits-rewarded", "Neither metric gives a prize for being exactly right."
+                "exact-hits-rewarded",
+                "Neither metric gives an extra reward for an exact prediction.",
             ),
             "The very late one for RMSE; either for MAE": right(
-                f"Either error falls by 1. Its square goes from {very_late**2} to "
-                f"{(very_late - 1) ** 2}, or from 1 to 0."
+                "With either choice, the total error falls by 1. But the large square falls from "
+                f"{very_late**2} to {(very_late - 1) ** 2}, and the small square falls only from 1 "
+                "to 0."
             ),
         },
     )
@@ -536,15 +653,15 @@ def two_reports() -> Question:
         {
             f"A, because {mae_a} is less than {rmse_b}": wrong(
                 "rmse-for-mae",
-                f"These are different metrics. B's MAE is at most {rmse_b}, and it could well "
-                f"be {mae_a - 1}.",
+                f"These are different metrics. B's MAE is at most {rmse_b}, so it could be "
+                f"{mae_a - 1}.",
             ),
             "We cannot tell": right(
-                f"B's MAE could lie on either side of {mae_a}. "
-                "Compare models on one and the same metric."
+                f"B's MAE could be above or below {mae_a}. To compare two models, use the same "
+                "metric for both."
             ),
             f"B, because the root of {rmse_b} is less than {mae_a}": wrong(
-                "mse-for-rmse", "An RMSE has had its root taken already. It is in minutes."
+                "mse-for-rmse", "An RMSE is already a root. It is in minutes."
             ),
         },
     )
@@ -562,7 +679,7 @@ def mse_drill(rng: Random) -> Number:
 
 @drill("rmse", section="RMSE: back to minutes")
 def rmse_drill(rng: Random) -> Number:
-    hints = [_ERRORS_FIRST, "Square each error, take the mean, and last the root."]
+    hints = [_ERRORS_FIRST, "Square each error, take the mean, and then take the root."]
     return errors_drill(rng, rmse, "RMSE", hints)
 
 
@@ -583,9 +700,9 @@ def baseline_drill(rng: Random) -> Number:
         baseline_miss(MEAN_GUESS, train, test),
         prompt=f"You want to predict {story}. The training values are "
         f"{', '.join(map(str, train))}. The test values are {', '.join(map(str, test))}.\n\n"
-        "What is the **average miss (MAE) of the mean baseline** on the test values?",
+        "What is the average error size **(MAE) of the mean baseline** on the test values?",
         hints=[
-            "The baseline predicts one number for everything. It may learn only from the "
+            "The baseline predicts the same number for every case. It may learn only from the "
             "training values.",
             "Find how far each test value is from that number, and average the distances.",
         ],

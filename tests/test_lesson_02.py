@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics as sk
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import train_test_split
 
 import evallab as ev
 
@@ -18,7 +20,7 @@ def explorer():
 
 
 @pytest.mark.parametrize(("last", "cases"), list(product([-40, 0, 40], [5, 100])))
-def test_the_explorer_plots_the_errors_and_both_scores(explorer, last, cases):
+def test_the_explorer_plots_the_errors_and_both_metrics(explorer, last, cases):
     explorer.set(last=last, cases=cases)
     errors = [stem[1, 1] for stem in explorer.stems.get_segments()]
     assert np.abs(errors[:-1]).tolist() == [2] * (cases - 1)
@@ -34,7 +36,7 @@ def test_the_explorer_plots_the_errors_and_both_scores(explorer, last, cases):
         assert max(expected) < line.axes.get_ylim()[1]
 
 
-def test_the_scores_meet_only_where_the_errors_have_one_size(explorer):
+def test_the_metrics_meet_only_where_the_errors_have_one_size(explorer):
     explorer.reset()
     meet = np.isclose(explorer.mae_line.get_ydata(), explorer.rmse_line.get_ydata())
     assert explorer.mae_line.get_xydata()[meet, 0].tolist() == [-2, 2]
@@ -169,7 +171,7 @@ def test_bugs_are_found_at_their_step(id, function, mistakes):
     assert ev.check(id, function).mistakes == mistakes
 
 
-def test_a_miss_that_follows_from_a_wrong_constant_is_no_new_mistake():
+def test_an_mae_that_follows_from_a_wrong_constant_is_no_new_mistake():
     reply = ev.check("waiting-room", {"announced": 48, "test mae": (41 + 34 + 18 + 37 + 33) / 5})
     assert reply.mistakes == ["median-unsorted"]
     assert "would be right with your *announced*" in reply.message
@@ -181,3 +183,49 @@ def test_the_baseline_drill_asks_for_the_mean_and_does_not_speak_of_squares():
     reply = drill.check(np.abs(test - np.median(train)).mean())
     assert "median-for-mean" in reply.mistakes
     assert "square" not in reply.message.lower()
+
+
+def test_mse_and_rmse_can_rank_differently_once_averaged_over_test_sets():
+    steady, uneven = [[3], [3]], [[0], [5]]  # the errors in each of two test sets
+    for metric, winner in [(ev.mse, steady), (ev.rmse, uneven)]:
+        assert min(steady, uneven, key=lambda sets: sum(metric(e, [0]) for e in sets)) == winner
+
+
+def test_sizes_that_differ_more_raise_rmse_above_mae_only_for_a_given_mae():
+    def gap(sizes):
+        return ev.rmse(sizes, [0, 0]) - ev.mae(sizes, [0, 0])
+
+    assert gap([99, 101]) < gap([98, 102]) < gap([0, 2])
+
+
+def test_every_constant_between_the_two_middle_values_has_the_lowest_mae():
+    maes = {guess: ev.mae([1, 3, 6, 20], [guess] * 4) for guess in range(22)}
+    assert [guess for guess in maes if maes[guess] == 22 / 4] == [3, 4, 5, 6]
+    assert min(maes.values()) == 22 / 4
+
+
+def test_the_lab_with_scikit_learn_alone():
+    penguins = ev.datasets.penguins()
+    flipper, mass = penguins[["flipper_length_mm"]].to_numpy(), penguins.body_mass_g.to_numpy()
+    train, test = train_test_split(np.arange(len(mass)), random_state=1)
+
+    def check(fit=train, learn=train, rows=test, centres=(np.median, np.mean), root=True):
+        predicted = LinearRegression().fit(flipper[fit], mass[fit]).predict(flipper[rows])
+        median, mean = (np.full(len(rows), centre(mass[learn])) for centre in centres)
+        rmse = sk.root_mean_squared_error if root else sk.mean_squared_error
+        answer = {
+            "model_mae": sk.mean_absolute_error(mass[rows], predicted),
+            "model_rmse": rmse(mass[rows], predicted),
+            "median_baseline_mae": sk.mean_absolute_error(mass[rows], median),
+            "mean_baseline_rmse": rmse(mass[rows], mean),
+            "decision": 3 if root else 2,
+        }
+        return ev.check("lab-penguin-mass", answer)
+
+    assert check().status == "correct"
+    assert check(rows=train).mistakes == ["scored-on-training"]
+    assert check(fit=test).mistakes == ["model-fitted-on-test"]
+    assert check(learn=test).mistakes == ["baseline-fitted-on-test"]
+    assert check(centres=(np.mean, np.mean)).mistakes == ["mean-for-median"]
+    assert check(centres=(np.median, np.median)).mistakes == ["median-for-mean"]
+    assert check(root=False).mistakes == ["root-forgotten"]

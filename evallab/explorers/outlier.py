@@ -25,22 +25,22 @@ class OneOutlier(Explorer):
     }
 
     def setup(self, figure: Figure) -> None:
-        each, scores = figure.subplots(1, 2)
+        each, results = figure.subplots(1, 2)
         reach = (-_LARGEST - 3, _LARGEST + 3)
         each.set(xlim=(0, 1.05), ylim=reach, xticks=[])
         each.set(xlabel="Deliveries, first to last", ylabel="Error (minutes)")
         each.axhline(0, color=INK, linewidth=0.8)
         self.stems = self.moving(each.vlines([], [], [], color=INK))
         self.outlier = self.moving(each.plot([], [], "o", color=INK, mfc="white", ms=9)[0])
-        scores.set(xlim=reach, ylim=(0, 19), yticks=range(0, 20, 5))
-        scores.set(xlabel="Last error (minutes)", ylabel="Score (minutes)")
-        self.rmse_line = self.moving(scores.plot([], [], "--", color=PURPLE, label="RMSE")[0])
-        self.mae_line = self.moving(scores.plot([], [], color=INK, label="MAE")[0])
-        self.chosen = self.moving(scores.plot([], [], "o", color=INK, mfc="white", ms=9)[0])
-        scores.legend(loc="upper center")
+        results.set(xlim=reach, ylim=(0, 19), yticks=range(0, 20, 5))
+        results.set(xlabel="Last error (minutes)", ylabel="MAE or RMSE (minutes)")
+        self.rmse_line = self.moving(results.plot([], [], "--", color=PURPLE, label="RMSE")[0])
+        self.mae_line = self.moving(results.plot([], [], color=INK, label="MAE")[0])
+        self.chosen = self.moving(results.plot([], [], "o", color=INK, mfc="white", ms=9)[0])
+        results.legend(loc="upper center")
         self._curves: dict[int, list[list[float]]] = {}
 
-    def _scores(self, cases: int) -> list[list[float]]:
+    def _results(self, cases: int) -> list[list[float]]:
         """MAE and RMSE for every value of the last error."""
         if cases not in self._curves:
             self._curves[cases] = [
@@ -50,17 +50,17 @@ class OneOutlier(Explorer):
         return self._curves[cases]
 
     def update(self, last: int, cases: int) -> Panel:
-        errors, (maes, rmses) = _errors(cases, last), self._scores(cases)
+        errors, (maes, rmses) = _errors(cases, last), self._results(cases)
         self.stems.set_segments(
             [[(case / cases, 0), (case / cases, error)] for case, error in enumerate(errors, 1)]
         )
         self.outlier.set_data([1], [last])
         self.mae_line.set_data(_LAST_ERRORS, maes)
         self.rmse_line.set_data(_LAST_ERRORS, rmses)
-        scores = {"MAE": maes[last + _LARGEST], "RMSE": rmses[last + _LARGEST]}
-        self.chosen.set_data([last, last], list(scores.values()))
+        metrics = {"MAE": maes[last + _LARGEST], "RMSE": rmses[last + _LARGEST]}
+        self.chosen.set_data([last, last], list(metrics.values()))
         return readout(
-            scores,
-            f"The last delivery makes up {abs(last) / np.abs(errors).sum():.0%} of the absolute "
+            metrics,
+            f"The last delivery causes {abs(last) / np.abs(errors).sum():.0%} of the absolute "
             f"error and {last**2 / np.sum(errors**2):.0%} of the squared error.",
         )
