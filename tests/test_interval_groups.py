@@ -3,9 +3,11 @@
 import math
 from functools import partial
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
 from scipy import stats
 from test_uncertainty import ends, every_metric, labels, quantities, scores, seeded
 
@@ -272,6 +274,25 @@ def test_only_a_slow_function_shows_progress(capsys, monkeypatch):
     run = partial(ev.interval, own_mae, *quantities(seeded(), 50)[:2], resamples=100)
     run()
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr("evallab.uncertainty.rows._PATIENCE", 0)
+    monkeypatch.setattr("evallab.uncertainty.progress._PATIENCE", 0)
     run()
     assert "Resampling" in "".join(capsys.readouterr())
+
+
+def test_progress_leaves_no_text_in_a_notebook():
+    cell = nbformat.v4.new_code_cell(
+        "import evallab as ev, evallab.uncertainty.progress as progress\n"
+        "progress._PATIENCE = 0\n"
+        "result = ev.interval(lambda a, b: (a - b).mean(), range(50), [0] * 50, resamples=100)"
+    )
+    shown = []
+
+    class Watcher(NotebookClient):
+        def process_message(self, msg, *place):
+            shown.append((msg["msg_type"], msg["content"].get("data")))
+            return super().process_message(msg, *place)
+
+    saved = Watcher(nbformat.v4.new_notebook(cells=[cell])).execute().cells[0].outputs
+    assert any("Resampling: 0 of 100" in str(data) for _, data in shown)
+    assert [data for kind, data in shown if kind == "display_data"] == [{}]  # what nbval sees
+    assert [output.get("data") for output in saved] == [{}]

@@ -269,7 +269,7 @@ def test_a_function_of_your_own_admits_what_a_bootstrap_cannot_do():
         (ev.precision, ([1] * 100, [1] * 3 + [0] * 97), "only 3 cases predicted as class 1"),
         (ev.roc_auc, scores(seeded(), 200, prevalence=0.03), "of the positive class"),
         (ev.roc_auc, scores(seeded(), 200, quality=0.995), "close to 1"),
-        (ev.log_loss, scores(seeded(), 200, quality=0.9999), "rare mistakes"),
+        (ev.log_loss, scores(seeded(), 200, quality=0.9999), "rare errors"),
         (ev.mae, (np.zeros(200), seeded().standard_t(2, 200)), "heavy tails"),
     ],
 )

@@ -1,6 +1,6 @@
 """What an interval needs to know about a metric. `uncertainty/` has a method for each recipe.
 
-A case's influence is how far it moves the score. The squared influences give the score's variance.
+A case's influence is how far it moves the metric's value. The squared influences give its variance.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,13 +11,13 @@ import numpy as np
 
 class CaseLosses(NamedTuple):
     influences: np.ndarray  # one for each case, times the number of cases
-    baseline_loss: float  # of a model that knows nothing, in the units of the score
+    baseline_loss: float  # of a model that knows nothing, in the units of the metric
     long_tailed: bool = False
     unsure: np.ndarray | None = None  # for probabilities: was the model wrong or unsure here?
 
 
 class FromLosses(NamedTuple):
-    """For a mean of one loss for each case, or its root, or the highest score minus such a loss."""
+    """For a mean of one loss for each case, or its root, or the highest value minus such a loss."""
 
     case_losses: Callable[..., CaseLosses]  # takes the metric's value, then its arguments
     is_root: bool = False
@@ -39,7 +39,7 @@ class CountFormula(NamedTuple):
     """A metric as a function of TP, FP and FN, whose last axis runs over the classes."""
 
     score: Callable[..., np.ndarray]
-    needs_actual: Sequence[int] = ()  # the score is rough if one of these classes is rare,
+    needs_actual: Sequence[int] = ()  # the interval is rough if one of these classes is rare,
     needs_predicted: Sequence[int] = ()  # or if one of these is rarely predicted
     share: Callable[..., tuple[Any, Any]] | None = None  # if it is "so many out of so many"
     from_share: Callable[[float], float] = float

@@ -43,7 +43,7 @@ def wilson(share: float, cases: float, level: float) -> tuple[float, float]:
 
 
 def unseen_share(cases: float, level: float) -> float:
-    """How common a kind of case could be, and still be missing from the sample."""
+    """How common a kind of case could be, and still be absent from the sample."""
     return wilson(0, cases, level)[1]
 
 
@@ -64,4 +64,4 @@ def few_cases_caution(
     if count >= fewest:
         return None
     cases = {0: f"are no {noun}s", 1: f"is only 1 {noun}"}.get(count, f"are only {count} {noun}s")
-    return f"There {cases}{which}, so the score is very uncertain and the interval is rough."
+    return f"There {cases}{which}, so the result is very uncertain and the interval is rough."

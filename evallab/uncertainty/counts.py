@@ -105,7 +105,7 @@ def _resample(
 def _jackknife(
     request: IntervalRequest, cells: Cells, formulas: list[CountFormula], totals: list[np.ndarray]
 ) -> tuple[float, float]:
-    """A case's influence is how much the score falls without it. The squares give the variance."""
+    """A case's influence is how much the value falls without it. The squares give the variance."""
     influence = single_or_difference(_cell_influences(cells, formulas, totals))
     centre = request.estimate + cells.counts @ influence  # this removes the bias
     reach = z_value(request.level) * math.sqrt(cells.counts @ influence**2)
@@ -126,11 +126,11 @@ def _cell_influences(
 
 
 def _influences(formula: CountFormula, totals: np.ndarray) -> np.ndarray:
-    """How much the score falls with one TP, FP or FN fewer in each class."""
+    """How much the value falls with one TP, FP or FN fewer in each class."""
     flat, scores = totals.ravel(), []
     for batch in _batches(flat.size, flat.size):
         fewer = np.tile(flat, (len(batch), 1))
-        # A trace of a class's last case stays, so that its score does not become 0/0.
+        # A trace of a class's last case stays, so that its value does not become 0/0.
         fewer[np.arange(len(batch)), batch] = np.maximum(flat[batch] - 1, flat[batch] * 1e-9)
         scores.append(formula.score(*np.split(fewer, 3, axis=1)))
     return formula.score(*totals) - np.concatenate(scores).reshape(totals.shape)

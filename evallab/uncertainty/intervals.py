@@ -39,11 +39,11 @@ def interval(
     seed: int = 0,
     **metric_options: Any,
 ) -> Interval:
-    """A metric's value, and the range in which its value on all such cases plausibly lies.
+    """A metric's value, with a range that is likely to hold its value on all such cases.
 
     The cases must be new to the model. They must also be independent, unless `groups` gives the
     same id to rows that belong together. `sample_weight` says how much each row counts, but a row
-    is still one observation. `resamples` and `seed` matter only where the result's `method` is a
+    is still one case. `resamples` and `seed` matter only where the result's `method` is a
     bootstrap.
     """
     request = IntervalRequest(metric, y_true, [y_pred], metric_options, [], level, resamples, seed)
@@ -180,8 +180,9 @@ def _check_metric(request: IntervalRequest, record: Metric | None) -> None:
     name = getattr(metric, "__name__", "<unnamed>")
     if options.get("average", "") is None:
         raise ValueError(
-            "average=None gives a score for each class, but an interval is for one score. Use "
-            "average='macro', or for one class, average='macro' with labels=[that_class]."
+            "average=None gives a value for each class, but an interval is for one value. Use "
+            "average='macro'. For one class against the rest, pass y_true == that_class, with "
+            "y_pred == that_class or with that class's column of scores."
         )
     if is_weighted(request.y_true):
         raise ValueError(
@@ -207,7 +208,7 @@ def _check_metric(request: IntervalRequest, record: Metric | None) -> None:
 
 def _own_name(function: Callable[..., Any]) -> str:
     name = getattr(function, "__name__", "<unnamed>")
-    return "Score" if name.startswith("<") else name
+    return "Your metric" if name.startswith("<") else name
 
 
 def _value(request: IntervalRequest, model: int, record: Metric | None, name: str) -> float:
@@ -219,7 +220,7 @@ def _value(request: IntervalRequest, model: int, record: Metric | None, name: st
     except ValueError as error:
         if not request.paired:
             raise
-        raise ValueError(f"While scoring pred_{'ab'[model]}: {error}") from None
+        raise ValueError(f"While evaluating pred_{'ab'[model]}: {error}") from None
     if not isinstance(value, Real):
         raise _not_one_number(name)
     return float(value)

@@ -17,16 +17,16 @@ from evallab.uncertainty.design import Design
 from evallab.uncertainty.request import IntervalRequest
 
 _HEAVY_TAILS = (
-    "A few very large errors dominate (heavy tails). Larger ones may be missing from this "
-    "sample, so the interval may be too narrow."
+    "A few very large errors decide the result (heavy tails). Another sample may have even "
+    "larger ones, so the interval may be too narrow."
 )
 _FEW_ERRORS = (
-    "The model was wrong or unsure on fewer than 10 cases. The score depends on rare mistakes "
-    "that this sample may have missed, so the interval may be too narrow."
+    "The model was wrong or unsure on fewer than 10 cases. The result depends on rare errors. "
+    "This sample may have too few of them, so the interval may be too narrow."
 )
 _NO_SPREAD = (
-    "Every case gives the same result, so the sample cannot show how much the score varies. "
-    "The interval is a guess that allows for a few cases unlike these."
+    "Every case gives the same value, so the sample cannot show how much the result varies. "
+    "The interval is a guess that allows for a few different cases."
 )
 _ROUNDING = 1e-9
 
@@ -46,7 +46,7 @@ def from_losses(request: IntervalRequest, recipe: FromLosses, record: Metric) ->
     is_loss = record.better == "lower"  # R² is not: it is 1 minus a loss
     losses = [value if is_loss else record.highest - value for value in request.values]
     if largest <= _ROUNDING * max(losses) or max(losses) == 0:
-        # How far the score would move if a kind of case that we have not seen had this much loss.
+        # How far the result would move if a kind of case that we have not seen had this much loss.
         loss = max(models[0].baseline_loss, *losses) or 1
         share = unseen_share(even_cases, request.level)
         reach = loss * (math.sqrt(share) if recipe.is_root else share)

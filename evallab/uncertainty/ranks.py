@@ -18,7 +18,7 @@ from evallab.uncertainty.bounds import (
 )
 from evallab.uncertainty.request import IntervalRequest
 
-_UNSEEN_WEIGHT = 0.25  # the weight of a badly ranked case that the sample happened to miss
+_UNSEEN_WEIGHT = 0.25  # the weight of a badly ranked case that is absent from the sample
 
 
 class _Ranking(NamedTuple):
@@ -125,7 +125,7 @@ def _extreme_value_caution(values: list[float], cases: float, recipe: FromRanks)
     gap, end = min((1 - max(values), 1), (min(values) if recipe.treats_classes_alike else 1, 0))
     if gap * cases < (10 if gap < 0.03 else 1):
         return (
-            f"The score is close to {end}, where it depends on a few rare cases that this sample "
-            "may have missed, so the interval is rough."
+            f"The result is close to {end}, so it depends on a few rare cases. This sample may "
+            "have too few of them, so the interval is rough."
         )
     return None

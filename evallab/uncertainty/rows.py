@@ -1,11 +1,9 @@
 """The plain bootstrap, for a metric that we know nothing about."""
 
 import math
-import sys
 from collections.abc import Iterator
 
 import numpy as np
-from tqdm import tqdm
 
 from evallab.metrics.inputs import as_array
 from evallab.metrics.undefined import quietly
@@ -17,10 +15,8 @@ from evallab.uncertainty.bounds import (
     single_or_difference,
 )
 from evallab.uncertainty.design import Design
+from evallab.uncertainty.progress import with_progress
 from evallab.uncertainty.request import IntervalRequest
-from evallab.uncertainty.result import notebook_shell
-
-_PATIENCE = 3  # seconds before a progress bar appears
 
 
 def from_rows(request: IntervalRequest) -> Bounds:
@@ -28,24 +24,14 @@ def from_rows(request: IntervalRequest) -> Bounds:
     method = "bootstrap" if design and design.grouped else "bootstrap of the rows"
     arrays = [as_array(request.y_true, "y_true")]
     arrays += [as_array(y_pred, "y_pred") for y_pred in request.predictions]
-    # Text, because a saved widget shows an error. A notebook would colour stderr red.
-    stream = sys.stdout if notebook_shell() else sys.stderr
-    samples = tqdm(
-        _resamples(request, arrays),
-        "Resampling",
-        request.resamples,
-        leave=False,
-        delay=_PATIENCE,
-        file=stream,
-    )
-    with quietly():
+    with quietly(), with_progress(_resamples(request, arrays), request.resamples) as samples:
         draws = np.array([_value(request, arrays, rows) for rows in samples])
     usable = draws[np.isfinite(draws)]
     low, high = central_range(usable, request.level) if len(usable) >= len(draws) / 2 else (0, 0)
     if low == high:
         caution = (
-            "The resamples all give the same score, or most give none, so a bootstrap cannot tell "
-            "how uncertain it is. Use more cases, or one of evallab's own metrics."
+            "The resamples all give the same value, or most give none. So a bootstrap cannot tell "
+            "how uncertain the result is. Use more cases, or one of evallab's own metrics."
         )
         return Bounds(-math.inf, math.inf, method, caution)
     if len(usable) < len(draws):
