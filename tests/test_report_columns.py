@@ -52,6 +52,9 @@ ABOUT_PREDICTIONS = [
     "prediction_time",
     "pred_confidence",
     "pred_p90",
+    "pred_deviation",
+    "predicted_error",
+    "predicted_at",
 ]
 
 
@@ -73,6 +76,10 @@ def test_a_column_about_the_predictions_is_not_taken_for_them(run, heading):
         "target,pred_rf,obs_id",
         "Actual (kg),Model prediction,label",
         "y,predicted_price,output",
+        "actual,predicted_time,prediction_time",
+        "actual_time_s,prediction,distance",
+        "target,Predicted loss,age",
+        "true_rank,pred,pred_std",
     ],
 )
 def test_headings_that_leave_no_doubt(run, headings):
@@ -428,7 +435,7 @@ def test_weights(run, heading, flags, precision):
     result = run(csv(f"actual,predicted,{heading}", *WEIGHTED), *flags.split())
     assert estimate(result, "precision") == pytest.approx(precision)
     are_used = precision == 1 / 4
-    assert ("each case counts as much as its weight" in notes(result)) == are_used
+    assert ("The weights come from column C" in notes(result)) == are_used
     assert result["columns_left_out"] == ([] if are_used else [heading])
 
 
@@ -526,3 +533,53 @@ def test_models_share_their_classes(run):
     tables = ev.report(TREES, y_score={"a": TABLE, "b": np.full((6, 3), 1 / 3)}).to_dict()
     expected = {"a": sk.log_loss(TREES, TABLE), "b": np.log(3)}
     assert by_model(tables, "log_loss") == pytest.approx(expected)
+
+
+CALLED = [0, 1, 1, 0, 1]  # RISK at a threshold of 0.5
+
+
+def test_the_probability_of_the_predicted_class_is_no_score(run):
+    content = csv("label,prediction,score", SICK, CALLED, np.maximum(RISK, NO_RISK))
+    result = run(content)
+    assert result["columns_left_out"] == ["score"] and "roc_auc" not in result["metrics"]
+    assert "use --score score" in notes(result)
+    assert "roc_auc" in run(content, "--score", "score")["metrics"]
+
+
+@pytest.mark.parametrize("scores", [RISK, np.add(RISK, 1) / 2])
+def test_predicted_labels_vouch_for_their_scores(run, scores):
+    result = run(csv("actual,predicted,no_show_prob", SICK, CALLED, scores))
+    assert estimate(result, "roc_auc") == pytest.approx(5 / 6)
+    refused(run(csv("actual,predicted,no_show_prob", SICK, CALLED, NO_RISK)), "not about '1'")
+
+
+@pytest.mark.parametrize("flags", ["--threshold 0.85", "--fp-cost 17 --fn-cost 3"])
+def test_a_threshold_replaces_labels_that_were_not_named(run, flags):
+    content = csv("actual,predicted,score", SICK, CALLED, RISK)
+    result = run(content, *flags.split())
+    assert result["confusion_matrix"] == [[3, 0], [1, 1]]
+    assert result["columns_left_out"] == ["predicted"]
+    refused(run(content, "--predicted", "predicted", *flags.split()), "--predicted none")
+
+
+def test_costs_of_predicted_labels():
+    report = ev.report(SICK, [0, 1, 0, 1, 1], fp_cost=2, fn_cost=7)
+    assert report.metrics["mean_cost"]["estimate"] == pytest.approx((2 * 2 + 7) / 5)
+    assert "cannot set a threshold" in repr(report) and report.to_dict()["threshold"] is None
+
+
+def test_several_predicted_labels_in_a_cell(run):
+    predicted = ["ash|elm", *TREES[1:]]
+    refused(run(csv("actual,predicted", TREES, predicted)), "row 2, column B.*multi-label")
+    with pytest.raises(ValueError, match=r"position 0 of y_pred.*multi-label"):
+        ev.report(TREES, predicted)
+
+
+def test_spellings_of_an_id(run):
+    content = csv("id,actual,score", ["7", "7.0", "ab", "AB", "c"], SICK, RISK)
+    assert run(content)["cases"] == 3 and run(content, "--exact-labels")["cases"] == 5
+
+
+def test_one_id_for_all_rows(run):
+    content = csv("who,actual,predicted", "aaa", ACTUAL, PREDICTED)
+    refused(run(content, "--id", "who"), "same id in column A")

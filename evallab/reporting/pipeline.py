@@ -73,7 +73,10 @@ def report(
         for_tables = names | {"probability": probability, "sheet": sheet, "decimal": decimal}
         _refuse_table_arguments(for_tables | {"exact_labels": exact_labels or None})
         if y_pred is None and y_score is None:
-            raise ValueError("There is nothing to evaluate. Pass y_pred, y_score or both.")
+            raise ValueError(
+                "There is nothing to evaluate. Pass y_pred, y_score or both. Or, in place of "
+                "y_true, pass a DataFrame or the path of a file."
+            )
         return _run(lambda: ArrayColumns(arrays | {"actual": y_true}, pos_label, request), request)
     for role in (role for role, given in arrays.items() if given is not None):
         raise ValueError(

@@ -32,7 +32,7 @@ from evallab.reporting.step1_read.headings import ClassNames
 
 class ArrayColumns:
     file_name = ""
-    score_was_named = True
+    score_was_named = predicted_was_named = True
 
     def __init__(self, arrays: dict[str, Any], pos_label: Any, request: Request) -> None:
         self._given = _by_key({role: v for role, v in arrays.items() if v is not None})
@@ -44,13 +44,14 @@ class ArrayColumns:
         }
         _refuse_several_answers(arrays["actual"])
         self._arrays = {key: as_array(v, self.titles[key]) for key, v in self._given.items()}
-        if self._is_text("actual"):
-            refuse_lists(self._arrays["actual"], self.where("actual"), request)
         require_same_rows(**{self.titles[k]: (v, self._arrays[k]) for k, v in self._given.items()})
         if (rows := len(self._arrays["actual"])) > MOST_ROWS:
             raise ValueError(
                 f"y_true has {rows:,} values; the limit is {MOST_ROWS:,}. Pass a random sample."
             )
+        for key, array in self._arrays.items():
+            if role_of(key) in ("actual", "predicted") and self._is_text(key):
+                refuse_lists(array, self.where(key), request)
         self.has_score_for_each_class = any(
             array.ndim > 1 for key, array in self._arrays.items() if role_of(key) == "score"
         )
@@ -72,9 +73,6 @@ class ArrayColumns:
     def _weights(self) -> np.ndarray | None:
         if "weight" not in self._arrays:
             return None
-        self._request.notes.append(
-            "The weights in sample_weight were used: each case counts as much as its weight."
-        )
         weights = as_numbers(self._arrays["weight"], "sample_weight")
         return checked_weights(weights, "sample_weight", self.where("weight"))
 
@@ -122,7 +120,9 @@ class ArrayColumns:
             return scores, classes
         headings = getattr(self._given[key], "columns", ())
         named = list(map(ClassNames(classes).named_by, map(str, headings)))
-        if scores.shape[1:] != (len(classes),) or (named != classes and {*named} == {*classes}):
+        if named != classes and len(named) == len(classes) and {*named} == {*classes}:
+            raise ValueError(f"Put the columns of {title} in the order {listing(classes)}.")
+        if scores.shape[1:] != (len(classes),):
             raise ValueError(
                 f"{title} has shape {scores.shape}, but needs one column for each class, in the "
                 f"order {listing(classes)}. For two classes, the positive class's column is enough."

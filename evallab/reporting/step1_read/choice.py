@@ -82,7 +82,8 @@ def _choose(
     others = [tidy(header.cells[i]) for i, each in enumerate(fit) if each and [i] != best]
     if others:
         request.notes.append(
-            f"Not used, but could be the {role} column: {listing(others)}. See {option}."
+            f"{listing(others)} could be the {role} column, but {'were' if others[1:] else 'was'} "
+            f"not used. To choose a column, use {option}."
         )
     return {key: best[0]} if len(best) == 1 else {}
 
@@ -90,7 +91,7 @@ def _choose(
 def _without_guesses(cells: list[str], fit: list[int], role: str, wanted: Wanted) -> list[int]:
     """Judge the headings that fit by one word only.
 
-    predicted_time is sure beside actual_time. Without such a partner, it may be about the
+    pred_time is sure beside actual_time. Without such a partner, it may be about the
     predictions, as prediction_error is. And gold_price is no surer than target.
     """
     if ONE_WORD not in fit:
@@ -125,8 +126,9 @@ def _nothing_found(header: Header, role: str, request: Request) -> ValueError:
     doubts = [
         f" {tidy(cell)!r} was not used, because the word {word!r} suggests something else."
         for cell in header.cells
-        if fit_to_role(cell, role) == ONE_WORD
-        for word in doubtful_words(cell, role)[:1]
+        for use in (["actual"] if role == "actual" else ["predicted", "score"])
+        if fit_to_role(cell, use) == ONE_WORD
+        for word in doubtful_words(cell, use)[:1]
     ]
     return ValueError(
         f"No column of {what} was found. {_found(header)}{''.join(doubts[:2])} {remedy}"

@@ -35,6 +35,7 @@ class Columns(Protocol):
     titles: dict[str, str]  # by key, how a message names each column that there is
     numbers: dict[str, np.ndarray]  # the actual and predicted values, unless they are words
     score_was_named: bool  # by the user, and not just found by its heading
+    predicted_was_named: bool
     has_score_for_each_class: bool
     weights: np.ndarray | None
     ids: np.ndarray | None

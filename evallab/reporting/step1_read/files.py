@@ -49,8 +49,10 @@ class FileColumns:
         self.headings = {key: tidy(self._header.cells[place]) for key, place in places.items()}
         self.titles = {key: column.title for key, column in self._columns.items()}
         self.score_was_named = options.wanted["score"] is not None
+        self.predicted_was_named = options.wanted["predicted"] is not None
         self._for_classes = {key: self.headings[key] for key in self._with_role("probability")}
-        refuse_lists(self._columns["actual"].cells, self.where("actual"), request)
+        for column in self._with_role("actual", "predicted").values():
+            refuse_lists(column.cells, column.where, request)
         self._read_numbers()
         predicted = self.numbers.get("predicted")
         if predicted is not None and not is_whole(predicted) and not self.score_was_named:
@@ -119,16 +121,14 @@ class FileColumns:
             return None
         turn_off = f"To count all cases equally, use {self._request.option('weight', 'none')}."
         [weights] = self._values(Parsed.of(column).require_numbers(f" {turn_off}"))
-        self._request.notes.append(
-            f"The weights in {column.title} were used: each case counts as much as its weight. "
-            + turn_off
-        )
+        self._request.notes.append(f"The weights come from {column.title}. {turn_off}")
         return checked_weights(weights, column.title, column.where)
 
     def _ids(self) -> np.ndarray | None:
+        exact = self._options.exact_labels
         if "id" in self._columns:
-            return id_codes(self._columns["id"], self._request)
-        found = repeated_ids(self._with_role("id"), self.headings, self._request)
+            return id_codes(self._columns["id"], exact, self._request)
+        found = repeated_ids(self._with_role("id"), self.headings, exact, self._request)
         if found is None:
             return None
         self.headings["id"], self.titles["id"] = self.headings[found[0]], self.titles[found[0]]
@@ -149,8 +149,10 @@ class FileColumns:
         return self._scores([key])[0], classes
 
     def _scores(self, keys: list[str]) -> list[np.ndarray]:
+        remedy = f" To leave the scores out, use {self._request.option('score', 'none')}."
+        remedy *= "predicted" in self._columns and not self.score_was_named
         parsed = [
-            self._parsed.get(k) or Parsed.of(self._columns[k]).require_numbers() for k in keys
+            self._parsed.get(k) or Parsed.of(self._columns[k]).require_numbers(remedy) for k in keys
         ]
         results = self._values(*parsed)
         numbers.require_one_unit(parsed, results)

@@ -25,14 +25,17 @@ _USUAL_HEADINGS = {
 }
 # With one of these words, a column is about the values, and does not hold them: prediction_error.
 _ABOUT_ANY_VALUE = (
-    "id|idx|index|rank|std|stdev|stddev|sd|se|sigma|var|variance|min|max|lower|upper|lwr|upr|ci|"
-    "interval|bin|decile|threshold|diff|difference|delta|correct|correctly|wrong|"
-    "err|errors?|resid|residuals?"
+    "id|idx|std|stdev|stddev|sd|se|sigma|var|variance|deviation|lower|upper|lwr|upr|ci|"
+    "interval|bin|decile|threshold|diff|difference|delta|correct|correctly|wrong"
 )
 _ABOUT_A_PREDICTION = (
-    r"lo|hi|low|high|bound|width|quantile|[pq]\d\d|uncertainty|conf|confidence|entropy|margin|"
-    "log|logit|abs|ae|ape|mae|mse|rmse|loss|bias|gap|minus|ratio|accuracy|match|ok|"
-    "date|time|timestamp|at|horizon|latency|ms|version|source|method|fold|number|no"
+    r"err|errors?|resid|residuals?|lo|hi|bound|quantile|[pq]\d\d|uncertainty|conf|confidence|"
+    "entropy|log|logit|abs|ae|ape|mae|mse|rmse|minus|timestamp|at"
+)
+# These may also be what is predicted. prediction_time is in doubt, but predicted_time is not.
+_PERHAPS_THE_SUBJECT = (
+    "index|rank|min|max|low|high|width|margin|loss|bias|gap|ratio|accuracy|match|ok|"
+    "date|time|horizon|latency|ms|version|source|method|fold|number|no"
 )
 _AROUND_A_CLASS = re.compile(f"{PROBABILITY}|{_PREDICTED}|p|pr|scores?|class|label|y|of|is|[=-]")
 _NEGATIONS = {"no", "not", "non"}
@@ -67,7 +70,11 @@ def fit_to_role(heading: str, role: str) -> int:
 
 
 def doubtful_words(heading: str, role: str) -> list[str]:
-    pattern = _ABOUT_ANY_VALUE if role == "score" else f"{_ABOUT_ANY_VALUE}|{_ABOUT_A_PREDICTION}"
+    pattern = f"{_ABOUT_ANY_VALUE}|{_ABOUT_A_PREDICTION}"
+    if role == "score":
+        pattern = f"{_ABOUT_ANY_VALUE}|index|rank|min|max"
+    elif words(heading)[0] not in ("actual", "true", "observed", "predicted"):
+        pattern += f"|{_PERHAPS_THE_SUBJECT}"
     return [word for word in words(heading) if re.fullmatch(pattern, word)]
 
 

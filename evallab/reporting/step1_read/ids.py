@@ -9,10 +9,10 @@ _NO_ID = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"}
 _FEWEST_CASES = 10  # with fewer values, store_id is more likely to name groups
 
 
-def id_codes(column: TextColumn, request: Request) -> np.ndarray:
+def id_codes(column: TextColumn, exact: bool, request: Request) -> np.ndarray:
     """Codes from 0. A row with no id is a case of its own."""
     seen: dict[str | int, int] = {}
-    keys = (cell.strip().casefold() for cell in column.cells)
+    keys = (c.strip() if exact else c.strip().casefold().removesuffix(".0") for c in column.cells)
     codes = [seen.setdefault(i if key in _NO_ID else key, len(seen)) for i, key in enumerate(keys)]
     if UNCALCULATED in seen:
         raise column.fault(codes.index(seen[UNCALCULATED]), "")
@@ -26,10 +26,10 @@ def id_codes(column: TextColumn, request: Request) -> np.ndarray:
 
 
 def repeated_ids(
-    columns: dict[str, TextColumn], headings: dict[str, str], request: Request
+    columns: dict[str, TextColumn], headings: dict[str, str], exact: bool, request: Request
 ) -> tuple[str, np.ndarray] | None:
     """Among the columns that are headed as ids, the key and codes of the one that repeats."""
-    codes = {k: id_codes(c, request) for k, c in columns.items() if c.cells[-1] != UNCALCULATED}
+    codes = {k: id_codes(c, exact, request) for k, c in columns.items() if c.cells[-1] != UNCALCULATED}
     counts = {key: each.max() + 1 for key, each in codes.items() if each.max() + 1 < len(each)}
     sure = [
         key

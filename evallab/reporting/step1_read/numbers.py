@@ -87,7 +87,7 @@ class Parsed(NamedTuple):
     def require_numbers(self, remedy: str = "") -> "Parsed":
         if (bad := self.unreadable).any():
             more = f" {bad.sum() - 1:,} more in this column cannot be read." * bool(bad.sum() > 1)
-            complaint = f", but needs a number. Correct it or delete the row.{remedy}{more}"
+            complaint = f", but needs a number. Correct it or delete the row.{more}{remedy}"
             raise self.column.fault(first(bad), complaint)
         return self
 

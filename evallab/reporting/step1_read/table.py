@@ -21,7 +21,7 @@ _CHUNK = 50_000
 def read_columns(
     header: Header, places: dict[str, int], notes: list[str], watch: Watch
 ) -> dict[str, TextColumn]:
-    if header.sheet.separator and (header.sheet.size or 0) - header.number > MOST_ROWS:
+    if (header.sheet.size or 0) - header.number > MOST_ROWS:
         raise ValueError(TOO_MANY_ROWS)
     _check_above(header, places, notes)
     if not (below := header.below):

@@ -54,7 +54,8 @@ def _headings(given: Any, role: str, request: Request) -> list[str]:
     names = [] if given is None else given if isinstance(given, list | tuple) else [given]
     if not all(isinstance(name, str | int) for name in names):
         raise ValueError(
-            f"{request.name(role)} takes the name of a column, not a {type(given).__name__}. Add "
-            "the values to the table as a column, and give its name."
+            f"{request.name(role)} takes the name of a column"
+            f"{', or a list of names' * (role in ('predicted', 'score'))}, but its type is "
+            f"{type(given).__name__}. To use other values, add them to the table as a column."
         )
     return list(dict.fromkeys(map(str, names)))

@@ -15,12 +15,14 @@ def decide(columns: Columns, request: Request) -> list[Cases]:
     models = models_in(columns, request)
     quantities = are_quantities(columns, models, request)
     each = (_regression_cases if quantities else class_cases)(columns, models, request)
+    each = [with_threshold(c, m, columns, request) for c, m in zip(each, models, strict=True)]
+    _require_two_ids(columns, request)
     groups = columns.groups() if "group" in columns.titles else None
     shared = {role: role for role in ("group", "weight", "id") if role in columns.titles}
     used = ["actual", *shared, *(key for model in models for key in model.keys.values())]
     return [
         replace(
-            with_threshold(cases, request),
+            cases,
             model=model.name,
             groups=groups,
             weights=columns.weights,
@@ -37,11 +39,24 @@ def decide(columns: Columns, request: Request) -> list[Cases]:
     ]
 
 
+def _require_two_ids(columns: Columns, request: Request) -> None:
+    if (ids := columns.ids) is None:
+        return
+    counted = ids if columns.weights is None else ids[columns.weights > 0]
+    if len(counted) > 1 and (counted == counted[0]).all():
+        raise ValueError(
+            f"All rows that count have the same id in {columns.titles['id']}, so there is only "
+            "one case. Give the same id only to rows about the same person or thing."
+        )
+
+
 def _regression_cases(columns: Columns, models: list[Model], request: Request) -> list[Cases]:
     if any("predicted" not in model.keys for model in models):
+        key = next(model.keys["score"] for model in models if "predicted" not in model.keys)
         raise ValueError(
-            "Regression needs predicted values, and scores are for classes. "
-            f"Give the predictions as {request.option('predicted', '...')}."
+            f"The actual values are quantities, but a score is for classes. If "
+            f"{columns.titles[key]} holds the predictions, use "
+            f"{request.option('predicted', columns.headings.get(key, '...'))}."
         )
     if request.positive is not None:
         raise ValueError(

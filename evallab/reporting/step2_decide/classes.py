@@ -80,24 +80,33 @@ def _binary_cases(
     names = names if len(names) == 2 else [*names, _unseen_class(names[0], labels.positive)]
     positive = _positive_position(names, labels.positive, request)
     classes = [names[1 - positive], names[positive]]
+    codes = labels.codes.get(model.keys.get("predicted", ""))
+    predicted = None if codes is None else (codes == positive).astype(np.int8)
     if scores is not None and scores.ndim == 2:
         scores = scores[:, positive]
     elif scores is not None:
-        scores = _of_positive_class(scores, model.keys["score"], classes, columns, request)
-    predicted = labels.codes.get(model.keys.get("predicted", ""))
-    return Cases(
-        "binary",
-        (labels.codes["actual"] == positive).astype(np.int8),
-        None if predicted is None else (predicted == positive).astype(np.int8),
-        scores,
-        classes,
-    )
+        scores = _of_positive_class(scores, predicted, model, classes, columns, request)
+    actual = (labels.codes["actual"] == positive).astype(np.int8)
+    return Cases("binary", actual, predicted, scores, classes)
+
+
+def _follow_the_scores(predicted: np.ndarray | None, scores: np.ndarray) -> bool | None:
+    """Whether some threshold gives these labels. None unless both labels occur."""
+    if predicted is None or predicted.min() == predicted.max():
+        return None
+    return bool(scores[predicted == 1].min() >= scores[predicted == 0].max())
 
 
 def _of_positive_class(
-    scores: np.ndarray, key: str, classes: list[str], columns: Columns, request: Request
-) -> np.ndarray:
+    scores: np.ndarray,
+    predicted: np.ndarray | None,
+    model: Model,
+    classes: list[str],
+    columns: Columns,
+    request: Request,
+) -> np.ndarray | None:
     """A heading such as prob_0 says that its scores are about the negative class."""
+    key, agree = model.keys["score"], _follow_the_scores(predicted, scores)
     heading, title = columns.headings.get(key, ""), columns.titles[key]
     (negative, positive), names = classes, ClassNames(classes)
     named, is_probability = names.named_by(heading), in_unit_range(scores)
@@ -108,7 +117,16 @@ def _of_positive_class(
             f"probability of {positive!r} is 1 minus each value."
         )
         return (1 - scores).round(15)  # so that 1 - 0.9 reaches a threshold of 0.1
-    if named != positive and (names.hints_at(heading, negative) or negates(heading, positive)):
+    if agree is False and is_probability and scores.min() >= 0.5 and not (named or was_given):
+        request.notes.append(
+            f"The values in {title} were not used. None is below 0.5, so each may be the "
+            f"probability of the predicted class. If they are probabilities of {positive!r}, use "
+            f"{request.option('score', heading)}."
+        )
+        del model.keys["score"]
+        return None
+    hints = names.hints_at(heading, negative) or negates(heading, positive)
+    if hints and named != positive and not agree:
         doubt = f"The heading of {title} suggests that its scores are not about {positive!r}."
         remedy = f"If they are probabilities of {negative!r}, use " + (
             request.option("probability", f"{negative}={heading}")
@@ -138,12 +156,15 @@ def _require_two_classes(labels: Labels, columns: Columns, request: Request) -> 
         key, codes = next((key, codes) for key, codes in labels.codes.items() if rarest in codes)
         is_table = request.on_command_line or request.on_table
         each = request.probability_option if is_table else "all of predict_proba as y_score"
+        cause, remedy = "A single score for each case", f"give a probability for each: {each}"
+        if labels.positive is not None:
+            cause, remedy = "A positive class", f"leave out {request.name('positive')}"
+        elif request.task == "binary":
+            cause, remedy = "A binary task", f"use {request.option('task', 'multiclass')}"
         raise ValueError(
-            f"A binary task, a positive class or one score a case needs two classes, but there are "
-            f"{len(names)}: {listing(names)}. The rarest, {names[rarest]!r}, is first at "
-            f"{columns.where(key)(first(codes == rarest))}. Correct it if it is a "
-            "slip. For several classes, give predicted labels or a probability for each class "
-            f"({each}), and no positive class."
+            f"{cause} needs two classes, but there are {len(names)}: {listing(names)}. For several "
+            f"classes, {remedy}. If there should be only two, check the rarest, "
+            f"{names[rarest]!r}. It is first at {columns.where(key)(first(codes == rarest))}."
         )
     if request.task == "multiclass":
         raise ValueError(

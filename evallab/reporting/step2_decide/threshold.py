@@ -6,12 +6,25 @@ import numpy as np
 
 from evallab.reporting.cases import USUAL_THRESHOLD, Cases
 from evallab.reporting.request import Request
+from evallab.reporting.step1_read.columns import Columns
+from evallab.reporting.step2_decide.task import Model
 
 
-def with_threshold(cases: Cases, request: Request) -> Cases:
+def with_threshold(cases: Cases, model: Model, columns: Columns, request: Request) -> Cases:
     """The cases with predictions made from their scores, where that is asked for or needed."""
     threshold, reason = request.threshold, "As you asked,"
+    has_labels = cases.task == "binary" and cases.predicted is not None
+    if has_labels and request.costs and cases.probabilities is None:
+        request.notes.append(
+            "With no probabilities, the costs cannot set a threshold. They were used only to "
+            "measure the cost of the predicted labels."
+        )
+        return replace(cases, costs=request.costs)
     if request.costs or threshold is not None:
+        if has_labels and cases.scores is not None and not columns.predicted_was_named:
+            title = columns.titles[model.keys.pop("predicted")]
+            request.notes.append(f"The labels in {title} were not used: the threshold made new ones.")
+            cases = replace(cases, predicted=None)
         _require_scores_alone(cases, request)
     if cases.task != "binary" or cases.predicted is not None or cases.scores is None:
         return cases
@@ -50,10 +63,10 @@ def _require_scores_alone(cases: Cases, request: Request) -> None:
         )
     if cases.predicted is not None:
         is_table = request.on_command_line or request.on_table
-        remedy = f"add {request.option('predicted', 'none')}" if is_table else "leave out y_pred"
+        remedy = f"use {request.option('predicted', 'none')}" if is_table else "leave out y_pred"
         raise ValueError(
-            "A threshold turns scores into labels, but there are predicted labels already. To "
-            f"use the threshold, {remedy}. To use the labels, leave out {asked}."
+            "A threshold turns scores into labels, but there are predicted labels already. For "
+            f"new labels, {remedy}. To keep the labels, leave out {asked}."
         )
     if request.costs and cases.probabilities is None:
         raise ValueError(
