@@ -133,20 +133,25 @@ def finding_cases():
     x = np.linspace(1.5, 100, 200)
     noise = np.random.default_rng(0).normal(0, 5, 200)
     return [
-        ("not-above-baseline", from_counts(50, 20, 15, 15), {}, "below always answering '0'"),
-        ("not-above-baseline", from_counts(85, 8, 7, 0), {}, "F1 is below always answering '1'"),
-        ("not-above-baseline", from_counts(0, 5, 0, 95), {}, "MCC is no better than guessing"),
-        ("few-positives", from_counts(85, 8, 3, 4), {}, "Only 7 positives: recall is very"),
-        ("low-precision", from_counts(85, 8, 3, 4), {}, "4 of 12"),
+        ("not-above-baseline", from_counts(50, 20, 15, 15), {}, "worse than the baseline"),
+        ("not-above-baseline", from_counts(85, 8, 7, 0), {}, "(always '1') has 0.131"),
+        ("not-above-baseline", from_counts(0, 5, 0, 95), {}, "MCC is undefined, so we cannot"),
+        (
+            "few-positives",
+            from_counts(85, 8, 3, 4),
+            {},
+            "With only 7 positive cases, recall is very",
+        ),
+        ("low-precision", from_counts(85, 8, 3, 4), {}, "4 of the 12"),
         ("imbalanced", from_counts(85, 8, 3, 4), {}, "Only 7%"),
-        ("gain-may-be-luck", from_counts(60, 10, 18, 12), {}, "0.72 against 0.7"),
-        ("low-recall", from_counts(88, 2, 7, 3), {}, "3 of 10"),
+        ("gain-may-be-luck", from_counts(60, 10, 18, 12), {}, "better by 0.02 ("),
+        ("low-recall", from_counts(88, 2, 7, 3), {}, "3 of the 10"),
         ("constant", from_counts(0, 5, 0, 95), {}, "always answers '1'"),
-        ("one-class", from_counts(5, 1, 0, 0), {}, "No positives"),
+        ("one-class", from_counts(5, 1, 0, 0), {}, "no positive cases"),
         ("too-good", from_counts(50, 0, 0, 50), {}, "MCC is 1"),
         ("reversed-scores", (y,), {"y_score": 1 - p}, "scores for '0'"),
         ("ranking-may-be-luck", (y,), {"y_score": p[::-1]}, "guessing gets 0.5"),
-        ("poor-probabilities", (y,), {"y_score": p[::-1]}, "against 0.69"),
+        ("poor-probabilities", (y,), {"y_score": p[::-1]}, "gets 0.69"),
         ("scores-disagree", (y, p > 0.5), {"y_score": np.maximum(p, 1 - p)}, "confidence"),
         ("miscalibrated", (y,), {"y_score": p**4}, "not calibrated"),
         ("certain-and-wrong", ([1, 0],), {"y_score": [0.0, 0.5]}, "infinite"),
@@ -155,7 +160,12 @@ def finding_cases():
         ("outliers", (x, x + noise + 900 * (np.arange(200) == 7)), {}, "position 7"),
         ("never-predicted", (CATS, ["cat"] * 5 + ["dog"] * 4), {}, "never answers 'bird'"),
         ("never-occurs", (CATS, [*CALLED[:-1], "brid"]), {}, "'brid'"),
-        ("confused-pair", (CATS * 9, [*CATS[:-1], "dog"] * 9), {}, "take 'bird' for 'dog'"),
+        (
+            "confused-pair",
+            (CATS * 9, [*CATS[:-1], "dog"] * 9),
+            {},
+            "answer 'dog' when the class is 'bird'",
+        ),
     ]
 
 
@@ -223,7 +233,7 @@ def test_degenerate_input_is_quiet_and_strict_json(arguments, options, capsys):
         (([f"id{i}" for i in range(50)],) * 2, {}, "look like ids"),
         ((pd.Series([1, 0]), pd.Series([1, 0], index=[1, 0])), {}, "different indexes"),
         (([1, 0],), {"y_score": [[0.5, 0.9], [0.5, 0.5]]}, "y_score's row at position 0"),
-        (([1.5, 2.5],), {"y_score": [1.0, 2.0]}, "as y_pred"),
+        (([1.5, 2.5],), {"y_score": [1.0, 2.0]}, "use y_pred"),
     ],
 )
 def test_refusals(arguments, options, message):

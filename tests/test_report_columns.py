@@ -316,8 +316,8 @@ def test_a_threshold_on_raw_scores():
 @pytest.mark.parametrize(
     ("content", "flags", "message"),
     [
-        (csv("actual,pred,score", SICK, SICK, RISK), "--threshold .3", "add --predicted none"),
-        (csv("actual,pred", SICK, SICK), "--fp-cost 1 --fn-cost 2", "only predicted labels"),
+        (csv("actual,pred,score", SICK, SICK, RISK), "--predicted pred --threshold .3", "d none"),
+        (csv("actual,pred", SICK, SICK), "--threshold .3", "only predicted labels"),
         (csv("actual,pred", ACTUAL, PREDICTED), "--threshold 20", "quantities. Leave out --thr"),
         (csv("actual,ash,elm,oak", TREES, *TABLE.T), "--threshold .3", "several classes"),
         (csv("actual,score", SICK, range(5)), "--fp-cost 1 --fn-cost 2", "only for probabilities"),
@@ -577,7 +577,7 @@ def test_several_predicted_labels_in_a_cell(run):
 
 def test_spellings_of_an_id(run):
     content = csv("id,actual,score", ["7", "7.0", "ab", "AB", "c"], SICK, RISK)
-    assert run(content)["cases"] == 3 and run(content, "--exact-labels")["cases"] == 5
+    assert run(content)["ids"] == 3 and run(content, "--exact-labels")["ids"] == 5
 
 
 def test_one_id_for_all_rows(run):

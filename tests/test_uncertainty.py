@@ -319,7 +319,7 @@ def test_the_unit_does_not_matter(unit):
         *[(ev.f1, {"resamples": bad}, "resamples is") for bad in (0, 2000.5, 10**9, True)],
         *[(ev.f1, {"seed": bad}, "seed is") for bad in (-1, None, 0.5, True)],
         (ev.mcc, {"level": 0.9999}, "Raise resamples"),
-        (ev.f1, {"average": None}, "a score for each class"),
+        (ev.f1, {"average": None}, "a value for each class"),
         (ev.f1, {"average": "mean"}, "average is"),
         (ev.f1, {"confidence": 0.9}, "no option 'confidence'"),
         (ev.fbeta, {}, "needs beta"),

@@ -33,9 +33,9 @@ def reliability(
             strategy=strategy,
             sample_weight=sample_weight,
         )
-        ax.plot(predicted, observed, label=f" {name}", **look)  # a legend hides "_names"
+        ax.plot(predicted, observed, label=name, **look)
         ax.scatter(predicted, observed, s=15 + 120 * cases / cases.max(), color=look["color"])
-    ax.plot([0, 1], [0, 1], label=" perfectly calibrated", **BASELINE)
+    ax.plot([0, 1], [0, 1], label="perfectly calibrated", **BASELINE)
     unit_square(ax, "Predicted probability", "Share that were positive", title)
-    ax.legend(loc="upper left")
+    ax.legend(loc="best")
     return Picture(ax, "reliability diagram")

@@ -1,5 +1,6 @@
 """Pictures of scores over every threshold: the ROC curve and the precision-recall curve."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,7 +20,8 @@ def named_series(values: Any) -> list[tuple[str, Any, dict[str, Any]]]:
     if not 1 <= len(models) <= len(SERIES):
         raise ValueError(f"One plot has room for 1 to {len(SERIES)} models, not {len(models)}.")
     return [
-        (str(name), array, {"color": colour, "linestyle": line})
+        # A legend hides a name that starts with "_", so such a name gets a space before it.
+        (re.sub("^_", " _", str(name)), array, {"color": colour, "linestyle": line})
         for (name, array), colour, line in zip(models.items(), SERIES, LINES, strict=False)
     ]
 

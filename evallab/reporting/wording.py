@@ -7,18 +7,22 @@ from evallab.display import number, separated
 from evallab.reporting.cases import Cases
 from evallab.uncertainty import Interval
 
+_TOO_LONG = 1e12
+
 
 def span(interval: Interval) -> str:
     low, high = interval.low, interval.high
     if not (math.isfinite(low) and math.isfinite(high)):
         return "none"
+    if low < 0.999 < high < 1:  # an end that is rounded up claims nothing
+        high = round(high, 3)
     return " to ".join(apart(low, high))
 
 
 def with_interval(result: Interval) -> str:
-    """For a sentence: 0.8 (interval 0.7 to 0.9)."""
-    ends = span(result)
-    return figure(result.estimate) + f" (interval {ends})" * (ends != "none")
+    """For a sentence: 0.8 (95% interval 0.7 to 0.9)."""
+    ends = f" ({percent(result.level, 4)} interval {span(result)})"
+    return figure(result.estimate) + ends * (span(result) != "none")
 
 
 def apart(a: float, b: float) -> tuple[str, str]:
@@ -32,12 +36,12 @@ def apart(a: float, b: float) -> tuple[str, str]:
 def figure(value: float, digits: int = 3) -> str:
     """Three significant figures, but never a rounded 1 that would claim perfection.
 
-    Below a million, no digit before the point is rounded away.
+    No digit before the point is rounded away, until a number is too long for a table.
     """
     while number(value, digits) == "1" and 0.9 < value < 1 - 1e-9:
         digits += 1
-    if abs(value) >= 1e6:
-        value = float(f"{value:.{digits}g}")
+    if _TOO_LONG <= abs(value) < math.inf:
+        return f"{value:.{digits}g}"
     return separated(number(value, digits))
 
 
@@ -55,7 +59,12 @@ def part(some: float, whole: float, cases: Cases) -> str:
     """Two totals from the confusion matrix, which counts rows or adds up their weights."""
     if cases.weights is not None:
         return f"{percent(some / whole)} of them, by weight"
-    return f"{some:,.0f} of {whole:,.0f}" + " rows" * (cases.ids is not None)
+    return f"{some:,.0f} of the {whole:,.0f}" + " rows" * (cases.ids is not None)
+
+
+def rows_or_cases(n: int, cases: Cases) -> str:
+    """A number of rows. Each is a case, unless there are ids."""
+    return counted(n, "case" if cases.ids is None else "row")
 
 
 def named(names: Sequence[str], most: int = 4) -> str:

@@ -29,7 +29,9 @@ def repeated_ids(
     columns: dict[str, TextColumn], headings: dict[str, str], exact: bool, request: Request
 ) -> tuple[str, np.ndarray] | None:
     """Among the columns that are headed as ids, the key and codes of the one that repeats."""
-    codes = {k: id_codes(c, exact, request) for k, c in columns.items() if c.cells[-1] != UNCALCULATED}
+    codes = {
+        k: id_codes(c, exact, request) for k, c in columns.items() if c.cells[-1] != UNCALCULATED
+    }
     counts = {key: each.max() + 1 for key, each in codes.items() if each.max() + 1 < len(each)}
     sure = [
         key

@@ -23,7 +23,9 @@ def with_threshold(cases: Cases, model: Model, columns: Columns, request: Reques
     if request.costs or threshold is not None:
         if has_labels and cases.scores is not None and not columns.predicted_was_named:
             title = columns.titles[model.keys.pop("predicted")]
-            request.notes.append(f"The labels in {title} were not used: the threshold made new ones.")
+            request.notes.append(
+                f"The labels in {title} were not used: the threshold made new ones."
+            )
             cases = replace(cases, predicted=None)
         _require_scores_alone(cases, request)
     if cases.task != "binary" or cases.predicted is not None or cases.scores is None:

@@ -11,7 +11,6 @@ from evallab.reporting.cases import Cases
 from evallab.reporting.step3_measure.groups import Gap, GroupResult, gaps, group_results
 from evallab.reporting.step3_measure.main_metric import MainMetric
 from evallab.reporting.step3_measure.overall import Measure, fitting_metrics, gain, measure_one
-from evallab.reporting.step3_measure.sizes import cases_by_class
 from evallab.uncertainty import Interval
 
 
@@ -58,5 +57,6 @@ def _named_matrix(cases: Cases) -> ConfusionMatrix | None:
 
 
 def _per_class(matrix: ConfusionMatrix, cases: Cases) -> dict[Any, Any]:
-    sizes: dict[Any, int] = dict(zip(cases.classes, cases_by_class(cases).tolist(), strict=True))
-    return {name: row | {"cases": sizes[name]} for name, row in metrics.per_class(matrix).items()}
+    rows = np.bincount(cases.actual, minlength=len(cases.classes)).tolist()
+    sizes: dict[Any, int] = dict(zip(cases.classes, rows, strict=True))
+    return {name: own | {"rows": sizes[name]} for name, own in metrics.per_class(matrix).items()}

@@ -1,6 +1,7 @@
 """Paired differences between the best model and each of the others."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from evallab.reporting.cases import Cases
@@ -13,6 +14,13 @@ class Comparison(NamedTuple):
     ranking: dict[str, Results]  # by the main metric, best first
     level: float
     differences: dict[str, dict[str, Interval]]  # the best minus each other model, by metric
+
+    def lead_over(self, model: str) -> Interval:
+        """How much better the best model is on the main metric. Above 0 is better."""
+        results = self.ranking[model]
+        gap, sign = self.differences[model][results.main.name], results.main_measure.sign
+        low, high = (sign * gap.low, sign * gap.high)[::sign]
+        return replace(gap, estimate=sign * gap.estimate, low=low, high=high)
 
 
 def compare_models(models: list[Cases], results: list[Results]) -> Comparison:

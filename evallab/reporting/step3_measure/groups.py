@@ -16,9 +16,9 @@ _MOST_GAPS = 3
 
 class GroupResult(NamedTuple):
     name: str
-    cases: int
     rows: int
-    positives: int | None
+    ids: int | None
+    positives: int | None  # rows
     results: dict[Metric, Interval]
 
 
@@ -44,10 +44,10 @@ def group_results(cases: Cases) -> list[GroupResult]:
     results = []
     for code, name in enumerate(cases.groups.names):
         rows = np.flatnonzero(cases.groups.codes == code)
-        is_binary = cases.task == "binary"
-        positives = count_cases(cases, rows[cases.actual[rows] == 1]) if is_binary else None
+        ids = None if cases.ids is None else count_cases(cases, rows)
+        positives = int(cases.actual[rows].sum()) if cases.task == "binary" else None
         values = {metric: evaluate(metric, cases, rows=rows) for metric in _group_metrics(cases)}
-        results.append(GroupResult(name, count_cases(cases, rows), len(rows), positives, values))
+        results.append(GroupResult(name, len(rows), ids, positives, values))
     return results
 
 

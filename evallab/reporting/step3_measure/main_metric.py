@@ -46,9 +46,9 @@ def main_metric(models: list[Cases]) -> MainMetric:
         return choose("mean_cost", "you gave the cost of each kind of error")
     chosen_threshold = any(model.threshold not in (None, USUAL_THRESHOLD) for model in models)
     if rare == 1 and scores and not (labels and chosen_threshold):
-        return choose("average_precision", f"{is_rare} and the model gives scores")
+        return choose("average_precision", f"{is_rare} and there are scores to rank the cases by")
     if rare == 1:
-        return choose("f1", f"{is_rare}, and F1 is high only if precision and recall both are")
+        return choose("f1", f"{is_rare}, and F1 is high only if precision and recall are high")
     if labels and is_rare:
         return choose("mcc", f"{is_rare}, and MCC is high only if both classes are handled well")
     if labels and (not scores or chosen_threshold or all(m.threshold is None for m in models)):

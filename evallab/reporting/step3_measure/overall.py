@@ -1,6 +1,5 @@
 """The metrics that fit a task, each with its interval and its baseline."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -98,7 +97,7 @@ def _baseline(record: Metric, options: dict[str, Any], cases: Cases) -> Baseline
     if record is _COST and cases.costs:
         always_positive, always_negative = class_shares(cases) * cases.costs
         cheaper = int(always_positive < always_negative)
-        name = f"always {cases.classes[cheaper]!r}, the cheapest constant decision"
+        name = f"always {cases.classes[cheaper]!r}"
         return Baseline(name, np.full(len(cases.actual), cheaper))
     fit = (options.get("average") and record.macro_baseline) or record.baseline
     return fit(cases.actual, cases.classes, cases.weights)
@@ -126,7 +125,7 @@ def evaluate(
         record.function,
         *(array[rows] for array in arrays),
         level=level,
-        resamples=max(2000, math.ceil(10 / (1 - level))),  # a high level needs more in its tails
+        resamples=int(np.clip(10 / (1 - level), 2000, 100_000)),  # a high level needs more
         sample_weight=of_rows(cases.weights, rows),
         groups=of_rows(cases.ids, rows),
         **options,

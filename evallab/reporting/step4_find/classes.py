@@ -18,7 +18,7 @@ from evallab.reporting.step4_find.finding import (
     Finding,
     finding,
 )
-from evallab.reporting.wording import counted, figure, named, part, percent, span
+from evallab.reporting.wording import counted, figure, named, part, percent, with_interval
 
 
 def of_two_classes(cases: Cases, results: Results) -> Iterator[Finding]:
@@ -27,11 +27,14 @@ def of_two_classes(cases: Cases, results: Results) -> Iterator[Finding]:
         shown = results.measures.get(name) or results.measures["roc_auc"]
         title = name if name in results.measures else shown.title
         if sizes[code] == 0:
+            headline = f"There are no {noun} cases, so {title} is undefined."
             detail = f"No case is {cases.classes[code]!r}. Test on cases of both classes."
-            yield finding("one-class", PROBLEM, 3, f"No {noun}s: {title} is undefined.", detail)
+            yield finding("one-class", PROBLEM, 3, headline, detail)
         elif sizes[code] < FEW_OF_A_CLASS:
-            headline = f"Only {counted(sizes[code], noun)}: {title} is very uncertain."
-            detail = f"Its interval is {span(shown.result)}."
+            headline = (
+                f"With only {counted(sizes[code], f'{noun} case')}, {title} is very uncertain."
+            )
+            detail = f"It is {with_interval(shown.result)}."
             yield finding(f"few-{noun}s", CAUTION, 11, headline, detail)
     if results.matrix is None or cases.predicted is None or not min(sizes):
         return
@@ -43,7 +46,8 @@ def of_two_classes(cases: Cases, results: Results) -> Iterator[Finding]:
             f"{cases.classes[1 - rare]!r} already has an accuracy of {figure(accuracy.baseline)}. "
             f"The model has {figure(accuracy.result.estimate)}."
         )
-        yield finding("imbalanced", CAUTION, 5, "Accuracy says little here.", detail)
+        headline = "Accuracy can mislead here, because one class is rare."
+        yield finding("imbalanced", CAUTION, 5, headline, detail)
     yield from _of_the_errors(cases, np.asarray(results.matrix))
 
 
@@ -62,11 +66,17 @@ def _of_the_errors(cases: Cases, counts: np.ndarray) -> Iterator[Finding]:
         return
     if fn > tp:
         headline = f"The model misses most {positive} cases{at}."
-        detail = f"It finds {part(tp, tp + fn, cases)}. A lower threshold would find more."
+        detail = (
+            f"It finds {part(tp, tp + fn, cases)}. A lower threshold would find more, but it "
+            "would also give more false alarms."
+        )
         yield finding("low-recall", PROBLEM, 3, headline, detail)
     if fp > tp:
-        headline = f"Most cases called {positive} are false alarms."
-        detail = f"The model is right in {part(tp, tp + fp, cases)}. What does a false alarm cost?"
+        headline = f"Most of the cases that the model calls {positive} are false alarms."
+        detail = (
+            f"It is right in {part(tp, tp + fp, cases)}. This can be acceptable if a false alarm "
+            "costs much less than a miss."
+        )
         yield finding("low-precision", CAUTION, 3, headline, detail)
 
 
@@ -79,13 +89,13 @@ def of_many_classes(cases: Cases, results: Results) -> Iterator[Finding]:
         return named([cases.classes[code] for code in np.flatnonzero(chosen)])
 
     if (never := (calls == 0) & (totals > 0)).any():
-        detail = "Recall there is 0. Precision is undefined, and so is its macro average."
+        detail = "Such a class has a recall of 0 and no precision, so macro precision is undefined."
         yield finding(
             "never-predicted", PROBLEM, 8, f"The model never answers {classes(never)}.", detail
         )
     if (absent := (totals == 0) & (calls > 0)).any():
-        headline = f"The model answers {classes(absent)}, but no case belongs there."
-        detail = "Check the spelling. Recall there is undefined, and so is its macro average."
+        headline = f"The model answers {classes(absent)}, but no case has that class."
+        detail = "Check the spelling. Such a class has no recall, so macro recall is undefined."
         yield finding("never-occurs", CAUTION, 8, headline, detail)
     if (missed := (2 * right < totals) & ~never).any():
         worst = min(np.flatnonzero(missed), key=lambda code: right[code] / totals[code])
@@ -107,16 +117,16 @@ def of_many_classes(cases: Cases, results: Results) -> Iterator[Finding]:
     confused = count_cases(cases, (cases.actual == actual) & (cases.predicted == called))
     if actual != called and confused >= 5 and counts.max() >= counts.sum() / 3:
         truth, answer = cases.classes[actual], cases.classes[called]
-        headline = f"The commonest error is to take {truth!r} for {answer!r}."
-        detail = f"Among all the errors, that is {part(counts.max(), counts.sum(), cases)}."
+        headline = f"The most common error is to answer {answer!r} when the class is {truth!r}."
+        detail = f"Of all the errors, this is {part(counts.max(), counts.sum(), cases)}."
         yield finding("confused-pair", CAUTION, 8, headline, detail)
     sizes = cases_by_class(cases)
     if (few := (sizes > 0) & (sizes < FEW_OF_A_CLASS)).any():
         rarest = int(np.argmin(np.where(few, sizes, FEW_OF_A_CLASS)))
         alone = replace(cases, actual=cases.actual == rarest, predicted=cases.predicted == rarest)
-        headline = f"Few cases of {classes(few)}: recall there is very uncertain."
+        headline = f"Recall is very uncertain for {classes(few)}, because there are few cases."
         detail = (
-            f"With {counted(sizes[rarest], 'case')}, the interval for {cases.classes[rarest]!r} is "
-            f"{span(evaluate(record_for(metrics.recall), alone))}."
+            f"{cases.classes[rarest]!r} has {counted(sizes[rarest], 'case')}, and its recall is "
+            f"{with_interval(evaluate(record_for(metrics.recall), alone))}."
         )
         yield finding("few-of-a-class", CAUTION, 11, headline, detail)

@@ -12,30 +12,38 @@ def verdict(comparison: Comparison) -> Iterator[Finding]:
     best, second, *_ = results = comparison.ranking
     main, name = results[best].main_measure, results[best].main.name
     metric = in_sentence(main.title)
-    differences = {other: by_metric[name] for other, by_metric in comparison.differences.items()}
-    beaten = [m for m, d in differences.items() if min(main.sign * d.low, main.sign * d.high) > 0]
-    close = [model for model in differences if model not in beaten]
+    leads = {other: comparison.lead_over(other) for other in comparison.differences}
+    beaten = [other for other, lead in leads.items() if lead.low > 0]
+    close = [other for other, lead in leads.items() if lead.low <= 0]
+    unknown = [other for other, lead in leads.items() if math.isnan(lead.estimate)]
     values = apart(main.result.estimate, results[second].main_measure.result.estimate)
     detail = f"{main.title} is {values[0]} for {best!r} and {values[1]} for {second!r}"
     detail += ", which comes next." if len(results) > 2 else "."
-    if math.isnan(differences[second].estimate):
+    if second in unknown:
         headline = f"We cannot compare the models on {metric}."
         yield finding("cannot-compare", CAUTION, 11, headline, detail)
         return
-    detail += f" The difference is {with_interval(differences[second])}."
+    detail += f" The difference is {with_interval(leads[second])}."
     if close:
         headline = f"We found no clear difference in {metric} between {best!r} and "
         headline += f"{close[0]!r}." if len(close) == 1 else f"any of {named(close)}."
         detail = f"That does not prove that they are equally good. {detail}"
         if beaten:
             detail += f" {best!r} is clearly better than {named(beaten)}."
-        yield finding("no-clear-difference", CAUTION, 11, headline, detail)
+        id, kind = "no-clear-difference", CAUTION
     else:
-        others = repr(second) if len(results) == 2 else "every other model"
+        others = "every other model" if len(beaten) > 1 and not unknown else named(beaten)
         headline = f"{best!r} is clearly better than {others} on {metric}."
-        rough = any(difference.caution for difference in differences.values())
+        rough = any(leads[other].caution for other in beaten)
         detail += " The interval is rough, so check this on more cases." * rough
-        yield finding("clear-difference", CAUTION if rough else GOOD, 11, headline, detail)
+        id, kind = "clear-difference", CAUTION if rough else GOOD
+    if unknown:
+        detail += f" {main.title} is undefined for {named(unknown)}."
+    gain = results[best].gain if results[best].main.against_baseline == name else None
+    if not (gain.low > 0 if gain else main.result.low > main.baseline):
+        kind = CAUTION
+        detail += f" Even {best!r} is not clearly better than the baseline."
+    yield finding(id, kind, 11, headline, detail)
     if len(results) > 2:
         headline = f"The best of {len(results)} models tends to look better than it is."
         detail = (

@@ -29,6 +29,10 @@ class Finding(NamedTuple):
     detail: str
     lesson: str
 
+    @property
+    def lesson_number(self) -> int:
+        return int(self.lesson[:2])
+
 
 def finding(id: str, kind: str, lesson: int, headline: str, detail: str) -> Finding:
     return Finding(id, kind, headline, detail, LESSONS[lesson])

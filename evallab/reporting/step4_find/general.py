@@ -1,5 +1,6 @@
 """Findings for any task, and the choice of the rest."""
 
+import math
 from collections.abc import Iterator
 
 from evallab.reporting.cases import Cases
@@ -50,41 +51,40 @@ def _against_baseline(cases: Cases, results: Results) -> Iterator[Finding]:
     main, gain = results.measures[results.main.against_baseline], results.gain
     lesson = _LESSON_OF.get(results.main.against_baseline, 5)
     lesson = 8 if cases.task == "multiclass" else lesson
-    rival = main.baseline_model.replace("always", "always answering", 1)
-    values = f"It is {' against '.join(apart(main.result.estimate, main.baseline))}."
-    if not gain.estimate > _ROUNDING * abs(main.baseline):
-        worse = "below" if main.record.better == "higher" else "worse than"
-        worse = worse if gain.estimate < -_ROUNDING * abs(main.baseline) else "no better than"
+    value, baseline = apart(main.result.estimate, main.baseline)
+    detail = f"The model has {value}, and the baseline ({main.baseline_model}) has {baseline}."
+    if math.isnan(main.result.estimate):
+        headline = f"{main.title} is undefined, so we cannot compare it with the baseline."
+        yield finding("not-above-baseline", PROBLEM, lesson, headline, main.result.caution or "")
+    elif not gain.estimate > _ROUNDING * abs(main.baseline):
+        worse = "worse" if gain.estimate < -_ROUNDING * abs(main.baseline) else "no better"
         mcc = results.measures.get("mcc")
         if mcc and mcc.result.low > 0:
-            values += " But MCC is above 0, so the model has learned something."
-        yield finding(
-            "not-above-baseline", PROBLEM, lesson, f"{main.title} is {worse} {rival}.", values
-        )
-        return
-    values += f" The gain is {with_interval(gain)}."
-    if gain.low > 0:
-        yield finding("beats-baseline", GOOD, lesson, f"{main.title} beats {rival}.", values)
+            detail += " But MCC is clearly above 0, so the model has learned something."
+        headline = f"{main.title} is {worse} than the baseline."
+        yield finding("not-above-baseline", PROBLEM, lesson, headline, detail)
     else:
-        headline = f"{main.title} is not clearly better than {rival}."
-        yield finding("gain-may-be-luck", CAUTION, 11, headline, f"{values} That could be luck.")
+        detail += f" The model is better by {with_interval(gain)}."
+        if gain.low > 0:
+            headline = f"{main.title} is clearly better than the baseline."
+            yield finding("beats-baseline", GOOD, lesson, headline, detail)
+        else:
+            headline = f"{main.title} is not clearly better than the baseline."
+            detail += " The interval includes 0, so that could be luck."
+            yield finding("gain-may-be-luck", CAUTION, 11, headline, detail)
 
 
 def _too_good(cases: Cases, results: Results) -> Iterator[Finding]:
-    for name in ("r2", "mcc", "roc_auc"):
+    # With several classes, an honest model that errs in 1 case of 20 can have such a ROC AUC.
+    for name in ("r2", "mcc", "roc_auc") if cases.task == "binary" else ("r2", "mcc"):
         measure = results.measures.get(name)
         if measure and measure.result.estimate >= 0.995 and count_cases(cases) >= 20:
             detail = (
                 f"{measure.title} is {figure(measure.result.estimate)}. Check that these "
                 "cases were kept out of training, and that no feature gives the answer away."
             )
-            yield finding(
-                "too-good",
-                CAUTION,
-                13,
-                "The result is almost perfect, which often means a leak.",
-                detail,
-            )
+            headline = "The result is almost perfect, which often means a leak."
+            yield finding("too-good", CAUTION, 13, headline, detail)
             return
 
 
@@ -95,6 +95,6 @@ def _gap(gap: Gap) -> Finding:
         PROBLEM,
         13,
         f"The model does worse in group {gap.group.name!r}.",
-        f"{gap.metric.name} there is {with_interval(result)}, "
-        f"against {figure(gap.elsewhere)} for the other cases.",
+        f"{gap.metric.name} in this group is {with_interval(result)}. "
+        f"For the other cases it is {figure(gap.elsewhere)}.",
     )

@@ -15,7 +15,7 @@ from evallab.reporting.step4_find.finding import (
     Finding,
     finding,
 )
-from evallab.reporting.wording import counted, figure, percent, span
+from evallab.reporting.wording import counted, figure, percent, with_interval
 
 
 def of_quantities(cases: Cases, results: Results) -> Iterator[Finding]:
@@ -26,7 +26,7 @@ def of_quantities(cases: Cases, results: Results) -> Iterator[Finding]:
         detail = f"Every prediction is {figure(cases.predicted[0])}. Is this the right column?"
         yield finding("constant", PROBLEM, 1, "The model always gives the same answer.", detail)
     if r2 < -1e-9:
-        detail = f"It is {figure(r2)}: always answering the mean has smaller squared errors."
+        detail = f"It is {figure(r2)}. Always predicting the mean would give a smaller RMSE."
         yield finding("negative-r2", PROBLEM, 9, "R² is below 0.", detail)
     elif math.isnan(r2):
         detail = "The actual values are all the same, so there is no variation to explain."
@@ -51,11 +51,11 @@ def of_quantities(cases: Cases, results: Results) -> Iterator[Finding]:
         largest = np.argmax(errors**2 * (1 if cases.weights is None else cases.weights))
         detail = (
             f"{percent(share)} of the {'weighted ' * (cases.weights is not None)}squared error "
-            f"comes from {counted(worst, 'case')} out of {n:,}. The largest is at "
+            f"comes from {counted(worst, 'case')} out of {n:,}. The largest part is from "
             f"{cases.where(int(largest))}. MAE says more about a typical case."
         )
         yield finding("outliers", CAUTION, 2, "A few large errors decide RMSE and R².", detail)
     if n < FEW_CASES:
-        headline = f"Only {counted(n, 'case')}: every result is uncertain."
-        detail = f"The interval for MAE is {span(mae)}."
+        headline = f"With only {counted(n, 'case')}, every result is uncertain."
+        detail = f"For example, MAE is {with_interval(mae)}."
         yield finding("few-cases", CAUTION, 11, headline, detail)

@@ -1,5 +1,6 @@
 """A report's words and tables, which plain text and HTML both show."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -22,6 +23,8 @@ _TASKS = {
     "multiclass": "Multi-class classification",
 }
 _MOST_LISTED, _MOST_IN_MATRIX, _WIDEST_HEADER = 20, 10, 60
+# In characters. Names and headings can wrap, but figures cannot.
+_PAGE_WIDTH, _WIDEST_NAMES, NARROW_HEADING = 90, 24, 12
 
 
 class Table(NamedTuple):
@@ -32,6 +35,25 @@ class Table(NamedTuple):
     sides: str
     leads: bool = False  # its first row is the one to look at
 
+    def in_parts(self, repeated: int = 1) -> list["Table"]:
+        """Tables that each fit a printed page, and start with the first `repeated` columns."""
+        widths = [
+            2 + max(min(len(heading), NARROW_HEADING), *map(len, cells))
+            for heading, *cells in zip(self.header, *self.rows, strict=True)
+        ]
+        room = _PAGE_WIDTH - min(sum(widths[:repeated]), _WIDEST_NAMES)
+        rest = range(repeated, len(widths))
+        across = len(rest) if sum(widths[repeated:]) <= room else room // max(widths[repeated:])
+        parts = np.array_split(rest, math.ceil(len(rest) / max(across, 1)))
+
+        def only(columns: list[int]) -> Table:
+            header, sides, *rows = (
+                [row[i] for i in columns] for row in (self.header, self.sides, *self.rows)
+            )
+            return Table(header, rows, "".join(sides), self.leads)
+
+        return [only([*range(repeated), *part]) for part in parts]
+
 
 class Section(NamedTuple):
     title: str
@@ -40,6 +62,7 @@ class Section(NamedTuple):
     remarks: Sequence[str] = ()
     points: Sequence[str] = ()
     folded: bool = False
+    text_only: Sequence[str] = ()  # more remarks
 
 
 class Content(NamedTuple):
@@ -55,7 +78,7 @@ def sections_of(cases: Cases, results: Results, findings: list[Finding]) -> list
     if results.matrix is not None and len(cases.classes) <= _MOST_IN_MATRIX:
         sections.append(_matrix(results.matrix, cases))
     if results.groups:
-        sections.append(_groups(results.groups))
+        sections.append(_groups(results.groups, cases))
     return sections
 
 
@@ -64,7 +87,7 @@ def title_of(cases: Cases) -> str:
     if cases.task == "multiclass":
         title += f" in {counted(len(cases.classes), 'class', 'classes')}"
     if cases.ids is not None:
-        title += f", {counted(len(cases.actual), 'row')}"
+        title += f" ({counted(len(cases.actual), 'row')})"
     return title + ", weighted" * (cases.weights is not None)
 
 
@@ -85,7 +108,7 @@ def facts_of(cases: Cases, results: Results) -> list[str]:
     return [
         *facts,
         f"The main metric is {in_sentence(results.main_measure.title)}, because "
-        f"{results.main.reason}. Your purpose may need a different metric: see lesson 10.",
+        f"{results.main.reason}. Your purpose may need a different metric. See lesson 10.",
     ]
 
 
@@ -106,6 +129,11 @@ def with_ends(result: Interval) -> str:
     if span(result) == "none":
         return figure(result.estimate)
     return f"{figure(result.estimate)} ({span(result)})" + " *" * bool(result.caution)
+
+
+def about_stars(rows: list[list[str]]) -> str:
+    has_one = any(cell.endswith(" *") for row in rows for cell in row[1:])
+    return " A star (*) marks a rough interval, which may be too narrow." * has_one
 
 
 def footnotes(results: Sequence[tuple[str, Interval]]) -> list[str]:
@@ -138,12 +166,20 @@ def _metrics(results: Results) -> Section:
     return Section("Metrics", tables=[Table(header, rows, "=>=><~", leads=True)], remarks=remarks)
 
 
+def _rows_heading(cases: Cases) -> str:
+    return "Cases" if cases.ids is None else "Rows"
+
+
 def _classes(per_class: Mapping[Any, Any], cases: Cases) -> Section:
     listed, remarks = list(per_class.items()), []
     if len(listed) > _MOST_LISTED:
-        listed = sorted(listed, key=lambda item: item[1]["f1"])[:_MOST_LISTED]
-        remarks.append(f"These are the {_MOST_LISTED} with the lowest F1, of {len(per_class):,}.")
-    sizes = {"cases": "Cases"} | ({} if cases.weights is None else {"support": "Weight"})
+        listed = sorted(listed, key=lambda item: np.nan_to_num(item[1]["f1"], nan=2))[:_MOST_LISTED]
+        remarks.append(
+            f"Of the {len(per_class):,} classes, these {len(listed)} have the lowest F1."
+        )
+    sizes = {"rows": _rows_heading(cases)} | (
+        {} if cases.weights is None else {"support": "Weight"}
+    )
     shown = [record_for(function) for function in (metrics.precision, metrics.recall, metrics.f1)]
     rows = [
         [printable(label), *(_amount(row[key]) for key in sizes)]
@@ -158,18 +194,21 @@ def _classes(per_class: Mapping[Any, Any], cases: Cases) -> Section:
 def _matrix(matrix: ConfusionMatrix, cases: Cases) -> Section:
     names, remarks = list(map(printable, cases.classes)), []
     if cases.weights is not None or cases.ids is not None:
-        remarks = [f"Each cell {'counts rows' if cases.weights is None else 'adds up weights'}."]
+        remarks = [
+            f"Each cell {'counts rows' if cases.weights is None else 'is a sum of weights'}."
+        ]
     outcomes = [["TN ", "FP "], ["FN ", "TP "]] if cases.task == "binary" else None
     rows = [
         [names[r]] + [(outcomes[r][c] if outcomes else "") + _amount(n) for c, n in enumerate(row)]
         for r, row in enumerate(np.asarray(matrix).tolist())
     ]
-    if sum(map(len, names)) > _WIDEST_HEADER:  # so number the rows, and head the columns likewise
+    if numbered := sum(map(len, names)) > _WIDEST_HEADER:  # too long to head the columns
         names = ["", *(f"#{place}" for place in range(1, len(names) + 1))]
         rows = [[row[0], place, *row[1:]] for row, place in zip(rows, names[1:], strict=True)]
     table = Table(["Actual ↓  Predicted →", *names], rows, "<" + ">" * len(names))
+    tables = table.in_parts(repeated=1 + numbered)
     # The figure shows it too. This is for those who cannot see the figure.
-    return Section("Confusion matrix", tables=[table], remarks=remarks, folded=True)
+    return Section("Confusion matrix", tables=tables, remarks=remarks, folded=True)
 
 
 def _amount(total: float) -> str:
@@ -177,16 +216,15 @@ def _amount(total: float) -> str:
     return f"{total:,}" if isinstance(total, int) else figure(total, 4)
 
 
-def _groups(groups: list[GroupResult]) -> Section:
+def _groups(groups: list[GroupResult], cases: Cases) -> Section:
     binary = groups[0].positives is not None
     names = [metric.name for metric in groups[0].results]
     rows = [
-        [printable(group.name), f"{group.cases:,}", *[f"{group.positives or 0:,}"] * binary]
+        [printable(group.name), f"{group.rows:,}", *[f"{group.positives or 0:,}"] * binary]
         + [with_ends(result) for result in group.results.values()]
         for group in groups
     ]
-    cautious = any(result.caution for group in groups for result in group.results.values())
-    footnote = f"{LEVEL:.0%} intervals are in brackets." + " * marks a rough one." * cautious
-    header = ["Group", "Cases", *["Positives"] * binary, *names]
+    footnote = f"{LEVEL:.0%} intervals are in brackets.{about_stars(rows)}"
+    header = ["Group", _rows_heading(cases), *["Positives"] * binary, *names]
     table = Table(header, rows, "<>" + ">" * binary + "=" * len(names))
     return Section("By group", tables=[table], remarks=[footnote], folded=len(rows) > _MOST_LISTED)

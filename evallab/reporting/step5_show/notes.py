@@ -9,10 +9,10 @@ from evallab.reporting.wording import counted
 def notes_on(cases: Cases, weightless_rows: int, request: Request) -> list[str]:
     notes, n = list(request.notes), count_cases(cases)
     if cases.weights is not None:
-        note = "The weights were used in every metric, baseline, table and plot."
+        note = "Every metric, baseline and plot uses the weights. A count of cases does not."
         if (enough := round(effective_cases(cases))) < 0.9 * n:
             note += (
-                f" They are unequal, so these {n:,} cases give about as much evidence as "
+                f" The weights are unequal, so these {n:,} cases give about as much evidence as "
                 f"{enough:,} of equal weight."
             )
         if weightless_rows:
@@ -21,8 +21,9 @@ def notes_on(cases: Cases, weightless_rows: int, request: Request) -> list[str]:
     if cases.ids is None:
         notes.append(
             "The intervals take the rows as independent. If several rows are about the same "
-            "person or thing, the intervals may be too narrow: name the ids with "
-            f"{request.option('id', 'COLUMN' if request.on_command_line else '...')}."
+            "person or thing, the intervals may be too narrow. Then use "
+            f"{request.option('id', 'COLUMN' if request.on_command_line else '...')} to say "
+            "which rows belong together."
         )
     else:
         notes.append(
@@ -30,7 +31,7 @@ def notes_on(cases: Cases, weightless_rows: int, request: Request) -> list[str]:
             "Different ids were taken as independent. The metrics themselves use every row."
         )
     notes.append(
-        "The baselines were fitted on these same rows, since the training data is not here. "
+        "The baselines were fitted on these same rows, because the training data is not here. "
         "So they look a little better than they would on new cases."
     )
     return list(dict.fromkeys(notes))

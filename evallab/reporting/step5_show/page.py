@@ -21,16 +21,18 @@ class Figure(NamedTuple):
     guide: str
 
 
-def as_html(content: Content, models: dict[str, tuple[list[Section], str]], guide: str) -> str:
-    """`models` has the sections and the figure of each model, if there are several."""
-    html = pages.render(
-        f"{_TEMPLATES}/body.html",
-        **content._asdict(),
-        models=models,
-        guide_to_plots=guide,
-        colours=_COLOURS,
-        tint=tint,
-    )
+def as_html(content: Content, guide: str) -> str:
+    """All that comes before the figure."""
+    return _render("body.html", **content._asdict(), guide_to_plots=guide)
+
+
+def models_html(models: dict[str, tuple[list[Section], str]]) -> str:
+    """The sections and the figure of each of several models, folded away."""
+    return _render("models.html", models=models) if models else ""
+
+
+def _render(template: str, **values: Any) -> str:
+    html = pages.render(f"{_TEMPLATES}/{template}", **values, colours=_COLOURS, tint=tint)
     # MathJax would read a label such as $x$ as a formula, unless a tag interrupts it.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html)
 

@@ -72,8 +72,8 @@ class Report:
         cases, results = self._cases, self._results
         groups = {
             group.name: {
-                "cases": group.cases,
-                "rows": group.rows,
+                "cases": group.rows,
+                "ids": group.ids,
                 "positives": group.positives,
                 "metrics": {
                     metric.function.__name__: _interval_fields(result)
@@ -87,7 +87,7 @@ class Report:
                 "format_version": FORMAT_VERSION,
                 "task": cases.task,
                 "rows": len(cases.actual),
-                "cases": count_cases(cases),
+                "ids": None if cases.ids is None else count_cases(cases),
                 "rows_independent": cases.ids is None,
                 "weighted": cases.weights is not None,
                 "columns": cases.headings,
@@ -134,15 +134,17 @@ class Report:
             png, details = picture._repr_png_()  # type: ignore[misc]
         return page.Figure(b64encode(png).decode("ascii"), details, guide)
 
-    def _html(self, with_figures: bool) -> str:
-        def image(report: Report) -> str:
-            return page.figure_html(report._figure) if with_figures else ""
-
-        models = {name: (own._sections, image(own)) for name, own in self.models.items()}
-        return page.as_html(self._content(), models, self._figure.guide) + image(self)
+    def _models_html(self, with_figures: bool) -> str:
+        return page.models_html(
+            {
+                name: (own._sections, page.figure_html(own._figure) if with_figures else "")
+                for name, own in self.models.items()
+            }
+        )
 
     def _repr_html_(self) -> str:
-        return self._html(with_figures=True)
+        words = page.as_html(self._content(), self._figure.guide)
+        return words + page.figure_html(self._figure) + self._models_html(with_figures=True)
 
     def __repr__(self) -> str:
         return as_text(self._content())
@@ -151,10 +153,12 @@ class Report:
         # PNG bytes differ between machines. In an output of their own, nbval ignores them.
         from IPython.display import display
 
-        png, details, _ = self._figure
-        display(Panel(self._html(with_figures=False), repr(self)))
+        png, details, guide = self._figure
+        display(Panel(page.as_html(self._content(), guide), repr(self)))
         bundle = {"image/png": png, "text/plain": f"[Figure: {details['alt']}]"}
         display(bundle, metadata={"image/png": details}, raw=True)
+        if self.models:
+            display(Panel(self._models_html(with_figures=False), "[Each model in full]"))
 
 
 class ReportOnSeveral(Report):
@@ -168,7 +172,7 @@ class ReportOnSeveral(Report):
         self.models = {report._cases.model: report for report in models}
         self._comparison = comparison
         self._pointer = (
-            "The page that --out writes has each model in full, and so has --json."
+            "To see each model in full, add --out report.html or --json."
             if request.on_command_line
             else f"To see one model in full, use report.models[{first._cases.model!r}]."
         )
@@ -213,7 +217,7 @@ class ReportOnSeveral(Report):
             Section("Verdict", self._findings),
             side_by_side.ranking(self._comparison),
             side_by_side.all_metrics(self._comparison),
-            brief._replace(remarks=[*brief.remarks, self._pointer]),
+            brief._replace(text_only=[self._pointer]),
             Section(_ASSUMED, points=self._notes),
         ]
         title = f"{title_of(common)}, {len(each)} models"

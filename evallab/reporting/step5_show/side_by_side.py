@@ -7,6 +7,7 @@ from evallab.reporting.step4_find.finding import GOOD, Finding, gravity
 from evallab.reporting.step5_show.content import (
     Section,
     Table,
+    about_stars,
     footnotes,
     main_first,
     printable,
@@ -15,29 +16,31 @@ from evallab.reporting.step5_show.content import (
 )
 from evallab.reporting.wording import figure, named, percent
 
-_MODELS_ACROSS = 4  # more would not fit on a printed page
+_NO_VALUE = "–"
 
 
 def ranking(comparison: Comparison) -> Section:
     """The main metric of each model, and its paired difference from the best."""
     best, *_ = results = comparison.ranking
-    main, name = results[best].main_measure, results[best].main.name
+    main = results[best].main_measure
     values = {model: results[model].main_measure.result for model in results}
-    differences = {model: each[name] for model, each in comparison.differences.items()}
-    header = ["Model", main.title, f"{LEVEL:.0%} interval", "The best minus this model"]
+    differences = {model: comparison.lead_over(model) for model in comparison.differences}
+    header = ["Model", main.title, f"{LEVEL:.0%} interval", "Worse than the best by"]
     rows = [
         [printable(model), figure(value.estimate), starred(value)]
         + [with_ends(differences[model]) if model in differences else ""]
         for model, value in values.items()
     ]
     remarks = [
-        f"{main.record.better.capitalize()} is better. The baseline, {main.baseline_model}, has "
+        f"{main.record.better.capitalize()} is better. The baseline ({main.baseline_model}) has "
         f"{figure(main.baseline)}. Each difference is measured on the same cases, so it can be "
         "clear even where the models' own intervals overlap.",
-        f"The intervals of the differences have the level {percent(comparison.level, 4)}. With "
-        f"{len(results)} models there are many pairs, and this keeps the chance that any pair "
-        f"looks different by luck near {1 - LEVEL:.0%} or below.",
-    ][: 1 if len(results) == 2 else 2]
+    ]
+    if len(results) > 2:
+        remarks.append(
+            f"With {len(results)} models there are many pairs, and one pair could differ by luck. "
+            f"To allow for that, the differences have {percent(comparison.level, 4)} intervals."
+        )
     shown = [*values.items(), *differences.items()]
     remarks += footnotes([(repr(model), result) for model, result in shown])
     table = Table(header, rows, "<>==", leads=True)
@@ -47,32 +50,35 @@ def ranking(comparison: Comparison) -> Section:
 def all_metrics(comparison: Comparison) -> Section:
     models, results = list(comparison.ranking), comparison.ranking
     measures = {name: m for model in models for name, m in main_first(results[model]).items()}
-    tables, remarks = [], []
-    for start in range(0, len(models), _MODELS_ACROSS):
-        across = models[start : start + _MODELS_ACROSS]
-        rows = [
-            [measure.title, *(_value(results[m], name) for m in across), figure(measure.baseline)]
-            for name, measure in measures.items()
-        ]
-        header = ["Metric", *map(printable, across), "Baseline"]
-        tables.append(Table(header, rows, "=" + ">" * (len(across) + 1), leads=True))
+    rows = [
+        [measure.title, *(_value(results[m], name) for m in models), figure(measure.baseline)]
+        for name, measure in measures.items()
+    ]
+    header, sides = ["Metric", *map(printable, models), "Baseline"], "=>" + ">" * len(models)
+    remarks = []
     if len(models) == 2:
-        differences, (table,) = comparison.differences[models[1]], tables
-        for name, row in zip(measures, table.rows, strict=True):
-            row.append(with_ends(differences[name]) if name in differences else "")
-        tables = [table._replace(header=[*table.header, "Difference"], sides=table.sides + "=")]
-        rough = any(difference.caution for difference in differences.values())
-        remarks = [
+        differences = comparison.differences[models[1]]
+        for name, row in zip(measures, rows, strict=True):
+            row.append(with_ends(differences[name]) if name in differences else _NO_VALUE)
+        header, sides = [*header, "Difference"], sides + "="
+        remarks.append(
             f"Each difference is {models[0]!r} minus {models[1]!r}, with its {LEVEL:.0%} interval."
-            + " * marks a rough one." * rough
-            + " Among so many metrics one can differ by luck, so decide on the main metric."
-        ]
+            f"{about_stars(rows)} Among so many metrics, one can differ by luck. So base your "
+            "choice on the main metric."
+        )
+    if any(_NO_VALUE in row for row in rows):
+        remarks.append(
+            f"A dash ({_NO_VALUE}) means that the metric cannot use this model's output. For "
+            "example, RMSLE cannot use a negative prediction, and log loss needs probabilities."
+        )
+    table = Table(header, rows, sides, leads=True)
+    tables = [table] if len(models) == 2 else table.in_parts()  # a difference can wrap
     return Section("All metrics", tables=tables, remarks=remarks)
 
 
 def _value(results: Results, name: str) -> str:
     measure = results.measures.get(name)
-    return figure(measure.result.estimate) if measure else "–"
+    return figure(measure.result.estimate) if measure else _NO_VALUE
 
 
 def warnings_in_brief(findings: dict[str, list[Finding]]) -> Section:
@@ -84,7 +90,11 @@ def warnings_in_brief(findings: dict[str, list[Finding]]) -> Section:
                 found.setdefault((finding.kind, finding.headline), {})[model] = finding
     brief = []
     for by_model in found.values():
+        first, *others = by_model.values()
         whose = "every model" if len(by_model) == len(findings) else named(list(by_model), 10)
-        brief.append(next(iter(by_model.values()))._replace(detail=f"This is about {whose}."))
+        if all(other.detail == first.detail for other in others):
+            brief.append(first._replace(detail=f"This is true of {whose}. {first.detail}"))
+        else:
+            brief.append(first._replace(detail=f"This is true of {whose}."))
     remarks = [] if brief else ["We found none for any model."]
     return Section("Problems and cautions", sorted(brief, key=gravity), remarks=remarks)
