@@ -38,6 +38,7 @@ from evallab.authoring import (
 )
 
 from .drill_stories import two_class_drill
+from .labs import WRONG_COLUMN, Decision, lab
 from .shared import Counts, in_words, listed, numbers_in, one_class
 from .story_mistakes import (
     FITTED_ON_TEST,
@@ -137,7 +138,8 @@ def leak_sensor_threshold() -> Table:
             explain(precision, cm),
             explain(recall, cm),
         ],
-        takeaway="Rounded scores often land on the threshold, so `>=` and `>` are different rules.",
+        takeaway="A rounded score often equals the threshold, so the choice of `>=` or `>` "
+        "matters.",
     )
 
 
@@ -153,7 +155,7 @@ def two_class_table() -> Table:
     )
     printed = Mistake(
         "f1-from-the-slide",
-        "That is the figure printed in Lecture 1, and it is a slip. F1 lies between precision "
+        "That is the figure printed in Lecture 1, and it is wrong. F1 lies between precision "
         "and recall, and this is above both. Trust your own arithmetic.",
     )
     # In the lecture's rows precision is close to recall, so every kind of mean rounds alike.
@@ -189,11 +191,11 @@ def two_class_table() -> Table:
             "For F1, divide twice their product by their sum.",
         ],
         solution=[
-            "Each row is a small problem of its own, in which that class counts as positive.",
+            "Take each row separately, with its class as the positive one.",
             *(explain(f1, both, pos_label=label) for label in both.labels),
         ],
         takeaway="Here the ordinary mean would have passed too, because precision and recall are "
-        "close. The next exercise is less forgiving.",
+        "close. In the next exercise they are far apart.",
     )
 
 
@@ -246,14 +248,15 @@ def fruit_sorter(rng: Random | None = None) -> Table:
             both,
             *(explain(f1, both, pos_label=label) for label in both.labels),
         ],
-        takeaway="One machine, two very different scores. An F1 always belongs to a class.",
+        takeaway="The same machine has a very different F1 for each class. Always say which class "
+        "you mean.",
     )
 
 
 @exercise(
     "find-the-f1-errors",
     title="Find the errors",
-    section="A mean that listens to the smaller number",
+    section="A mean that stays near the smaller number",
 )
 def find_the_f1_errors() -> Choice:
     first, second = (one_class(_lecture_matrix(), label) for label in (1, 2))
@@ -271,7 +274,7 @@ def find_the_f1_errors() -> Choice:
                 "ordinary mean.",
             ),
             row(precision(second), recall(second), _PRINTED_F1): right(
-                "No mean can be above both numbers. This is the lecture's slip."
+                "No mean can be above both numbers. This is the lecture's mistake."
             ),
             row(*lopsided, f_score_of(*lopsided).right): wrong(
                 "low-f1-suspected",
@@ -294,7 +297,7 @@ def find_the_f1_errors() -> Choice:
             "Some rows pass that test and are still wrong. When the two numbers are far apart, "
             "which of them should F1 be near?",
         ],
-        solution="Two quick tests catch most wrong F1 scores. It lies between precision and "
+        solution="Two quick tests find many wrong F1 values. F1 lies between precision and "
         "recall, and it is nearer to the smaller. Use them on your own results, and on "
         "other people's.",
     )
@@ -318,18 +321,20 @@ def screening_f2(rng: Random | None = None) -> Number:
         hints=[
             rf"With $\beta = {beta}$, $\beta^2$ is {weight}. "
             "Write the formula out before you put numbers in.",
-            f"Above the line stands {factor} times the product. Below it, only precision is "
-            f"multiplied by {weight}. The result should lean towards recall.",
+            f"The numerator is {factor} times the product. In the denominator, only precision is "
+            f"multiplied by {weight}. The result should be higher than F1.",
         ],
         solution=rf"$$F_{{{beta}}} = \frac{{{factor} \times {p} \times {r}}}"
         rf"{{{weight} \times {p} + {r}}} = {number(value.right)}$$ "
-        f"F1 is only {number(f_score_of(p, r).right, 2)}. F{beta} is kinder to this test because "
-        "recall, which it favours, is the test's strong side.",
-        takeaway="The same test has a much lower F1. Choose beta before you see the scores.",
+        f"F1 is only {number(f_score_of(p, r).right, 2)}. F{beta} is higher because it favours "
+        "recall, and this test's recall is high.",
+        takeaway="The same test has a much lower F1. Choose beta before you see the results.",
     )
 
 
-@exercise("two-lazy-forecasts", title="Two lazy forecasts", section="Two baselines that never look")
+@exercise(
+    "two-lazy-forecasts", title="Two lazy forecasts", section="Two baselines that ignore the input"
+)
 def two_lazy_forecasts(rng: Random | None = None) -> Table:
     # The story needs mostly dry days in training, and mostly rainy ones in the test.
     train_rainy, train_dry = 90, 210
@@ -348,11 +353,12 @@ def two_lazy_forecasts(rng: Random | None = None) -> Table:
     pooled = Mistake(
         "training-and-test-pooled",
         "You added the training days to the test days. Learn from the first row only, "
-        "and score on the second row only.",
+        "and evaluate on the second row only.",
     )
     coin = Mistake(
         "half-as-accuracy-baseline",
-        "One half is what tossing a coin earns. This baseline gives the same answer every day.",
+        "One half is the accuracy of tossing a coin. This baseline gives the same answer every "
+        "day.",
     )
     wrong_days = Mistake(
         "divided-by-other-days",
@@ -407,12 +413,12 @@ def two_lazy_forecasts(rng: Random | None = None) -> Table:
     )
     always_dry = Mistake(
         "constant-says-dry",
-        'You scored a baseline that always says "dry", with dry as the positive class. '
+        'You evaluated a baseline that always says "dry", with dry as the positive class. '
         'This one always says "rain".',
     )
     other_baseline = Mistake(
         "majority-for-constant",
-        'You scored the majority baseline again. The F1 is for the one that always says "rain".',
+        'You used the majority baseline again. The F1 is for the one that always says "rain".',
     )
     constant_f1 = measured(
         f1,
@@ -446,10 +452,10 @@ def two_lazy_forecasts(rng: Random | None = None) -> Table:
             "constant f1": f"2 * {test_rainy} / (2 * {test_rainy} + {test_dry})",
         },
         hints=[
-            "A baseline learns from the training days and is scored on the test days. "
+            "A baseline learns from the training days and is evaluated on the test days. "
             "What does each one say, every day?",
-            "The majority baseline is right whenever a test day is of the kind it learnt. The "
-            "constant one misses no rainy day, and every dry day is a false alarm.",
+            "The majority baseline is right whenever a test day is of the kind that it predicts. "
+            "The constant one misses no rainy day, and every dry day is a false alarm.",
         ],
         solution=[
             'Most training days were dry, so the majority baseline says "dry", even though the '
@@ -457,8 +463,8 @@ def two_lazy_forecasts(rng: Random | None = None) -> Table:
             explain(accuracy, majority),
             explain(f1, always),
         ],
-        takeaway=f"A forecaster with an F1 of {number(just_below)} on these days would have lost "
-        "to a constant.",
+        takeaway=f"A forecaster with an F1 of {number(just_below)} on these days would be worse "
+        'than always saying "rain".',
     )
 
 
@@ -483,7 +489,7 @@ def write_f1() -> Function:
         ),
         prompt="Write a function that returns F1. It receives two NumPy arrays of 0s and 1s, the "
         "actual labels first, and 1 is the positive class. You may assume that each array holds at "
-        "least one 1. Do not assume that the model is any good.",
+        "least one 1. The model may be very bad.",
         hints=[
             "Count the true positives, and get precision and recall from them as in lesson 3.",
             "Try your formula on a model with no true positives. An `if` can return early.",
@@ -518,12 +524,13 @@ def stricter_and_worse() -> Construct:
             return Mistake(
                 "precision-still-rises",
                 f"{said} It rose. The higher threshold drops the cases between the two. "
-                "Which kind of case would it hurt to lose?",
+                "Which kind of case must it drop for precision to fall?",
             )
         if high == low:
             return Mistake(
                 "precision-stands-still",
-                f"{said} To fall, it must lose a true positive and keep a false one.",
+                f"{said} For precision to fall, the higher threshold must drop a true positive "
+                "and keep a false positive.",
             )
         return f"{said} The stricter model is worse on precision *and* on recall."
 
@@ -542,13 +549,95 @@ def stricter_and_worse() -> Construct:
         "How few cases do you need?",
         variable="awkward_cases",
         hints=[
-            f"Only the cases that score from {lenient} up to just under {strict} change sides.",
+            f"Only a score from {lenient} up to just under {strict} gets a different prediction.",
             f"Put a positive case there. Then make sure that a false alarm stays above {strict}.",
         ],
         solution=f"Take the labels `{example['y_true']}` with the scores `{example['y_score']}`. "
-        f"At {lenient} all three are called positive, and two are. At {strict} the model drops a "
-        "true positive and keeps its false alarm, so it is right one time in two.",
+        f"At {lenient} all three are called positive, and two of them are positive. At {strict} "
+        "the model drops a true positive and keeps its false alarm, so it is right one time in "
+        "two.",
         takeaway="Raising the threshold never raises recall. For precision there is no such rule.",
+    )
+
+
+@exercise(
+    "lab-threshold",
+    title="Lab: choose a threshold",
+    section="Choosing a threshold",
+    needs_computer=True,
+)
+def lab_threshold() -> Table:
+    on_validation = Mistake(
+        "scored-on-validation",
+        "You evaluated on the validation set. That set chose the threshold, so the final result "
+        "must come from the test set.",
+    )
+    return lab(
+        story="A health service wants to find the people who will visit a doctor at least five "
+        "times this year. The next cell loads real people, and splits them into training, "
+        "validation and test sets. Run it first.",
+        setup="""
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.model_selection import train_test_split
+
+            people = ev.datasets.health()
+            X, y = people[["female", "chronic", "limited"]], (people.visits >= 5).astype(int)
+            X_train, X_rest, y_train, y_rest = train_test_split(X, y, test_size=0.5, random_state=0)
+            X_val, X_test, y_val, y_test = train_test_split(X_rest, y_rest, random_state=0)
+            model = LogisticRegression()
+            thresholds = [0.1, 0.2, 0.3, 0.4, 0.5]
+            len(y_train), len(y_val), len(y_test)
+        """,
+        tasks=[
+            "Train the model. Get the scores of the validation set with "
+            "`val_scores = model.predict_proba(X_val)[:, 1]`. Column 1 holds the probability of "
+            "class 1. Get the scores of the test set in the same way.",
+            "Look at `display(ev.plots.trade_off(y_val, val_scores))`. Then find which of the "
+            "five `thresholds` has the highest F1 on the validation set.",
+            "Fill in three F1 values on the test set: for the baseline that always says 1, for "
+            "the model with a threshold of 0.5, and for the model with your chosen threshold.",
+        ],
+        code="""
+            model.fit(X_train, y_train)
+            val_scores = model.predict_proba(X_val)[:, 1]
+            test_scores = model.predict_proba(X_test)[:, 1]
+            best = max(thresholds, key=lambda t: ev.f1(y_val, val_scores >= t))
+        """,
+        plot="display(ev.plots.trade_off(y_val, val_scores))",
+        results={
+            "baseline_f1": "ev.f1(y_test, [1] * len(y_test))",
+            "f1_at_half": "ev.f1(y_test, test_scores >= 0.5)",
+            "f1_at_chosen": "ev.f1(y_test, test_scores >= best)",
+        },
+        decision=Decision(
+            "When does the model have a higher F1 than the baseline?",
+            [
+                "With both thresholds.",
+                "Only with the chosen threshold.",
+                "With neither threshold.",
+            ],
+            lambda baseline_f1, f1_at_half, f1_at_chosen: (
+                3 if f1_at_chosen <= baseline_f1 else 2 if f1_at_half <= baseline_f1 else 1
+            ),
+            "Compare each of the model's two F1 values with the baseline's.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (on_validation, {"X_test": "X_val", "y_test": "y_val"}),
+            (WRONG_COLUMN, {"[:, 1]": "[:, 0]"}),
+            (known_mistake("accuracy-for-f1"), {"ev.f1(y_test": "ev.accuracy(y_test"}),
+        ],
+        hints=[
+            "`val_scores >= 0.3` gives the predicted labels for a threshold of 0.3. Print "
+            "`ev.f1(y_val, val_scores >= t)` for each `t` in `thresholds`.",
+            "The baseline's predictions are `[1] * len(y_test)`. All three results use `y_test`.",
+        ],
+        solution="With a threshold of 0.5, the model's F1 is {f1_at_half:.2f}, and the "
+        "baseline's is {baseline_f1:.2f}. The plot shows why: few people have a score as high as "
+        "0.5, so recall is very low there. With the chosen threshold, F1 is {f1_at_chosen:.2f}. "
+        "That beats the baseline, but only by a little.",
+        takeaway="`model.predict` uses a threshold of 0.5. If the positive class is the smaller "
+        "one, that threshold can give a very poor F1.",
     )
 
 
@@ -561,11 +650,11 @@ def lopsided_f1() -> Question:
         {
             number((p + r) / 2, 2): wrong(
                 known_mistake("arithmetic-mean"),
-                "That is the ordinary mean, which lets one score hide the other.",
+                "That is the ordinary mean, in which a high number can hide a low one.",
             ),
             number(p * r, 2): wrong(
                 "f-product-only",
-                "That is the product, and also the smaller score. F1 is near it, but above it.",
+                "That is the product, and also the smaller number. F1 is near it, but above it.",
             ),
             number(p * r / (p + r), 2): wrong(
                 "f-factor-lost", "The factor 2 is lost. A mean cannot be below both numbers."
@@ -580,24 +669,26 @@ def lopsided_f1() -> Question:
 @question("job-offer-in-the-bin")
 def job_offer_in_the_bin() -> Question:
     return Question(
-        "Your users will delete a little spam by hand, but they never forgive a job offer lost "
-        "in the bin. With *spam* as the positive class, which score should choose the filter?",
+        "Your users will delete a little spam by hand, but they are very angry if the filter "
+        "blocks a job offer. With *spam* as the positive class, which metric should you use to "
+        "choose the filter?",
         {
             "F2": wrong(
                 known_mistake("beta-on-wrong-side"),
-                "A beta above 1 favours recall: it would bin more, to catch the last spam.",
+                "A beta above 1 favours recall: the filter would block more, to find all the spam.",
             ),
             "F0.5": right(
-                "A lost offer is a false positive, and a beta below 1 favours precision."
+                "A blocked offer is a false positive, and a beta below 1 favours precision."
             ),
             "F1": wrong(
                 "errors-cost-the-same",
                 "F1 gives precision and recall the same weight. Your users care more about "
-                "precision, because a lost offer is a false positive.",
+                "precision, because a blocked offer is a false positive.",
             ),
             "Precision alone": wrong(
                 "one-score-is-enough",
-                "A filter that bins one obvious message a year would win. Recall must count too.",
+                "A filter that blocks only one obvious message a year would win. Recall must "
+                "count too.",
             ),
         },
     )

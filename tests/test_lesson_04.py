@@ -8,6 +8,7 @@ from holdout import scores_without_test_rows
 from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_score, recall_score
+from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -159,3 +160,24 @@ def test_the_scores_that_choose_the_threshold_owe_nothing_to_the_test_rows():
     malignant = tumours.diagnosis == "malignant"
     expected = scores_without_test_rows(model, radius_and_texture, malignant, tumours.split)
     assert tumours.simple_holdout.to_numpy() == pytest.approx(expected, abs=0.002)
+
+
+def test_the_lab_with_scikit_learn_alone():
+    people = ev.datasets.health()
+    inputs, y = people[["female", "chronic", "limited"]].to_numpy(), people.visits.to_numpy() >= 5
+    train, rest = train_test_split(np.arange(len(y)), test_size=0.5, random_state=0)
+    validation, test = train_test_split(rest, random_state=0)
+    both = LogisticRegression().fit(inputs[train], y[train]).predict_proba(inputs)
+
+    def answer(rows, column=1):
+        def f1(rows, threshold):
+            return f1_score(y[rows], both[rows, column] >= threshold)
+
+        best = max([0.1, 0.2, 0.3, 0.4, 0.5], key=lambda threshold: f1(validation, threshold))
+        values = {"f1_at_half": f1(rows, 0.5), "f1_at_chosen": f1(rows, best)}
+        return {"baseline_f1": f1(rows, 0), **values, "decision": 2}
+
+    assert ev.check("lab-threshold", answer(test)).status == "correct"
+    assert "scored-on-training" in ev.check("lab-threshold", answer(train)).mistakes
+    assert "scored-on-validation" in ev.check("lab-threshold", answer(validation)).mistakes
+    assert "wrong-probability-column" in ev.check("lab-threshold", answer(test, 0)).mistakes
