@@ -28,15 +28,16 @@ from evallab.authoring import (
 )
 
 from .drill_stories import two_class_drill
+from .labs import ARGUMENTS_EXCHANGED, FITTED_ON_TEST_SET, Decision, lab
 from .shared import Counts, in_words, one_class, python_block
-from .story_mistakes import OTHER_F1_AS_COMPLEMENT
+from .story_mistakes import OTHER_F1_AS_COMPLEMENT, SCORED_ON_TRAINING
 
 PRACTICE = ["mcc", "balanced_accuracy", "f1"]
 
 _COIN_FOR_DUMMY = Mistake(
     "half-as-accuracy-baseline",
-    "One half is what tossing a coin earns. The dummy is cleverer than a coin: it always "
-    "gives the commonest answer.",
+    "One half is the accuracy of tossing a coin. The dummy does not guess: it always "
+    "gives the most common answer.",
 )
 
 
@@ -66,7 +67,7 @@ def cracked_rails(rng: Random | None = None) -> Table:
         ["", "Called sound", "Called cracked"],
         {"Actually sound": [tn, fp], "Actually cracked": [fn, tp]},
     )
-    against_dummy = "loses to" if accuracy(model) < accuracy(dummy) else "gains little over"
+    against_dummy = "lower than" if accuracy(model) < accuracy(dummy) else "close to"
     own_score = Mistake(
         "model-for-dummy",
         "You worked out the scanner's own accuracy. The dummy ignores the scanner, so use only "
@@ -127,7 +128,7 @@ def cracked_rails(rng: Random | None = None) -> Table:
         },
         prompt=f"A scanner checks {rails:,} lengths of railway track for cracks (*sound* means "
         "not cracked). From this invented matrix, find its **accuracy**, the **accuracy of a "
-        "dummy** that always gives the commonest answer, and the scanner's **balanced "
+        "dummy** that always gives the most common answer, and the scanner's **balanced "
         f"accuracy**.\n\n{table}",
         variable="rail_scores",
         model_answer={
@@ -146,12 +147,12 @@ def cracked_rails(rng: Random | None = None) -> Table:
             explain(accuracy, dummy),
             explain(balanced_accuracy, model),
         ],
-        takeaway=f"The scanner {against_dummy} the dummy on accuracy, yet it finds cracks and the "
-        "dummy finds none. Balanced accuracy sees that: the dummy would get 0.5.",
+        takeaway=f"The scanner's accuracy is {against_dummy} the dummy's. But the scanner finds "
+        "cracks, and the dummy finds none. Balanced accuracy shows this: the dummy gets only 0.5.",
     )
 
 
-@exercise("seedling-mcc", title="Weed or seedling?", section="A score that uses all four cells")
+@exercise("seedling-mcc", title="Weed or seedling?", section="A metric that uses all four cells")
 def seedling_mcc(rng: Random | None = None) -> Number:
     tp, fp, fn, tn = 12, 4, 8, 26
     if rng:  # All four counts differ, and the robot is better than guessing.
@@ -172,12 +173,12 @@ def seedling_mcc(rng: Random | None = None) -> Number:
         variable="robot_mcc",
         model_answer=f"({tp} * {tn} - {fp} * {fn}) / np.sqrt({totals})",
         hints=[
-            "On top, multiply the two counts of right calls, and subtract the product of the "
-            "two counts of wrong ones.",
+            "For the numerator, multiply the two counts of right predictions. Then subtract the "
+            "product of the two counts of wrong predictions.",
             "The four brackets are the two row totals and the two column totals. Multiply all "
             "four, and take one square root.",
         ],
-        solution=["The brackets below the line are the table's four totals.", explain(mcc, cm)],
+        solution=["The brackets in the denominator are the table's four totals.", explain(mcc, cm)],
         takeaway=f"The accuracy is {number(accuracy(cm))}. Do not compare the two directly: "
         f"a dummy would have an accuracy of {number(dummy_accuracy)} here, while guessing has an "
         "MCC of about 0.",
@@ -191,13 +192,13 @@ def rename_or_reverse() -> Table:
     opposite = ConfusionMatrix.from_counts(tp=cm.fn, fp=cm.tn, fn=cm.tp, tn=cm.fp)
     sign_changed = Mistake(
         "renaming-changes-sign",
-        "The sign changes when right calls become wrong ones. Does a new name for the positive "
+        "The sign changes when right answers become wrong ones. Does a new name for the positive "
         "class make any prediction wrong?",
     )
     sign_kept = Mistake(
         "reversing-keeps-mcc",
         "That is the MCC from before. This time the predictions themselves change: every right "
-        "call becomes a wrong one. What does that do to the top of the fraction?",
+        "answer becomes a wrong one. What does that do to the numerator?",
     )
     always_wrong = Mistake(
         "reversed-taken-as-worst",
@@ -206,8 +207,8 @@ def rename_or_reverse() -> Table:
     )
     no_skill_left = Mistake(
         "reversed-taken-as-guessing",
-        "That is the MCC of guessing. Reversed predictions still follow the truth, but in the "
-        "wrong direction. Write out Ben's four counts.",
+        "That is the MCC of guessing. Reversed predictions still depend on the actual class, but "
+        "in the wrong direction. Write out Ben's four counts.",
     )
     mcc_as_share = Mistake(
         "reversed-mcc-as-complement",
@@ -216,7 +217,7 @@ def rename_or_reverse() -> Table:
     )
     reversed_too = Mistake(
         "renaming-taken-as-reversing",
-        "You reversed the predictions. Amina changes no prediction, so every right call stays "
+        "You reversed the predictions. Amina changes no prediction, so every right answer stays "
         "right. Only the names of the four counts change.",
     )
     for_amina = [
@@ -262,7 +263,7 @@ def rename_or_reverse() -> Table:
         solution=[
             "Renaming exchanges TP with TN, and FP with FN. F1 now describes the other class.",
             explain(f1, renamed),
-            "In MCC, both products on top and the set of four brackets stay as they were, so it "
+            "In MCC, both products in the numerator and all four brackets stay as they were, so it "
             f"is still {number(mcc(renamed))}. Reversing the predictions also keeps the brackets, "
             "but the two products change places, so only the sign changes.",
             explain(mcc, opposite),
@@ -290,13 +291,13 @@ def write_mcc() -> Function:
         "the actual labels first. You may assume that each array holds both classes.",
         hints=[
             "Count all four outcomes first. One is `np.sum((y_true == 1) & (y_pred == 0))`.",
-            "Put brackets round the whole top of the fraction. `np.sqrt` takes the root of the "
+            "Put brackets round the whole numerator. `np.sqrt` takes the root of the "
             "product of the four totals.",
         ],
-        solution="Four counts, then the formula. The `float` is not needed for these small inputs, "
-        "but it matters in real work: with a few hundred thousand cases, the product of the "
-        "totals can overflow NumPy's whole numbers. `np.corrcoef(y_true, y_pred)[0, 1]` "
-        "is a right answer too.",
+        solution="First count the four outcomes, and then use the formula. The `float` is not "
+        "needed for these small inputs, but it matters in real work: with a few hundred thousand "
+        "cases, the product of the totals can be too large for NumPy's integers. "
+        "`np.corrcoef(y_true, y_pred)[0, 1]` is a right answer too.",
     )
 
 
@@ -330,7 +331,7 @@ def repair_balanced_accuracy() -> Function:
         "classes occur in `y_true`.",
         hints=[
             "Say in words which cases `group` picks. Is that the group that a recall is about?",
-            "Balanced accuracy asks how well each *actual* class is found. One name is wrong.",
+            "Balanced accuracy asks how well each *actual* class is found. One variable is wrong.",
         ],
         solution="The function grouped the cases by what the model *said*, so it averaged two "
         "precisions. Its author's test had as many false positives as false negatives, and then "
@@ -340,7 +341,7 @@ def repair_balanced_accuracy() -> Function:
 
 
 @exercise(
-    "high-f1-no-skill", title="A fine F1, and no skill", section="The cell that F1 cannot see"
+    "high-f1-no-skill", title="A high F1 from a useless model", section="The cell that F1 ignores"
 )
 def high_f1_no_skill() -> Construct:
     lowest_f1, mcc_limit = 0.9, 0.05
@@ -357,15 +358,15 @@ def high_f1_no_skill() -> Construct:
         if mcc(cm) > mcc_limit:
             return Mistake(
                 "model-has-skill",
-                f"{said} This model knows something. Which count can you lower without "
-                "touching F1?",
+                f"{said} This model is better than guessing. Which count can you lower without "
+                "changing F1?",
             )
         if mcc(cm) < -mcc_limit:
             return Mistake(
                 "worse-than-guessing",
                 f"{said} That is too far below 0. Bring TP × TN closer to FP × FN.",
             )
-        return f"{said} The predictions say next to nothing about the truth, yet F1 is high."
+        return f"{said} The predictions tell us almost nothing, but F1 is high."
 
     return Construct(
         verdict,
@@ -382,18 +383,18 @@ def high_f1_no_skill() -> Construct:
             "and see which TP that needs.",
         ],
         solution=f"Take TP {tp}, FP {fp}, FN {fn} and TN {tn}. This model says *positive* to "
-        f"{odds} cases out of {odds + 1} in both classes, so it may as well be rolling a die. "
-        f"Both products on top of MCC are {tp * tn}, and they cancel. But {odds} cases in "
+        f"{odds} cases out of {odds + 1} in both classes, so it is no better than guessing. "
+        f"Both products in MCC's numerator are {tp * tn}, so MCC is 0. But {odds} cases in "
         f"{odds + 1} are positive too, so precision, recall and F1 are all "
         f"{number(tp / (tp + fp))}.",
-        takeaway="When the positive class is the large one, a high F1 is free.",
+        takeaway="If almost all cases are positive, even guessing can give a high F1.",
     )
 
 
 @exercise(
     "good-recalls-weak-mcc",
-    title="Two fair scores that disagree",
-    section="The trap: a score belongs to its test set",
+    title="Two good metrics that disagree",
+    section="The trap: a result depends on its test set",
 )
 def good_recalls_weak_mcc() -> Construct:
     lowest_balanced, mcc_limit = 0.9, 0.2
@@ -417,7 +418,7 @@ def good_recalls_weak_mcc() -> Construct:
                 f"{said} Keep both recalls, and make one class much larger. What does that do "
                 "to the predictions of the other class?",
             )
-        return f"{said} Both classes are found, yet most calls for the rare one are wrong."
+        return f"{said} Both recalls are high, but most predictions of the rare class are wrong."
 
     return Construct(
         verdict,
@@ -431,15 +432,15 @@ def good_recalls_weak_mcc() -> Construct:
             "Balanced accuracy does not change if you multiply a whole actual class by 100. "
             "MCC does.",
             f"Start with a model that is right about {tp} in {tp + fn} of each class. Then add "
-            "negatives, in the same proportions, until its false alarms far outnumber its true "
-            "ones.",
+            "negatives, in the same proportions, until it has many more false positives than "
+            "true positives.",
         ],
         solution=f"Take TP {tp:,}, FN {fn:,}, FP {fp:,} and TN {tn:,}. Both recalls are "
-        f"{number(tp / (tp + fn))}. But a small share of a huge class is still a crowd: only "
-        f"{tp:,} of the {tp + fp:,} alarms are real. Balanced accuracy never asks how often an "
-        "alarm is right. MCC does.",
-        takeaway="Neither score is wrong. One describes the test, and the other what its "
-        "results are worth among these cases.",
+        f"{number(tp / (tp + fn))}. But a small share of a very large class is still many cases: "
+        f"only {tp:,} of the {tp + fp:,} alarms are real. Balanced accuracy does not depend on "
+        "how often an alarm is right, but MCC does.",
+        takeaway="Neither metric is wrong. Balanced accuracy describes the model in each class. "
+        "MCC also depends on how large the classes are.",
     )
 
 
@@ -451,38 +452,114 @@ def letters_by_two_hands() -> Choice:
         {
             "Accuracy, because it needs no positive class.": wrong(
                 "accuracy-on-uneven-classes",
-                "The coding does not matter to it, but a team that names the clerk every time "
-                f"gets {number(accuracy(always_clerk), 2)}, and may beat one that really finds "
-                "some of the poet's letters.",
+                "Accuracy does not depend on which writer is class 1. But a team that names the "
+                f"clerk every time gets {number(accuracy(always_clerk), 2)}, and may beat one "
+                "that really finds some of the poet's letters.",
             ),
-            "F1, because it is the usual score for uneven classes.": wrong(
+            "F1, because it is the usual metric for uneven classes.": wrong(
                 "f1-taken-as-symmetric",
                 "F1 describes class 1. A team that gave that label to the clerk gets about "
-                f"{number(f1(always_clerk), 2)} for free, and one that gave it to the poet does "
-                "not.",
+                f"{number(f1(always_clerk), 2)} by always naming the clerk. A team that gave it "
+                "to the poet gets 0 for the same answers.",
             ),
             "Recall, because no letter should be missed.": wrong(
                 "one-score-is-enough",
                 "Recall describes class 1 only, and always predicting that class makes it perfect.",
             ),
             "MCC, because it uses all four cells.": right(
-                "It is the same whichever writer is class 1, and guessing earns about 0 "
+                "It is the same whichever writer is class 1, and guessing gets about 0 "
                 "however uneven the classes are."
             ),
         },
         prompt="A museum holds a contest to tell whether an old letter was written by a poet or "
         f"by her clerk. The clerk wrote {in_words(by_clerk)} in {in_words(letters)} of them, and "
-        "the museum cares about both writers. Each team scores itself on the same test letters, "
-        "but nobody has said which writer is class 1. Which score should the rules ask for? Give "
+        "the museum cares about both writers. Each team evaluates itself on the same test letters, "
+        "but nobody has said which writer is class 1. Which metric should the rules ask for? Give "
         "one letter.",
         variable="contest_score",
         hints=[
-            "There are two demands. Which scores survive a swap of the classes?",
+            "The metric must pass two tests. First, which metrics stay the same when the classes "
+            "swap?",
             "Among those, try the team that gives the same answer for every letter.",
         ],
-        solution="Test each candidate with a swap and with a dummy. F1 and recall fail the swap, "
-        "and accuracy flatters the dummy. Balanced accuracy would pass both tests too. Put in "
-        "the rules that an undefined MCC counts as 0.",
+        solution="Test each metric with a swap and with a dummy. F1 and recall change after a "
+        "swap, and accuracy makes the dummy look good. Balanced accuracy would pass both tests "
+        "too. Put in the rules that an undefined MCC counts as 0.",
+    )
+
+
+@exercise(
+    "lab-hospital-stays",
+    title="Lab: who will go to hospital?",
+    section="Back to the health study",
+    needs_computer=True,
+)
+def lab_hospital_stays() -> Table:
+    return lab(
+        story="A health service wants to predict who will stay in hospital this year. Fewer than "
+        "one person in ten does. The next cell loads real people, splits them, and makes a "
+        "model and a dummy. Run it first.",
+        setup="""
+            from sklearn.dummy import DummyClassifier
+            from sklearn.model_selection import train_test_split
+            from sklearn.tree import DecisionTreeClassifier
+
+            people = ev.datasets.health()
+            X, y = people[["age", "female", "chronic"]], (people.admissions > 0).astype(int)
+            X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=0)
+            # With "balanced", each class has the same total weight in training.
+            model = DecisionTreeClassifier(max_depth=2, class_weight="balanced", random_state=0)
+            dummy = DummyClassifier()  # always predicts the most common class
+            len(y_train), len(y_test)
+        """,
+        tasks=[
+            "Train the model and the dummy, and get their predictions for the test set.",
+            "Make the model's confusion matrix, `cm`. Look at it with "
+            "`display(ev.plots.matrix(cm))`.",
+            "Fill in the dummy's accuracy. Then fill in the model's accuracy, balanced accuracy "
+            "and MCC.",
+        ],
+        code="""
+            predicted = model.fit(X_train, y_train).predict(X_test)
+            guessed = dummy.fit(X_train, y_train).predict(X_test)
+            cm = ev.confusion_matrix(y_test, predicted)
+        """,
+        plot="display(ev.plots.matrix(cm))",
+        results={
+            "dummy_accuracy": "ev.accuracy(y_test, guessed)",
+            "accuracy": "ev.accuracy(cm)",
+            "balanced_accuracy": "ev.balanced_accuracy(cm)",
+            "mcc": "ev.mcc(cm)",
+        },
+        decision=Decision(
+            "Which sentence describes the model?",
+            [
+                "It is less accurate than the dummy, but it is better than guessing.",
+                "It is more accurate than the dummy, and it is better than guessing.",
+                "It is no better than guessing.",
+            ],
+            lambda dummy_accuracy, accuracy, mcc: (
+                3 if mcc <= 0 else 1 if accuracy < dummy_accuracy else 2
+            ),
+            "Compare the two accuracies. Then compare the model's MCC with the MCC of guessing.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train": "X_test", "y_train": "y_test"}),
+            (ARGUMENTS_EXCHANGED, {"y_test, predicted": "predicted, y_test"}),
+        ],
+        hints=[
+            "`model.fit(X_train, y_train).predict(X_test)` trains the model and gives its "
+            "predictions. The dummy works in the same way.",
+            "The matrix is `ev.confusion_matrix(y_test, predicted)`. Give it to `ev.accuracy`, "
+            "`ev.balanced_accuracy` and `ev.mcc`.",
+        ],
+        solution="The dummy's accuracy is {dummy_accuracy:.2f}, and the model's is only "
+        "{accuracy:.2f}. The matrix shows why: the model gives many false alarms. But it also "
+        "finds people who go to hospital, and the dummy finds none. Its balanced accuracy of "
+        "{balanced_accuracy:.2f} is above 0.5, and its MCC of {mcc:.2f} is above 0. So it is "
+        "better than guessing, although it is weak.",
+        takeaway="When one class is rare, accuracy can put a useless model above a useful one.",
     )
 
 
@@ -507,7 +584,8 @@ def ninety_six_per_cent() -> Question:
             ),
             "It must be overfitting": wrong(
                 "high-score-means-overfitting",
-                "Overfitting is a gap between training and test scores. One score cannot show it.",
+                "Overfitting is a gap between training and test results. One result cannot show "
+                "it.",
             ),
         },
     )
@@ -526,7 +604,7 @@ def two_scores_of_one_half() -> Question:
             ),
             "Both, by the same amount": wrong(
                 "scales-taken-as-equal",
-                "The scales differ. Each score must be read against its own baseline.",
+                "The scales differ. Each result must be compared with its own baseline.",
             ),
             "Neither": wrong(
                 "half-as-mcc-baseline",
@@ -542,10 +620,10 @@ def balanced_accuracy_drill(rng: Random) -> Number:
     return two_class_drill(rng, balanced_accuracy, "balanced accuracy", hint)
 
 
-@drill("mcc", section="A score that uses all four cells")
+@drill("mcc", section="A metric that uses all four cells")
 def mcc_drill(rng: Random) -> Number:
     hint = (
-        "On top goes TP × TN − FP × FN. Below goes the root of the product of the two row totals "
-        "and the two column totals."
+        "The numerator is TP × TN − FP × FN. For the denominator, multiply the two row totals and "
+        "the two column totals, and take the square root."
     )
     return two_class_drill(rng, mcc, "MCC", hint, largest=9)

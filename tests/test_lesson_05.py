@@ -8,6 +8,8 @@ import pytest
 from course_files import function_in_prompt, notebook
 from matplotlib.colors import to_hex
 from sklearn import metrics
+from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeClassifier
 
 import evallab as ev
 from evallab.display import OUTCOME_COLOURS
@@ -142,3 +144,25 @@ def test_no_trick_passes_as_a_counterexample(id, counts):
 )
 def test_a_beginners_slip_is_named(id, answer, mistake):
     assert list(ev.check(id, answer).mistakes) == [mistake]
+
+
+def test_the_lab_with_scikit_learn_alone():
+    people = ev.datasets.health()
+    inputs, y = people[["age", "female", "chronic"]].to_numpy(), people.admissions.to_numpy() > 0
+    train, test = train_test_split(np.arange(len(y)), stratify=y, random_state=0)
+
+    def answer(fitted_on, rows):
+        tree = DecisionTreeClassifier(max_depth=2, class_weight="balanced", random_state=0)
+        predicted = tree.fit(inputs[fitted_on], y[fitted_on]).predict(inputs[rows])
+        return {
+            "dummy_accuracy": 1 - y[rows].mean(),
+            "accuracy": np.mean(predicted == y[rows]),
+            "balanced_accuracy": metrics.balanced_accuracy_score(y[rows], predicted),
+            "mcc": metrics.matthews_corrcoef(y[rows], predicted),
+            "decision": 1,
+        }
+
+    assert y.mean() < 0.1
+    assert ev.check("lab-hospital-stays", answer(train, test)).status == "correct"
+    assert ev.check("lab-hospital-stays", answer(train, train)).mistakes == ["scored-on-training"]
+    assert ev.check("lab-hospital-stays", answer(test, test)).mistakes == ["model-fitted-on-test"]
