@@ -26,8 +26,9 @@ from evallab.authoring import (
 )
 
 from .drill_stories import three_class_drill
+from .labs import ARGUMENTS_EXCHANGED, FITTED_ON_TEST_SET, Decision, lab
 from .shared import in_words, one_class, python_block
-from .story_mistakes import MEAN_OF_BATCHES
+from .story_mistakes import MEAN_OF_BATCHES, SCORED_ON_TRAINING
 
 PRACTICE = ["macro", "micro", "weighted"]
 
@@ -61,8 +62,9 @@ def metal_against_the_rest(rng: Random | None = None) -> Table:
     metal = one_class(cm, "metal")
     only_the_diagonal = Mistake(
         "tn-from-diagonal",
-        "You added the other classes' *right* answers. Glass called paper is an error, but it is "
-        "not metal and was not called metal. For this class, it is a true negative too.",
+        "You added only the *correct* predictions of the other classes. Glass that was called "
+        "paper is an error. But it is not metal, and it was not called metal. So for metal, it is "
+        "a true negative too.",
     )
     one_rival = Mistake(
         "one-other-class-only",
@@ -120,16 +122,16 @@ def metal_against_the_rest(rng: Random | None = None) -> Table:
         },
         hints=[
             "Draw a line through the metal row and another through the metal column.",
-            "TP is where your lines cross. The rest of one line was missed, and the rest of the "
-            "other is false alarms. What is left untouched?",
+            "TP is where your lines cross. The rest of one line holds the misses, and the rest of "
+            "the other holds the false alarms. Which count do the cells outside both lines give?",
         ],
         solution=[
             "The rest of the metal column was wrongly called metal: FP. The rest of the metal row "
-            "was missed: FN. All four cells outside both are TN, even the two that are errors. "
-            "With 1 for metal and 0 for the rest:",
+            "was missed: FN. All four cells outside both are TN, even the two that are errors. In "
+            "this matrix, 1 means metal and 0 means the rest:",
             metal,
         ],
-        takeaway="With several classes, a true negative need not be a right answer.",
+        takeaway="With several classes, a true negative is not always a correct prediction.",
     )
 
 
@@ -163,13 +165,14 @@ def three_averages_of_trees(rng: Random | None = None) -> Table:
             "weighted": f"({_added(weighted)}) / {trees}",
         },
         hints=[
-            "Start with each class's precision: its diagonal cell over its *column* total.",
-            f"Macro is the plain mean of those {in_words(len(scores))}. Weighted multiplies each "
-            "by its *row* total and divides by all the trees. Micro needs only the diagonal and "
-            "the total.",
+            "Start with each class's precision: its cell on the diagonal, divided by its *column* "
+            "total.",
+            f"Macro is the plain mean of those {in_words(len(scores))}. For weighted, multiply "
+            "each by its *row* total, add them up, and divide by the number of trees. Micro needs "
+            "only the diagonal and the total.",
         ],
         solution=[explain(precision, cm, average=kind) for kind in kinds],
-        takeaway="All three are honestly called *the precision*. Always say which one you mean.",
+        takeaway="People call all three numbers *the precision*. Always say which one you mean.",
     )
 
 
@@ -215,12 +218,13 @@ def help_desk_f1(rng: Random | None = None) -> Table:
             "weighted": _added(f"{w} * {score}" for w, score in zip(shares, scores, strict=True)),
         },
         hints=[
-            "Finish each class's F1 before you average anything.",
-            "A class's F1 is twice its TP over the sum of its other two columns. "
-            "The weights come from how many messages really are of that kind.",
+            "Compute the F1 of each class first. Then take the average.",
+            "A class's F1 is twice its TP, divided by the sum of its other two numbers in the "
+            "table. The weights come from how many messages really are of that kind.",
         ],
         solution=[explain(f1, cm, average=kind) for kind in kinds],
-        takeaway="The order of the steps is part of the definition: F1 first, then the average.",
+        takeaway="The order of the steps is part of the definition: compute each F1 first, and "
+        "then the average.",
     )
 
 
@@ -244,16 +248,20 @@ def three_nights_of_foxes() -> Number:
         "batch-left-out", "One night is missing from your counts. Add up all of them.", generic=True
     )
     one_night = Mistake(
-        "one-batch-only", "You scored one night only. Add up the counts of all.", generic=True
+        "one-batch-only",
+        "You used only one night. Add up the counts of all the nights.",
+        generic=True,
     )
     alarms_as_errors = Mistake(
         "totals-for-errors",
-        "You took every photograph called fox as a false alarm. That row includes the right ones.",
+        "You took every photograph called fox as a false alarm. That row also includes the "
+        "photographs that did show a fox.",
         generic=True,
     )
     foxes_as_hits = Mistake(
         "misses-counted-as-found",
-        "You put every photograph that showed a fox on top. Some of those were missed.",
+        "Your numerator counts every photograph that showed a fox. But the camera missed some of "
+        "those.",
         generic=True,
     )
     scores_added = Mistake(
@@ -287,7 +295,7 @@ def three_nights_of_foxes() -> Number:
     )
     quiet, busy = called.argmin(), called.argmax()
     is_one_hit = called[quiet] == true[quiet] == 1
-    few_alarms = "single lucky alarm" if is_one_hit else f"alarms (only {called[quiet]})"
+    few_alarms = "single alarm" if is_one_hit else f"alarms (only {called[quiet]})"
     return Number(
         measured(precision, cm, also=also),
         prompt="An invented wildlife camera labels each photograph as fox, badger or deer. It "
@@ -302,12 +310,13 @@ def three_nights_of_foxes() -> Number:
         ],
         solution=[
             "Add the counts, and divide once. The mean of the last row would let "
-            f"{nights[quiet]}'s {few_alarms} count as much as all of {nights[busy]}'s. It does "
-            "not help that the nights have equally many photographs, because precision divides "
-            "by the alarms.",
+            f"{nights[quiet]}'s {few_alarms} count as much as all of {nights[busy]}'s. Each night "
+            "has the same number of photographs, but that does not make the mean right. Precision "
+            "divides by the number of alarms, and that number differs.",
             explain(precision, cm),
         ],
-        takeaway="A score for a whole test set should not depend on how it was cut into batches.",
+        takeaway="The result for a whole test set should not depend on how it was divided into "
+        "batches.",
     )
 
 
@@ -350,7 +359,7 @@ def four_forecasts(rng: Random | None = None) -> Number:
     more = "more" if losses[worst] > losses.sum() / 2 else "no more"
     guessing = np.log(len(labels))
     lead = guessing - losses.mean()
-    standing = "ahead" if lead > 0.1 else "barely ahead" if lead > 0 else "no better"
+    standing = "better" if lead > 0.1 else "only a little better" if lead > 0 else "no better"
     # One day fewer is also the number of classes, which is the likelier divisor.
     same_number = ["n-minus-one"] if len(days) - 1 == len(labels) else []
     return Number(
@@ -369,18 +378,19 @@ def four_forecasts(rng: Random | None = None) -> Number:
         variable="weather_loss",
         model_answer=f"-np.log({charged.tolist()}).mean()",
         hints=[
-            "Circle one number in each row: the probability of the weather that came.",
+            "Circle one number in each row: the probability of the weather that happened.",
             "Take minus the natural logarithm of each circled number, then the mean of the "
             f"{in_words(len(days))}.",
         ],
         solution=[
-            f"Only one probability a day counts. {days[worst]}'s {happened[worst]} was given "
-            f"{charged[worst]}, and that one day costs {more} than the other "
-            f"{in_words(len(days) - 1)} together.",
+            f"Log loss uses only one probability for each day. On {days[worst]} there was "
+            f"{happened[worst]}, which had a probability of {charged[worst]}. That day adds "
+            f"{more} to the loss than the other {in_words(len(days) - 1)} together.",
             explain(log_loss, happened, table, labels=labels),
         ],
-        takeaway=f"Saying 1/{len(labels)} for everything would score ln {len(labels)}, or "
-        f"{number(guessing, 3)}. This forecaster is {standing}.",
+        takeaway=f"A baseline that gives each kind of weather a probability of 1/{len(labels)} "
+        f"has a log loss of ln {len(labels)}, or {number(guessing, 3)}. This forecaster is "
+        f"{standing}.",
     )
 
 
@@ -406,9 +416,9 @@ def write_macro_precision() -> Function:
             "Inside the loop, this is the precision of lesson 3 with `label` in place of 1. "
             "Collect the results in a list, and take their mean after the loop.",
         ],
-        solution="Each round makes one class the positive one and all the others negative. "
-        "The plain mean at the end is what makes it *macro*: the number of cases in a class "
-        "appears nowhere in it.",
+        solution="Each pass through the loop treats one class as positive and all the others as "
+        "negative. The plain mean at the end makes this a *macro* average. It gives every class "
+        "the same weight, whatever its size.",
     )
 
 
@@ -437,18 +447,18 @@ def repair_weighted_f1() -> Function:
         model,
         options={"average": "weighted"},
         prompt="With this function, a team found that its weighted F1 went *up* when its model "
-        "stopped predicting the hardest class. The other classes' scores had hardly "
-        f"changed.\n\n{python_block(faulty)}\n\nCopy it below and check it as it is, then repair "
-        "it.",
+        "stopped predicting the hardest class. The other classes' results had hardly changed.\n\n"
+        f"{python_block(faulty)}\n\nCopy it below and check it as it is, then repair it.",
         hints=[
             "The line that computes `score` is right. The mean of an array of `True` and `False` "
             "is a share: which share does the next line use?",
-            "Two models on one test set should be judged with the same weights. Are they?",
+            "Two models on one test set should be judged with the same weights. Does this "
+            "function do that?",
         ],
-        solution="The weights were the shares of the *predictions*, so each model chose its own. "
-        "It could hide a class that it handles badly by hardly ever predicting it. The weights "
-        "must come from `y_true`, which no model can change.",
-        takeaway="A model must never get to choose the weights in its own score.",
+        solution="The weights were the shares of the *predictions*, so each model had different "
+        "weights. If a model was bad at a class, it could stop predicting that class, and the "
+        "class then had no weight. The weights must come from `y_true`, which no model can change.",
+        takeaway="The weights of the classes must not depend on the model that you evaluate.",
     )
 
 
@@ -476,7 +486,8 @@ def two_winners() -> Construct:
         if round(macro[1] - macro[0], 9) < lead:
             return Mistake(
                 "no-lead-on-macro",
-                f"{said} B must win on macro. In which classes is one right answer worth most?",
+                f"{said} B must win on macro. Which raises macro F1 more: one more correct case "
+                "in a large class, or in a small one?",
             )
         return f"{said} Each team can say that it won."
 
@@ -499,15 +510,17 @@ def two_winners() -> Construct:
             "b": f"[0] * {kept} + {false_alarms} + [1, 2]",
         },
         hints=[
-            "Make one class large and two tiny. Which model is good at which?",
-            "Let A always name the large class. Let B find both tiny ones, but make more errors "
-            "than A altogether.",
+            "Make one class large and the other two very small. Which model should be good at the "
+            "small classes?",
+            "Let A always predict the large class. Let B find both small classes, but make more "
+            "errors than A altogether.",
         ],
         solution=f"Take {in_words(common)} cases of class 0, and one each of classes 1 and 2. A "
-        "always says 0. It makes only two errors, but scores 0 on two classes out of three. B "
-        f"finds both rare cases and gets {in_words(len(false_alarms))} common ones wrong: more "
-        "errors, but no class is abandoned.",
-        takeaway="The average can pick the winner, so choose it before you see the results.",
+        "always says 0. It makes only two errors, but its F1 is 0 for two of the three classes. B "
+        f"finds both rare cases and gets {in_words(len(false_alarms))} common ones wrong. So B "
+        "makes more errors, but no class has an F1 of 0.",
+        takeaway="Which model wins can depend on the average. So choose the average before you "
+        "see the results.",
     )
 
 
@@ -522,9 +535,9 @@ def birdsong_survey() -> Choice:
                 f"Micro F1 is the accuracy. A model that knows only the {in_words(common)} "
                 f"common birds could reach {share}.",
             ),
-            "Weighted F1, because it allows for the uneven classes.": wrong(
+            "Weighted F1, because it takes account of the uneven classes.": wrong(
                 known_mistake("weighted-for-macro"),
-                "*Weighted* sounds like a cure for uneven classes, but the weight goes to the "
+                "The weighted average does not help small classes. It gives most weight to the "
                 f"large ones. All the rare birds together would have {1 - share:.0%} of the "
                 "weight.",
             ),
@@ -534,24 +547,114 @@ def birdsong_survey() -> Choice:
             ),
             "Macro recall, because it is the balanced accuracy.": wrong(
                 "one-score-is-enough",
-                "It treats the species equally, but it hardly notices when a few common birds in "
-                "every hundred are reported as rare. Those could be most of the reports.",
+                "It treats the species equally, but it hardly falls when a small share of the "
+                "common birds are reported as rare ones. Then most reports of rare birds could be "
+                "false.",
             ),
         },
         prompt=f"A nature reserve wants a model that names {species} species of bird from their "
-        f"songs. {in_words(common).capitalize()} common species make {in_words(tenths)} tenths "
-        "of the recordings, but the survey cares about every species equally. A missed bird is a "
-        "gap in the survey, and a false report sends a warden on a wasted walk. Which score "
-        "should choose the model? Give one letter.",
+        f"songs. {in_words(common).capitalize()} common species make {in_words(tenths)} tenths of "
+        "the recordings, but the survey cares about every species equally. A missed bird makes "
+        "the survey incomplete, and a false report wastes the time of the staff. Which metric "
+        "should be used to choose the model? Give one letter.",
         variable="survey_score",
         hints=[
             "There are two choices here. First, should each recording count the same, "
             "or each species?",
             "Second, which errors matter: the misses, the false reports, or both?",
         ],
-        solution="The purpose is about species, so average over species: macro. Both kinds of "
-        "error have a cost, so average F1. Show the table for each species as well, because a "
-        "score that rests on five recordings is unsteady.",
+        solution="Each species matters equally, so use the macro average. Both kinds of error "
+        "have a cost, so use F1. Show the table for each species as well, because a result from "
+        "only five recordings depends a lot on luck.",
+    )
+
+
+@exercise(
+    "lab-health-grades",
+    title="Lab: find every grade of health",
+    section="Which average?",
+    needs_computer=True,
+)
+def lab_health_grades() -> Table:
+    by_size = Mistake(
+        "cases-counted-for-macro",
+        "Your macro recall is the micro or weighted recall. Those two are equal, and count each "
+        'case equally. Pass `average="macro"` to count each class equally.',
+    )
+    return lab(
+        story="A survey wants a model that predicts a person's grade of health: excellent, good, "
+        "fair or poor. The model should find as large a share of each grade as it can. All four "
+        "grades matter equally, although two of them are rare. The next cell loads real people, "
+        "and makes two small decision trees and a baseline. Run it first.",
+        setup="""
+            from sklearn.dummy import DummyClassifier
+            from sklearn.tree import DecisionTreeClassifier
+
+            people = ev.datasets.health()
+            features = ["age", "income", "chronic", "limited", "mental"]
+            train, test = people[people.split == "train"], people[people.split == "test"]
+            X_train, y_train = train[features], train.grade
+            X_test, y_test = test[features], test.grade
+            plain = DecisionTreeClassifier(max_depth=3, random_state=0)
+            # In training, this tree gives the cases of a rare grade more weight.
+            balanced = DecisionTreeClassifier(max_depth=3, class_weight="balanced", random_state=0)
+            baseline = DummyClassifier()  # always predicts the most common grade
+            y_train.value_counts().to_dict()
+        """,
+        tasks=[
+            "Fit `plain`, `balanced` and `baseline`, and predict the test set with each. Make "
+            "each one's confusion matrix with `ev.confusion_matrix`.",
+            'Look at each tree\'s matrix with `display(ev.plots.matrix(..., normalize="actual"))`. '
+            "Which grades does `plain` almost never find?",
+            "Fill in the micro and macro recall of each tree, and the macro recall of the "
+            "baseline. Use `ev.recall` with its argument `average`.",
+        ],
+        code="""
+            plain.fit(X_train, y_train)
+            balanced.fit(X_train, y_train)
+            baseline.fit(X_train, y_train)
+            cm_plain = ev.confusion_matrix(y_test, plain.predict(X_test))
+            cm_balanced = ev.confusion_matrix(y_test, balanced.predict(X_test))
+            cm_baseline = ev.confusion_matrix(y_test, baseline.predict(X_test))
+        """,
+        plot="""
+            display(ev.plots.matrix(cm_plain, normalize="actual", title="plain"))
+            display(ev.plots.matrix(cm_balanced, normalize="actual", title="balanced"))
+        """,
+        results={
+            "plain_micro": 'ev.recall(cm_plain, average="micro")',
+            "plain_macro": 'ev.recall(cm_plain, average="macro")',
+            "balanced_micro": 'ev.recall(cm_balanced, average="micro")',
+            "balanced_macro": 'ev.recall(cm_balanced, average="macro")',
+            "baseline_macro": 'ev.recall(cm_baseline, average="macro")',
+        },
+        decision=Decision(
+            "Which one fits the survey's purpose best?",
+            ["The tree `plain`.", "The tree `balanced`.", "The baseline."],
+            lambda plain_macro, balanced_macro, baseline_macro: (
+                1 + int(np.argmax([plain_macro, balanced_macro, baseline_macro]))
+            ),
+            "All four grades matter equally. Which average counts each class equally?",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train": "X_test", "y_train": "y_test"}),
+            (by_size, {'"macro"': '"micro"'}),
+            # To exchange the arguments turns the matrix round, so that recall becomes precision.
+            (ARGUMENTS_EXCHANGED, {"ev.recall": "ev.precision", 'ro")': 'ro", zero_division=0)'}),
+        ],
+        hints=[
+            "For each of the three, call `fit(X_train, y_train)` and then `predict(X_test)`.",
+            "`cm = ev.confusion_matrix(y_test, plain.predict(X_test))` makes one matrix. Then "
+            '`ev.recall(cm, average="macro")` gives its macro recall.',
+        ],
+        solution="On micro recall, which is the accuracy, `plain` is better: {plain_micro:.2f} "
+        "against {balanced_micro:.2f}. But its matrix shows that it almost never finds the two "
+        "rare grades. The survey counts each grade equally, so it needs macro recall. There "
+        "`balanced` has {balanced_macro:.2f}, `plain` has {plain_macro:.2f}, and the baseline has "
+        "{baseline_macro:.2f}. So `balanced` is the best of the three, although it still makes "
+        "many errors.",
+        takeaway="Two averages can prefer different models. Let the purpose choose the average.",
     )
 
 
@@ -564,11 +667,11 @@ def row_or_column() -> Question:
         {
             f"{share:.0%} of the birds called Adelie are Adelie": wrong(
                 "precision-for-recall",
-                "That is the precision, which needs each *column* scaled to add up to 1.",
+                "That is the precision. To see it, you would divide each *column* by its total.",
             ),
             f"{share:.0%} of all the birds are Adelie and were called so": wrong(
                 known_mistake("rate-over-all-cases"),
-                "That would need the *whole matrix* scaled to add up to 1.",
+                "To see that, you would divide the *whole matrix* by its total.",
             ),
             f"{share:.0%} of the Adelie were called Adelie": right(
                 "A row is one actual class, so its diagonal share is that class's recall."
@@ -587,16 +690,19 @@ def three_equal_micros() -> Question:
         {
             "The model is equally good at every class": wrong(
                 known_mistake("micro-for-macro"),
-                "Micro averages pool the classes, so they cannot show that one is failing.",
+                "Micro averages add up the counts of all classes. So they do not show whether the "
+                "model fails on one class.",
             ),
             f"Only that the accuracy is {score}": right(
-                "Every error is one FP and one FN, so the three are always equal."
+                "Every error is an FP for one class and an FN for another. So all three equal the "
+                "accuracy."
             ),
             "The code has a bug": wrong(
-                "equal-micros-suspected", "It looks suspicious, but it happens for every model."
+                "equal-micros-suspected",
+                "Three equal numbers may look like a bug, but this happens for every model.",
             ),
             f"The {in_words(classes)} classes are the same size": wrong(
-                "equal-micros-mean-even-classes", "The three agree whatever the sizes are."
+                "equal-micros-mean-even-classes", "The three numbers are equal for any class sizes."
             ),
         },
     )
@@ -610,11 +716,11 @@ def micro_drill(rng: Random) -> Number:
 
 @drill("macro", section="Three ways to average")
 def macro_drill(rng: Random) -> Number:
-    hint = "Score each class by itself, then take the plain mean of the three."
+    hint = "Compute the metric for each class, then take the plain mean of the three."
     return three_class_drill(rng, "macro", hint)
 
 
 @drill("weighted", section="Three ways to average")
 def weighted_drill(rng: Random) -> Number:
-    hint = "Multiply each class's score by its row total, add, and divide by all the cases."
+    hint = "Multiply each class's result by its row total, add up, and divide by all the cases."
     return three_class_drill(rng, "weighted", hint)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from course_files import function_in_prompt, notebook
+from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score, precision_score, recall_score
+from sklearn.tree import DecisionTreeClassifier
 
 import evallab as ev
 
@@ -177,3 +179,50 @@ def test_no_trick_makes_two_winners(lists):
 )
 def test_each_wrong_step_is_named(id, answer, mistakes):
     assert ev.check(id, answer).mistakes[: len(mistakes)] == mistakes
+
+
+def test_the_f1_of_the_two_means_is_never_below_macro_f1():
+    for counts in np.random.default_rng(0).integers(1, 30, (200, 3, 3)):
+        cm = ev.ConfusionMatrix(counts, ("a", "b", "c"))
+        p, r = (np.mean(np.diag(counts) / counts.sum(axis=axis)) for axis in (0, 1))
+        assert 2 * p * r / (p + r) >= ev.f1(cm, average="macro") - 1e-12
+
+
+def lab_answer(fitted_on="train", measured_on="test", macro="macro", order=1):
+    people = ev.datasets.health()
+    features = ["age", "income", "chronic", "limited", "mental"]
+    train, test = (people[people.split == part] for part in (fitted_on, measured_on))
+    models = {
+        "plain": DecisionTreeClassifier(max_depth=3, random_state=0),
+        "balanced": DecisionTreeClassifier(max_depth=3, class_weight="balanced", random_state=0),
+        "baseline": DummyClassifier(),
+    }
+    answer = {"decision": 2}
+    for name, model in models.items():
+        labels = test.grade, model.fit(train[features], train.grade).predict(test[features])
+        for key, average in {"micro": "micro", "macro": macro}.items():
+            answer[f"{name}_{key}"] = recall_score(
+                *labels[::order], average=average, zero_division=0
+            )
+    del answer["baseline_micro"]
+    return answer
+
+
+def test_the_lab_with_scikit_learn_alone():
+    answer = lab_answer()
+    assert ev.check("lab-health-grades", answer).status == "correct"
+    assert answer["plain_micro"] > answer["balanced_micro"] + 0.03
+    assert answer["balanced_macro"] > answer["plain_macro"] + 0.03
+
+
+@pytest.mark.parametrize(
+    ("change", "mistake"),
+    [
+        ({"measured_on": "train"}, "scored-on-training"),
+        ({"fitted_on": "test"}, "model-fitted-on-test"),
+        ({"macro": "weighted"}, "cases-counted-for-macro"),
+        ({"order": -1}, "arguments-exchanged"),
+    ],
+)
+def test_a_mistake_in_the_lab_is_named(change, mistake):
+    assert mistake in ev.check("lab-health-grades", lab_answer(**change)).mistakes
