@@ -13,6 +13,7 @@ from evallab.authoring import (
     Number,
     Question,
     Step,
+    Table,
     by_steps,
     cases,
     drill,
@@ -27,7 +28,9 @@ from evallab.authoring import (
 )
 
 from .drill_stories import around, errors_drill
+from .labs import ARGUMENTS_EXCHANGED, FITTED_ON_TEST_SET, Decision, lab
 from .shared import common, in_words, listed, numbers_in, python_block
+from .story_mistakes import SCORED_ON_TRAINING
 
 ADVICE = "Give at least three significant figures, or the calculation itself."
 
@@ -45,7 +48,7 @@ def _draw_harvests(rng: Random) -> list[list[int]]:
             return [actual, predicted]
 
 
-@exercise("orchard-r2", title="The orchard", section="R²: a race against the mean")
+@exercise("orchard-r2", title="The orchard", section="R²: the model against the mean")
 def orchard_r2(rng: Random | None = None) -> Number:
     harvests = _draw_harvests(rng) if rng else [[3, 7, 6, 10, 14], [6, 7, 9, 11, 12]]
     actual, predicted = np.array(harvests)
@@ -60,20 +63,20 @@ def orchard_r2(rng: Random | None = None) -> Number:
         hints=[
             "You need two sums of squares: the model's errors, and the errors of always "
             "predicting the mean. The actual values are in the *second* row.",
-            "For SST, take the mean of the actual harvests from each of them, square and add. "
-            "SSE / SST is the share that is left, and R² is the share that has gone.",
+            "For SST, subtract the mean from each actual harvest, square the results, and add "
+            "them. SSE / SST is the share that is left, and R² is the share that is removed.",
         ],
         solution=[
-            "Score two forecasters on the same trees, the model and the mean of the actual "
-            "harvests. Then compare their squared errors.",
+            "Find the model's squared errors. Do the same for always predicting the mean of the "
+            "actual harvests. Then compare the two sums.",
             explain(r2, actual, predicted),
         ],
-        takeaway="That does not say how many baskets it misses by. The RMSE does: "
+        takeaway="R² does not say how large the errors are in baskets. The RMSE does: "
         f"{number(rmse(actual, predicted), 3)}.",
     )
 
 
-@exercise("between-the-lines", title="Reading between the lines", section="Points against dollars")
+@exercise("between-the-lines", title="R² from two RMSEs", section="Points against dollars")
 def between_the_lines() -> Number:
     of_model, of_mean = 7, 20
     left = of_model**2 / of_mean**2
@@ -142,14 +145,16 @@ def between_the_lines() -> Number:
         variable="implied_r2",
         model_answer=f"1 - {of_model}**2 / {of_mean}**2",
         hints=[
-            "SSE is $n$ times the model's MSE. What is SST $n$ times?",
+            "SSE is $n$ times the model's MSE. In the same way, SST is $n$ times another MSE. "
+            "Which?",
             "The two $n$s cancel, which leaves a ratio of two MSEs. How do you get an MSE from "
             "an RMSE?",
         ],
         solution="Divide SSE and SST by $n$, and you have the MSEs of the model and the mean. "
         f"So R² = 1 − {of_model}² / {of_mean}² = 1 − {number(left)} = {number(1 - left)}.",
         takeaway=f"The model removes {1 - left:.0%} of the *squared* error, but its RMSE is only "
-        f"{1 - of_model / of_mean:.0%} lower. R² can sound better than it feels.",
+        f"{1 - of_model / of_mean:.0%} lower. So a high R² can make the gain look larger than it "
+        "is.",
     )
 
 
@@ -191,15 +196,16 @@ def video_comments(rng: Random | None = None) -> Number:
             f"{in_words(videos)} videos, and take the root.",
         ],
         solution=[
-            f"With 1 added, the predictions are {listed(map(number, ratios))} times the truth.",
+            f"With 1 added, the predictions are {listed(map(number, ratios))} times the actual "
+            "values.",
             explain(rmsle, actual, predicted),
         ],
         takeaway=f"Video {worst_in_comments} has the largest error in comments, {but} video "
-        f"{worst_as_ratio} has the largest as a ratio, and so it costs the most.",
+        f"{worst_as_ratio} has the largest as a ratio, so it adds the most to RMSLE.",
     )
 
 
-@exercise("write-r2", title="Repair R²", section="R²: a race against the mean")
+@exercise("write-r2", title="Repair R²", section="R²: the model against the mean")
 def write_r2() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray) -> float:
         left_over = np.sum((y_true - y_pred) ** 2)
@@ -217,19 +223,20 @@ def write_r2() -> Function:
         cases.quantities(),
         model,
         prompt='This function follows a statistics book, which calls R² "explained variation '
-        'over total variation". Its author fitted a least-squares line, scored it on the '
+        'over total variation". Its author fitted a least-squares line, evaluated it on the '
         "training data, and got the same number as "
         f"scikit-learn.\n\n{python_block(faulty)}\n\nCopy it below and check it as it is. Then "
         "repair it, so that it is right for any predictions. You may assume that the actual "
         "values are not all equal.",
         hints=[
-            "Shuffle the predictions in your head. Would this function notice?",
-            "`total` is fine. The other sum should measure the errors, and R² is the share of "
-            "`total` that they do *not* take up.",
+            "Imagine that you shuffle the predictions. Would this function's result change?",
+            "`total` is fine. The other sum should add up the squared errors. Divide it by "
+            "`total`, and subtract the result from 1.",
         ],
-        solution="The faulty version never compares a prediction with its own actual value, so it "
-        "rewards wild guesses and can pass 1. The two formulas agree for a least-squares line on "
-        "its own training data, which is the book's setting. On test data they need not.",
+        solution="The faulty version never compares a prediction with its own actual value, so "
+        "extreme predictions raise it, even above 1. The two formulas agree for a least-squares "
+        "line on its own training data, and that is what the book describes. On test data they "
+        "can differ.",
         takeaway="The book's formula holds for a least-squares fit on its training data. "
         "A metric has to hold for any predictions.",
     )
@@ -249,7 +256,8 @@ def write_rmsle() -> Function:
         "first. No value is negative, but some are 0.",
         hints=[
             "It is a metric that you know already, applied to changed values.",
-            "Put each array through `np.log1p` *before* you subtract. Then square, mean, root.",
+            "Put each array through `np.log1p` *before* you subtract. Then square, take the mean, "
+            "and take the root.",
         ],
         solution="After the first line, this is RMSE. That is also how to train for RMSLE: fit an "
         "ordinary squared-error model to `np.log1p(y)`, and turn its predictions back with "
@@ -272,13 +280,13 @@ def bookshop_metric() -> Choice:
                 "RMSE gives large errors extra weight, so the bestsellers would decide everything.",
             ),
             "RMSLE, because it compares logarithms.": right(
-                "Both predictions are twice too large, and RMSLE charges nearly the same for them. "
-                "Its +1 lets it score the titles that sell none."
+                "Both predictions are twice too large, and they add nearly the same to RMSLE. "
+                "Because it adds 1, it also works for the titles that sell no copies."
             ),
             "R², because it has no unit.": wrong(
                 "unit-free-means-relative",
                 "R² divides once, by the spread of all the titles. Its errors are still squared "
-                "numbers of copies, so the bestsellers rule it too.",
+                "numbers of copies, so the bestsellers decide its value too.",
             ),
         },
         prompt="An online bookshop predicts each title's yearly sales. Some titles sell none, "
@@ -290,7 +298,8 @@ def bookshop_metric() -> Choice:
             "Work out what each example adds to each metric. Where are the two nearly equal?",
         ],
         solution="She is describing relative error. If she cared about the total number of copies "
-        "to order, she would need another metric, because RMSLE plays down the bestsellers.",
+        "to order, she would need another metric, because RMSLE gives little weight to the "
+        "bestsellers.",
     )
 
 
@@ -299,18 +308,18 @@ def twelve_bridges() -> Choice:
     bridges, old_rmse, new_rmse = 12, 41, 38
     return Choice(
         {
-            "Adopt the new model, since both were scored on the same bridges.": wrong(
+            "Adopt the new model, since both were evaluated on the same bridges.": wrong(
                 "small-gap-trusted",
-                "Using the same bridges makes it fair, but not certain. One unusual bridge could "
-                "make the whole gap.",
+                "The comparison is fair, but its result is uncertain. One unusual bridge could "
+                "cause the whole gap.",
             ),
             "Compare their errors bridge by bridge, and look for more bridges.": right(
                 "A small gain on nearly every bridge means more than a large gain on one. "
-                "More bridges would settle it."
+                "More bridges would make the result surer."
             ),
             "Use MAE to decide, since it is steady even on a small test set.": wrong(
                 "mae-is-always-steady",
-                "MAE is moved less by outliers, but in the lesson it swung widely on 10 cases too.",
+                "Outliers change MAE less. But in the lesson, MAE also varied a lot on 10 cases.",
             ),
             "Use R² to decide, as a second opinion that does not depend on RMSE.": wrong(
                 "r2-as-second-opinion",
@@ -320,14 +329,14 @@ def twelve_bridges() -> Choice:
         },
         prompt=f"Two models predict the cost of repairing a bridge. On the same {bridges} test "
         f"bridges, the old model has an RMSE of {old_rmse} thousand euros and the new one "
-        f"{new_rmse} thousand. What is the soundest next step? Give one letter.",
+        f"{new_rmse} thousand. What is the best next step? Give one letter.",
         variable="bridge_step",
         hints=[
-            "Recall the top row of dots in the lesson. How far did one model's score move?",
+            "Look at the top row of dots in the lesson. How much did one model's result vary?",
             f"Can any formula add information that {bridges} bridges do not hold?",
         ],
-        solution="The trouble is the amount of evidence, and a change of metric cannot cure that. "
-        "Two summary scores hide whether the gain is steady or comes from one bridge.",
+        solution="There are too few bridges, and another metric cannot change that. The two "
+        "RMSEs do not show whether the gain comes from many bridges or from only one.",
     )
 
 
@@ -366,8 +375,8 @@ def two_judges() -> Construct:
             return Mistake("models-exchanged", f"{scores(a, b)} They disagree! Exchange A and B.")
         return Mistake(
             "one-model-wins-both",
-            f"{scores(a, b)} One model wins both. Which pattern of errors does RMSE dislike "
-            "more than MAE does? Give that pattern to A alone.",
+            f"{scores(a, b)} One model wins both. Which pattern of errors raises RMSE "
+            "more than it raises MAE? Give that pattern to A alone.",
         )
 
     return Construct(
@@ -386,17 +395,19 @@ def two_judges() -> Construct:
         hints=[
             "Think of the errors first, and add them to the actual values afterwards.",
             f"Give B {count} errors of one size, so that its MAE and RMSE are equal. Give A a "
-            "single error, and tune it until A's two scores lie on either side of B's.",
+            "single error, and change it until A's MAE is below B's, and its RMSE is above.",
         ],
         solution=f"Let A be `{example['a']}`, with one error of {one_big_error}, and B be "
-        f"`{example['b']}`, always {steady_error} out. {scores(**example)} A has less error in "
-        "total, but all in one place.",
+        f"`{example['b']}`, always wrong by {steady_error}. {scores(**example)} A has less error "
+        "in total, but all of it is in one case.",
         takeaway="Neither metric is wrong. Choose one from what the errors cost, before you see "
         "which model it favours.",
     )
 
 
-@exercise("in-step-and-worse", title="In step, and worse than the mean", section="Bias and noise")
+@exercise(
+    "in-step-and-worse", title="Correlated, but worse than the mean", section="Bias and noise"
+)
 def in_step_and_worse() -> Construct:
     actual, min_correlation = [1, 2, 3, 4, 5], 0.99
     count = in_words(len(actual))
@@ -444,12 +455,95 @@ def in_step_and_worse() -> Construct:
             f"until the {count} squared errors add up to more.",
         ],
         solution=[
-            f"Add {shift} to every actual value. Correlation does not notice a shift, but R² is "
+            f"Add {shift} to every actual value. This does not change the correlation. But R² is "
             f"built from the errors, and each of them is now {shift}.",
             explain(r2, actual, example),
         ],
         takeaway="Correlation asks whether the points lie on *some* line. R² asks how near they "
-        "are to the line on which prediction equals truth.",
+        "are to the line on which the prediction equals the actual value.",
+    )
+
+
+@exercise(
+    "lab-doctor-visits",
+    title="Lab: visits to the doctor",
+    section="Real medical spending",
+    needs_computer=True,
+)
+def lab_doctor_visits() -> Table:
+    left_as_logs = Mistake(
+        "logs-not-turned-back",
+        "You evaluated the second model's predictions while they were still logarithms. Turn them "
+        "back into visits with `np.expm1`.",
+    )
+    return lab(
+        story="A clinic wants to predict how often each person will visit a doctor this year. "
+        "The next cell loads real people, splits them, and makes two models. Run it first.",
+        setup="""
+            from sklearn.linear_model import LinearRegression
+            from sklearn.model_selection import train_test_split
+
+            people = ev.datasets.health()
+            X, y = people[["age", "female", "chronic", "limited"]], people.visits
+            X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=1)
+            plain_model, log_model = LinearRegression(), LinearRegression()
+            len(y_train), len(y_test)
+        """,
+        tasks=[
+            "Train `plain_model` on `y_train`, and `log_model` on `np.log1p(y_train)`.",
+            "Get both models' predictions for the test set. Turn those of `log_model` back into "
+            "visits with `np.expm1`. Look at the errors of each model with "
+            "`display(ev.plots.error_histogram(y_test, ...))`.",
+            "Fill in each model's R² and RMSLE. R² compares a model with the baseline that always "
+            "predicts the mean.",
+        ],
+        code="""
+            plain = plain_model.fit(X_train, y_train).predict(X_test)
+            logged = np.expm1(log_model.fit(X_train, np.log1p(y_train)).predict(X_test))
+        """,
+        plot="""
+            display(ev.plots.error_histogram(y_test, plain, title="plain_model"))
+            display(ev.plots.error_histogram(y_test, logged, title="log_model"))
+        """,
+        results={
+            "plain_r2": "ev.r2(y_test, plain)",
+            "log_r2": "ev.r2(y_test, logged)",
+            "plain_rmsle": "ev.rmsle(y_test, plain)",
+            "log_rmsle": "ev.rmsle(y_test, logged)",
+        },
+        decision=Decision(
+            "The clinic plans its doctors' hours, so large errors do the most harm. What do you "
+            "recommend?",
+            [
+                "The plain model, because it has the higher R², and that R² is above 0.",
+                "The model of logarithms, because it has the higher R², and that R² is above 0.",
+                "Neither, because neither model beats the baseline.",
+            ],
+            lambda plain_r2, log_r2: (
+                3 if max(plain_r2, log_r2) <= 0 else 1 if plain_r2 > log_r2 else 2
+            ),
+            "R² is built from squared errors, so large errors count most. The baseline's R² is 0.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train": "X_test", "y_train": "y_test"}),
+            (left_as_logs, {"np.expm1": ""}),
+            (
+                ARGUMENTS_EXCHANGED,
+                {"y_test, plain": "plain, y_test", "y_test, logged": "logged, y_test"},
+            ),
+        ],
+        hints=[
+            "`log_model.fit(X_train, np.log1p(y_train)).predict(X_test)` predicts logarithms. Put "
+            "`np.expm1(...)` round it.",
+            "Use `ev.r2` and `ev.rmsle`. Both take `y_test` first.",
+        ],
+        solution="The plain model has an R² of {plain_r2:.3f}, so it beats the baseline by a "
+        "little. The model of logarithms has {log_r2:.3f}. But it has the better RMSLE: "
+        "{log_rmsle:.2f} against {plain_rmsle:.2f}. The plots show that both models predict far "
+        "too few visits for a small number of people.",
+        takeaway="Each model wins on the metric that it was trained for. So choose the metric "
+        "first, from the harm that errors do.",
     )
 
 
@@ -460,7 +554,7 @@ def city_and_island() -> Question:
     island_rmse = island_spread * math.sqrt(1 - island_r2)
     return Question(
         f"A temperature forecast has an R² of {city_r2:.2f} in a city of hot summers and cold "
-        f"winters. On a tropical island it has {island_r2:.2f}. Where does it miss by fewer "
+        f"winters. On a tropical island it has {island_r2:.2f}. Where are its errors smaller, in "
         "degrees?",
         {
             "In the city": wrong(
@@ -472,9 +566,10 @@ def city_and_island() -> Question:
                 "That may be true, but a low R² does not show it. Lower is not better.",
             ),
             "We cannot tell": right(
-                f"If the mean's RMSE is {city_spread} degrees in the city and {island_spread} on "
-                f"the island, the forecast's is {city_rmse:.1f} and {island_rmse:.1f}. With "
-                "other climates, the city could win."
+                f"Suppose that always predicting the mean has an RMSE of {city_spread} degrees in "
+                f"the city and {island_spread} on the island. Then the forecast's RMSE is "
+                f"{city_rmse:.1f} in the city and {island_rmse:.1f} on the island. With other "
+                "numbers, the city's errors could be the smaller ones."
             ),
         },
     )
@@ -489,27 +584,27 @@ def half_or_double() -> Question:
         f"A bill is {bill:,} dollars. One model says {half:,}, and another says {double:,}. "
         "Which does RMSLE prefer?",
         {
-            "It scores them almost the same": right(
-                f"Each is out by a factor of two. They cost {low} and {high}."
+            "Their RMSLEs are almost the same": right(
+                f"Each is wrong by a factor of two. The RMSLEs are {low} and {high}."
             ),
             f"{half:,}, because it is nearer": wrong(
                 "rmse-for-rmsle", "It is nearer in dollars, which is what MAE and RMSE count."
             ),
-            f"{double:,}, because too low always costs more": wrong(
+            f"{double:,}, because too low is always worse": wrong(
                 "too-low-always-worse",
-                f"Too low costs more than too high by the same *amount*: {half:,} against "
+                f"Too low is worse only if the *amount* is the same. So {half:,} is worse than "
                 f"{2 * bill - half:,}.",
             ),
         },
     )
 
 
-@drill("r2", section="R²: a race against the mean")
+@drill("r2", section="R²: the model against the mean")
 def r2_drill(rng: Random) -> Number:
     hints = [
         "You need two sums of squares: of the model's errors, and of the actual values' "
         "distances from their own mean.",
-        "Divide the first sum by the second, and take the result from 1.",
+        "Divide the first sum by the second, and subtract the result from 1.",
     ]
     return errors_drill(rng, r2, "R²", hints)
 

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics as sk
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import train_test_split
 
 import evallab as ev
 
@@ -159,3 +161,25 @@ def test_two_mistakes_at_once_are_both_named(id, answer, mistakes):
 def test_a_slip_names_its_video():
     answer = math.sqrt((math.log(2 / 8) ** 2 + math.log(19 / 9) ** 2) / 3)
     assert "For video 2, you did not add 1" in ev.check("video-comments", answer).message
+
+
+def test_the_lab_with_scikit_learn_alone():
+    people = ev.datasets.health()
+    inputs, y = people[["age", "female", "chronic", "limited"]].to_numpy(), people.visits.to_numpy()
+    train, test = train_test_split(np.arange(len(y)), random_state=1)
+    plain, logs = (
+        LinearRegression().fit(inputs[train], target[train]).predict(inputs)
+        for target in (y, np.log1p(y))
+    )
+
+    def answer(rows, back=np.expm1):
+        found = {"decision": 1}
+        for name, predicted in {"plain": plain, "log": back(logs)}.items():
+            found[f"{name}_r2"] = sk.r2_score(y[rows], predicted[rows])
+            found[f"{name}_rmsle"] = sk.root_mean_squared_log_error(y[rows], predicted[rows])
+        return found
+
+    assert answer(test)["log_rmsle"] < answer(test)["plain_rmsle"]
+    assert ev.check("lab-doctor-visits", answer(test)).status == "correct"
+    assert "scored-on-training" in ev.check("lab-doctor-visits", answer(train)).mistakes
+    assert "logs-not-turned-back" in ev.check("lab-doctor-visits", answer(test, np.copy)).mistakes
