@@ -26,7 +26,9 @@ from evallab.authoring import (
     wrong,
 )
 
+from .labs import FITTED_ON_TEST_SET, LABELS_FOR_SCORES, WRONG_COLUMN, Decision, lab
 from .shared import in_words, listed
+from .story_mistakes import SCORED_ON_TRAINING
 
 PRACTICE = ["which_metric", "precision_at_k", "baseline", "mcc", "rmse"]
 
@@ -97,11 +99,12 @@ def weld_inspectors(rng: Random | None = None) -> Table:
             f"{careful} makes fewer errors, so accuracy prefers it. {keen} finds far more of the "
             "faults, so F1 prefers it.",
             grid(["camera", "right", "accuracy", "2 TP / (2 TP + FP + FN)", "F1"], rows),
-            f"Neither score settles it. {keen} raises {more_alarms} more false alarms and misses "
-            f"{fewer_misses} fewer faults. It is the better buy if a missed fault costs more "
-            f"than about {alarms}.",
+            f"Neither metric can decide alone. {keen} raises {more_alarms} more false alarms and "
+            f"misses {fewer_misses} fewer faults. It is the better choice if a missed fault costs "
+            f"more than about {alarms}.",
         ],
-        takeaway="Each camera wins once. Only the cost of a faulty weld can break the tie.",
+        takeaway="Each camera wins on one metric. To choose, you need to know what each error "
+        "costs.",
     )
 
 
@@ -115,9 +118,9 @@ def bakery_order() -> Choice:
         {
             "RMSE, because there are some very large errors.": wrong(
                 "outliers-mean-rmse",
-                f"RMSE treats one day that is {large} loaves off as worse than {in_words(days)} "
-                f"days that are each {small} off. Those {in_words(days)} days cost the baker "
-                "twice as much.",
+                f"RMSE treats one day with an error of {large} loaves as worse than "
+                f"{in_words(days)} days with an error of {small} each. Those {in_words(days)} "
+                "days cost the baker twice as much.",
             ),
             "R², because it does not depend on the unit.": wrong(
                 "unit-free-is-fairer",
@@ -129,8 +132,8 @@ def bakery_order() -> Choice:
             ),
             "RMSLE, because sales have a long tail.": wrong(
                 "skew-means-rmsle",
-                f"RMSLE forgives {error} loaves on a busy day more than on a quiet one. The "
-                f"baker loses {error} euros either way.",
+                f"In RMSLE, an error of {error} loaves counts less on a busy day than on a quiet "
+                f"one. The baker loses {error} euros either way.",
             ),
         },
         prompt="A baker bakes as many loaves as a model says she will sell. An unsold loaf "
@@ -144,9 +147,9 @@ def bakery_order() -> Choice:
             f"{small}, then {large}.",
             "Does the cost grow like the error, like its square, or like a ratio?",
         ],
-        solution="The festival days are a distraction. The data tells you that the metrics will "
-        "disagree; the costs tell you which to follow. Here cost is proportional to the size of "
-        "the error, in both directions.",
+        solution="The festival days make the metrics disagree, but they do not tell you which "
+        "metric to use. The costs tell you that. Here the cost is proportional to the size of the "
+        "error, in both directions.",
         takeaway="When you can write down the cost of an error, that cost is your metric.",
     )
 
@@ -160,8 +163,8 @@ def museum_visitors() -> Choice:
     return Choice(
         {
             "RMSLE, because it works on logarithms.": right(
-                "It compares ratios, so a forecast that is double the truth costs about the same "
-                "at every museum."
+                "It compares ratios, so a forecast that is twice the actual number counts about "
+                "the same at every museum."
             ),
             "MAE, because it is measured in visitors.": wrong(
                 "absolute-for-relative",
@@ -171,7 +174,7 @@ def museum_visitors() -> Choice:
             ),
             "RMSE, because large errors do the harm.": wrong(
                 "squares-for-relative",
-                "Squaring gives the largest errors even more say, and they all come from the "
+                "Squaring gives the largest errors even more weight, and they all come from the "
                 "largest museum.",
             ),
             "R², because it has no unit.": wrong(
@@ -191,10 +194,11 @@ def museum_visitors() -> Choice:
             f"{gallery:,}. Which upsets the plan?",
             f"Both errors are {village} visitors. You need a metric that tells them apart.",
         ],
-        solution="The planners feel an error as a share of the true value, and those values "
-        f"span {in_words(powers_of_ten)} powers of ten. Logarithms turn equal ratios into equal "
-        "differences, and the +1 copes with a day on which nobody comes.",
-        takeaway="A metric in the target's own unit listens mostly to the largest cases.",
+        solution="For the planners, what matters is the error as a share of the actual value. The "
+        f"largest museum has about {10**powers_of_ten:,} times as many visitors as the smallest. "
+        "Logarithms turn equal ratios into equal differences, and adding 1 allows for a day on "
+        "which nobody comes.",
+        takeaway="MAE and RMSE depend mostly on the cases with the largest values.",
     )
 
 
@@ -206,39 +210,39 @@ def forest_recorders() -> Choice:
         {
             "Micro F1, because it uses every recording.": wrong(
                 "micro-for-macro",
-                "With one label a recording, micro F1 is the accuracy. Knowing only the "
-                f"{in_words(common)} common birds can earn about {share}.",
+                "With one label for each recording, micro F1 is the accuracy. Knowing only the "
+                f"{in_words(common)} common birds can give about {share}.",
             ),
             "Macro F1, because it is a plain mean of the species.": right(
-                f"Each species has one vote in {species}. A model that knows only "
+                f"Each of the {species} species counts equally. A model that knows only "
                 f"{in_words(common)} of them cannot reach {out_of_reach}."
             ),
             "Weighted F1, because the classes are of uneven size.": wrong(
                 "weighted-for-macro",
-                "Its weights are the class sizes, so it favours the *common* birds. The name "
-                "sounds like a cure for imbalance, and it is not one.",
+                "Its weights are the class sizes, so it favours the *common* birds. Its name "
+                "suggests that it helps with rare classes, but it does not.",
             ),
             "The recall of the rarest species, because it is the hardest.": wrong(
                 "one-class-for-all",
-                "Name that bird for every recording and the score is perfect. It also ignores "
-                "all the other species.",
+                "A model that always names that bird gets a perfect recall. It also ignores all "
+                "the other species.",
             ),
         },
         prompt="Microphones in a forest record one bird at a time, and a model names it. There "
         f"are {species} species. {in_words(common).capitalize()} common ones make {share:.0%} of "
-        "the recordings. The survey's task is to learn how *every* species is doing, and the "
-        "rare ones matter as much as the rest.\n\n"
-        "Which score should head the report? Give one letter.",
+        "the recordings. The survey's task is to learn how *every* species is doing, and the rare "
+        "ones matter as much as the rest.\n\nWhich metric should come first in the report? Give "
+        "one letter.",
         variable="forest_choice",
         hints=[
-            f"Imagine a model that knows the {in_words(common)} common birds and no others. "
-            "Which scores would still be high?",
-            "What should have an equal say here: each recording, or each species?",
+            f"Imagine a model that knows the {in_words(common)} common birds and no others. Which "
+            "metrics would still be high?",
+            "What should count equally here: each recording, or each species?",
         ],
         solution="The survey is about species, so each species should count once. Show the "
-        "per-class table too: an F1 from five recordings is very unsteady, and the macro average "
-        "gives it a full vote.",
-        takeaway="An average is a decision about who counts.",
+        "per-class table too: an F1 from five recordings is very uncertain, but the macro average "
+        "gives it full weight.",
+        takeaway="When you choose an average, you decide which classes count most.",
     )
 
 
@@ -250,7 +254,7 @@ def two_labs() -> Choice:
             "F1, because it balances two errors.": wrong(
                 "f1-is-symmetric",
                 "F1 leaves out the true negatives, so it changes when the labs swap the classes. "
-                "That is how their quarrel began.",
+                "That is why they disagree.",
             ),
             "MCC, because it is a correlation.": right(
                 "Swapping the classes leaves it as it is, and it is high only if both kinds of "
@@ -258,20 +262,20 @@ def two_labs() -> Choice:
             ),
             "Accuracy, because it names no positive class.": wrong(
                 "accuracy-on-uneven-classes",
-                f"The labs would agree on it. But saying *local* every time scores {local}, and "
-                "recognises nothing.",
+                "The labs would agree on it. But saying *local* every time has an accuracy of "
+                f"{local}, and recognises nothing.",
             ),
             "Average precision, because it needs no threshold.": wrong(
                 "ap-is-symmetric",
-                "It is about the positive class alone. Even its level for guessing would be "
-                f"{local} in one lab and {number(1 - local)} in the other.",
+                f"It is about the positive class alone. Even guessing would get {local} in one "
+                f"lab and {number(1 - local)} in the other.",
             ),
         },
         prompt="A model says whether a piece of ancient pottery is local or imported. About "
         f"{local:.0%} of the pieces are local, and the archaeologists care equally about both "
         "kinds. One laboratory codes *local* as 1 and calls the model excellent. Another codes "
         "*imported* as 1 and calls it poor. They used the same predictions.\n\nThey want one "
-        "score on which they will agree, and which a lazy model cannot win. Which? Give one "
+        "metric on which they will agree, and which a lazy model cannot win. Which? Give one "
         "letter.",
         variable="pottery_choice",
         hints=[
@@ -280,8 +284,9 @@ def two_labs() -> Choice:
         ],
         solution="Precision, recall, F1 and average precision all assume that one class is the "
         "one you look for. Here neither is. Accuracy and MCC treat the classes alike, and only "
-        "MCC gives no credit for the uneven sizes. Balanced accuracy would serve as well.",
-        takeaway="If you cannot say which class is positive, use a metric that does not ask.",
+        "MCC is about 0 for every model that guesses. Balanced accuracy would serve as well.",
+        takeaway="If you cannot say which class is positive, use a metric that treats both "
+        "classes alike.",
     )
 
 
@@ -314,7 +319,7 @@ def kitchen_inspections() -> Choice:
         prompt=f"A city has {restaurants:,} restaurants, and about {dirty} have a dirty kitchen. "
         f"Its inspectors can visit {visits} a month, and no more. They will go to the {visits} "
         "that a model scores highest, and want to find as many dirty kitchens as they can.\n\n"
-        "Which score should choose the model? Give one letter.",
+        "Which metric should choose the model? Give one letter.",
         variable="kitchen_choice",
         hints=[
             "Which kitchens are visited? What happens to the scores of all the others?",
@@ -324,7 +329,7 @@ def kitchen_inspections() -> Choice:
         solution=f"A fixed budget sets the threshold for you, at place {visits} in the list. "
         f"Judge the model there. Those {visits} visits are a small sample, so test on several "
         "months before you trust a small lead.",
-        takeaway="Score the part of the output that someone will act on.",
+        takeaway="Evaluate the part of the output that someone will act on.",
     )
 
 
@@ -360,13 +365,13 @@ def newborn_screening() -> Choice:
         "How should it rank them? Give one letter.",
         variable="newborn_choice",
         hints=[
-            "There are two wishes here. Are both open to bargaining?",
+            "There are two goals here. Which of them is a strict rule?",
             "For each option, try to think of an unusable test that would win.",
         ],
-        solution="One goal is a limit and the other is something to make as good as possible. "
-        "Do not blend them. Set each test's threshold to meet the limit, on data that you keep "
-        "apart from the final test, and then compare what is left.",
-        takeaway="Two goals often make one requirement and one metric.",
+        solution="One goal is a limit and the other is something to make as good as possible. Do "
+        "not combine them in one number. Set each test's threshold to meet the limit, on data "
+        "that you keep apart from the final test, and then compare their false alarms.",
+        takeaway="With two goals, you can often make one a requirement and the other the metric.",
     )
 
 
@@ -575,18 +580,18 @@ def each_curve_its_winner() -> Construct:
         "numbers.",
         variable="split_decision",
         hints=[
-            "AUC charges the same for every negative that a positive falls behind. AP charges "
-            "most for the first one.",
+            "Each negative that comes before a positive lowers AUC by the same amount. AP falls "
+            "most when this happens at the top of the list.",
             f"Try {in_words(positives)} positives and {in_words(negatives)} negatives. Let one "
-            "model be fairly good on both positives, and the other perfect on one and hopeless "
-            "on the other.",
+            "model be fairly good on both positives, and the other perfect on one and very bad on "
+            "the other.",
         ],
         solution=[
-            f"Let A put the {in_words(positives)} positives in places {listed(places(steady))} "
-            f"of {in_words(size)}, and B in places {listed(places(bold))}. A loses "
-            f"{pairs_lost(steady)} of the {in_words(pairs)} pairs and B loses "
-            f"{pairs_lost(bold)}. But B's first positive has a precision of "
-            f"{number(1 / places(bold)[0])}, which makes up for its second.",
+            f"Let A put the {in_words(positives)} positives in places {listed(places(steady))} of "
+            f"{in_words(size)}, and B in places {listed(places(bold))}. A loses "
+            f"{pairs_lost(steady)} of the {in_words(pairs)} pairs and B loses {pairs_lost(bold)}. "
+            f"But B's first positive has a precision of {number(1 / places(bold)[0])}, and that "
+            "raises its AP a lot.",
             grid(["model", "AUC", "AP"], [["A", *auc_and_ap(steady)], ["B", *auc_and_ap(bold)]]),
         ],
         takeaway="If one good result is all you need, B is better. If you must find every "
@@ -594,22 +599,96 @@ def each_curve_its_winner() -> Construct:
     )
 
 
+@exercise(
+    "lab-two-rankings",
+    title="Lab: choose the metric first",
+    section="Classifiers change places too",
+    needs_computer=True,
+)
+def lab_two_rankings() -> Table:
+    return lab(
+        story="A health service will phone people who are likely to be in fair or poor health. "
+        "It will start at the top of a list, and go on for as long as it has time. Before you "
+        "compute anything, decide which metric fits: accuracy, or average precision (AP). Then "
+        "run the next cell. It loads real people, and makes two models.",
+        setup="""
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.tree import DecisionTreeClassifier
+
+            people = ev.datasets.health()
+            X = people[["age", "chronic", "limited", "mental"]] / [10, 10, 1, 10]  # similar sizes
+            y = people.grade.isin(["fair", "poor"]).astype(int)
+            train, test = people.split == "train", people.split == "test"
+            X_train, X_test, y_train, y_test = X[train], X[test], y[train], y[test]
+            tree = DecisionTreeClassifier(max_depth=1, random_state=0)  # asks only one question
+            logistic = LogisticRegression(class_weight="balanced")  # says 1 more readily
+            len(y_train), len(y_test)
+        """,
+        tasks=[
+            "Train both models. Get each one's scores for the test set, from `predict_proba`.",
+            'Look at `display(ev.plots.pr(y_test, {"tree": ..., "logistic": ...}))`, with the '
+            "scores in place of the dots.",
+            "Fill in each model's accuracy and AP. For the baseline, fill in the prevalence of "
+            "the test set. That is the AP of giving everyone the same score.",
+        ],
+        code="""
+            tree_scores = tree.fit(X_train, y_train).predict_proba(X_test)[:, 1]
+            logistic_scores = logistic.fit(X_train, y_train).predict_proba(X_test)[:, 1]
+        """,
+        plot='display(ev.plots.pr(y_test, {"tree": tree_scores, "logistic": logistic_scores}))',
+        results={
+            "tree_accuracy": "ev.accuracy(y_test, tree.predict(X_test))",
+            "logistic_accuracy": "ev.accuracy(y_test, logistic.predict(X_test))",
+            "tree_ap": "ev.average_precision(y_test, tree_scores)",
+            "logistic_ap": "ev.average_precision(y_test, logistic_scores)",
+            "baseline_ap": "y_test.mean()",
+        },
+        decision=Decision(
+            "Which should the service use to make its list?",
+            ["The tree.", "The logistic model.", "Neither, because the baseline is as good."],
+            lambda tree_ap, logistic_ap, baseline_ap: (
+                1 + int(np.argmax([tree_ap, logistic_ap, baseline_ap]))
+            ),
+            "The service uses only the order of the list. Which metric measures the order?",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train": "X_test", "y_train": "y_test"}),
+            (LABELS_FOR_SCORES, {"predict_proba(X_test)[:, 1]": "predict(X_test)"}),
+            (WRONG_COLUMN, {"[:, 1]": "[:, 0]"}),
+        ],
+        hints=[
+            "Accuracy needs labels, from `predict(X_test)`. AP needs scores, from "
+            "`predict_proba(X_test)[:, 1]`.",
+            "Use `ev.accuracy` and `ev.average_precision`. The prevalence is `y_test.mean()`.",
+        ],
+        solution="The tree has the higher accuracy: {tree_accuracy:.2f} against "
+        "{logistic_accuracy:.2f}. But the service acts on a ranking, so AP is the metric that "
+        "fits. The logistic model's AP is {logistic_ap:.2f}, the tree's is {tree_ap:.2f}, and the "
+        "baseline's is {baseline_ap:.2f}. The tree gives only two different scores, so it can "
+        "hardly put people in order.",
+        takeaway="Each model wins on one metric. You knew which metric to use because you chose "
+        "it from the purpose, before you saw the results.",
+    )
+
+
 @question("same-winner")
 def same_winner() -> Question:
     return Question(
-        "You score several models on one test set. Which two metrics must put them in the "
-        "same order?",
+        "You evaluate several models on one test set. Which two metrics must put them in the same "
+        "order?",
         {
             "MAE and RMSE": wrong(
-                "mae-for-rmse", "A few large errors can lose on RMSE and still win on MAE."
+                "mae-for-rmse",
+                "A model with a few large errors can lose on RMSE and still win on MAE.",
             ),
             "RMSE and R²": right(
-                "R² is 1 minus the MSE divided by a number that is the same for every model. "
-                "Reporting both is not a second opinion."
+                "R² is 1 minus the MSE divided by a number that is the same for every model. So "
+                "the second tells you nothing new about the order."
             ),
             "ROC AUC and log loss": wrong(
                 "auc-judges-probabilities",
-                "One sees only the order of the probabilities. The other sees their size.",
+                "ROC AUC uses only the order of the probabilities. Log loss uses their size.",
             ),
             "Accuracy and F1": wrong(
                 "accuracy-for-f1", "Naive Bayes was last on one of them and first on the other."
@@ -684,14 +763,14 @@ _JOBS = {
         "must serve every language equally well, with few errors of either kind.",
     ),
     "MAE": (
-        "MAE charges every unit of error the same.",
+        "MAE counts every unit of error equally.",
         "A taxi firm predicts arrival times. It pays one euro for each minute that it is wrong, "
         "early or late.",
         "A bakery predicts how many loaves it will sell. Each loaf too many or too few costs it "
         "the same amount.",
     ),
     "RMSE": (
-        "RMSE charges a large error much more than several small ones.",
+        "In RMSE, one large error counts much more than several small ones.",
         "A model predicts the water level in a lock. One error of 20 cm does far more harm than "
         "ten errors of 2 cm, at any level.",
         "A kitchen predicts the number of guests. It copes with a few too many or too few, but "
@@ -722,7 +801,7 @@ def which_metric(rng: Random) -> Choice:
         prompt=f"{rng.choice(jobs)} **Which metric fits best?**",
         hints=[
             "What will people act on: a yes or no, a ranking, a probability or a quantity?",
-            "Find the sentence that says which errors matter. Which metric charges for those?",
+            "Find the sentence that says which errors matter. Which metric measures those?",
         ],
     )
 

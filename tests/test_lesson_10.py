@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from course_files import notebook
 from sklearn import metrics as sk
+from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 
 import evallab as ev
 
@@ -133,3 +135,26 @@ def test_precision_at_k_in_other_styles(answer):
 )
 def test_a_wrong_precision_at_k_is_named(mistake, answer):
     assert mistake in ev.check("write-precision-at-k", answer).mistakes
+
+
+def test_the_lab_with_scikit_learn_alone():
+    people = ev.datasets.health()
+    inputs = people[["age", "chronic", "limited", "mental"]] / [10, 10, 1, 10]
+    y, test = people.grade.isin(["fair", "poor"]), people.split == "test"
+    models = {
+        "tree": DecisionTreeClassifier(max_depth=1, random_state=0),
+        "logistic": LogisticRegression(class_weight="balanced"),
+    }
+
+    def answer(scores_from):
+        found = {"baseline_ap": y[test].mean(), "decision": 2}
+        for name, model in models.items():
+            both = model.fit(inputs[~test], y[~test]).predict_proba(inputs[test])
+            found[f"{name}_accuracy"] = sk.accuracy_score(y[test], both.argmax(axis=1))
+            found[f"{name}_ap"] = sk.average_precision_score(y[test], scores_from(both))
+        return found
+
+    right, labels = answer(lambda both: both[:, 1]), answer(lambda both: both.argmax(axis=1))
+    assert right["tree_accuracy"] > right["logistic_accuracy"]
+    assert ev.check("lab-two-rankings", right).status == "correct"
+    assert ev.check("lab-two-rankings", labels).mistakes == ["labels-for-scores"]
