@@ -29,6 +29,7 @@ from evallab.authoring import (
     wrong,
 )
 
+from .labs import FITTED_ON_TEST_SET, Decision, lab
 from .shared import Counts, in_words, listed
 from .story_mistakes import SCORED_ON_TRAINING
 
@@ -39,13 +40,13 @@ SHORT_ROOT = Mistake(
 OTHER_END = Mistake("other-end", "You took the upper end of the interval. We need the lower one.")
 UNPAIRED = Mistake(
     "pairing-ignored",
-    "You treated the two scores separately. The models met the same cases, and the luck "
-    "that they share cancels only if you compare them case by case.",
+    "You treated the two results separately. The models were tested on the same cases, and the "
+    "luck that they share cancels only if you compare them case by case.",
 )
 SAMPLING_ONLY = Mistake(
     "sample-stands-for-everywhere",
-    "A test speaks only for cases like those it was drawn from. Another hospital has other "
-    "patients and other machines.",
+    "A test tells you only about cases that are like its own. Another hospital has other patients "
+    "and other machines.",
 )
 
 
@@ -64,13 +65,14 @@ def _root_step(question: str, *wrong: Mistake) -> Step:
 def _margin_step(*wrong: Mistake) -> Step:
     not_doubled = Mistake(
         "one-standard-error",
-        "You stopped at one standard error, which holds the truth only about two times in three. "
-        "How many make a margin?",
+        "You stopped at one standard error, which includes the true value only about two times in "
+        "three. How many standard errors make a margin?",
         lambda error: error,
     )
     width = Mistake(
         "width-for-margin",
-        "You doubled twice, as for the whole width of an interval. A margin reaches one way.",
+        "You doubled twice, as for the whole width of an interval. The margin is half of that "
+        "width.",
         lambda error: 4 * error,
     )
     two_inside = Mistake(
@@ -146,7 +148,8 @@ def _margin_of_share(steps: list[Step], given: dict[str, int], error: float) -> 
     """Those who know 1.96 may use it, and the standard `error` may be rounded."""
     end = Mistake(
         "end-for-margin",
-        "You went on to an end of the interval. The margin is the distance from the score to it.",
+        "You went on to an end of the interval. The margin is the distance from the result to "
+        "that end.",
     )
     margin = _margin_step(
         end.computing(lambda p, error: p - 2 * error),
@@ -157,7 +160,7 @@ def _margin_of_share(steps: list[Step], given: dict[str, int], error: float) -> 
     )
 
 
-@exercise("postcode-reader", title="The postcode reader", section="A score is an estimate")
+@exercise("postcode-reader", title="The postcode reader", section="A result is an estimate")
 def postcode_reader(rng: Random | None = None) -> Table:
     read, n = 255, 300
     if rng:  # The accuracy is a whole percentage.
@@ -203,7 +206,7 @@ def postcode_reader(rng: Random | None = None) -> Table:
         rf"$\sqrt{{{number(p)} \times {number(1 - p)} / {n}}} = {error:#.3g}$, and the margin is "
         f"twice that: {2 * error:#.3g}.",
         takeaway=f"The true accuracy could well be anywhere from {p - 2 * error:.2f} to "
-        f"{p + 2 * error:.2f}. A third decimal in the report would be decoration.",
+        f"{p + 2 * error:.2f}. So a third decimal in the report would tell you nothing.",
     )
 
 
@@ -215,7 +218,7 @@ def _draw_notes(rng: Random) -> Counts:
     return Counts(tp, fp, forged - tp, notes - forged - fp)
 
 
-@exercise("forged-notes", title="Thousands of banknotes", section="A score is an estimate")
+@exercise("forged-notes", title="Thousands of banknotes", section="A result is an estimate")
 def forged_notes(rng: Random | None = None) -> Number:
     tp, fp, fn, tn = _draw_notes(rng) if rng else (28, 62, 12, 4898)
     forged, notes = tp + fn, tp + fp + fn + tn
@@ -245,7 +248,7 @@ def forged_notes(rng: Random | None = None) -> Number:
         of_precision.computing(lambda tp, fp: tp / (tp + fp)),
         Mistake(
             "prevalence-for-p",
-            "Your $p$ is the share of notes that are forged. It should be the score itself.",
+            "Your $p$ is the share of notes that are forged. It should be the recall.",
             lambda tp, fn: (tp + fn) / notes,
         ),
     )
@@ -271,13 +274,13 @@ def forged_notes(rng: Random | None = None) -> Number:
         model_answer=f"2 * np.sqrt({number(p)} * {number(1 - p)} / ({fn} + {tp}))",
         hints=[
             "Write the recall as a fraction of two counts from the table.",
-            "The count below the line is the $n$ of the formula.",
+            "The denominator is the $n$ of the formula.",
         ],
         solution=f"Recall is {tp} out of the {forged} forged notes, so $n$ is {forged}. The margin "
         rf"is $2\sqrt{{{number(p)} \times {number(1 - p)} / {forged}}} = {margin:.3f}$. "
         "The genuine notes say nothing about how many forgeries are found.",
         takeaway=f"The true recall could be {p - margin:.2f} or {p + margin:.2f}. When positives "
-        "are rare, count the positives, not the rows.",
+        "are rare, the margin depends on the number of positives, not on the number of rows.",
     )
 
 
@@ -290,7 +293,7 @@ def _draw_budget(rng: Random) -> tuple[int, float, float]:
             return have, margin, thousandths / 1000
 
 
-@exercise("labelling-budget", title="The labelling budget", section="A score is an estimate")
+@exercise("labelling-budget", title="The labelling budget", section="A result is an estimate")
 def labelling_budget(rng: Random | None = None) -> Number:
     have, margin, wanted = _draw_budget(rng) if rng else (150, 0.06, 0.02)
     factor = margin / wanted
@@ -376,11 +379,11 @@ def labelling_budget(rng: Random | None = None) -> Number:
         solution=rf"The margin must become {number(factor)} times smaller. So $\sqrt{{n}}$ must be "
         f"{number(factor)} times larger, and $n$ must be {number(factor**2)} times larger: "
         f"{need:,.0f} photographs.",
-        takeaway="Certainty soon gets expensive. Work this out before you order the labels.",
+        takeaway="A small margin needs very many cases. Work this out before you order the labels.",
     )
 
 
-@exercise("clean-sheet", title="A clean sheet", section="Ten out of ten")
+@exercise("clean-sheet", title="Twelve out of twelve", section="Ten out of ten")
 def clean_sheet() -> Number:
     recall, knives = 0.85, 12
     chance = recall**knives
@@ -407,18 +410,18 @@ def clean_sheet() -> Number:
         ),
         Mistake(
             "complement",
-            "You took the result from 1. That gives the chance that it does *not* happen.",
+            "You subtracted the result from 1. That gives the chance that it does *not* happen.",
             lambda each, times: 1 - each**times,
         ),
         Mistake(
             "perfect-score-for-chance",
-            "It found every knife this time, but a scanner that can miss is not *sure* to.",
+            "It found every knife this time, but another time it may miss one.",
             lambda: 1,
         ),
         Mistake(
             "at-least-one-for-all",
-            "You took the chance of missing every knife from 1. That leaves the chance of finding "
-            "*at least one*, not all of them.",
+            "You subtracted the chance of missing every knife from 1. That leaves the chance of "
+            "finding *at least one*, not all of them.",
             lambda: 1 - (1 - recall) ** knives,
         ),
         not_a_power.computing(lambda each, times: each / times),
@@ -458,8 +461,8 @@ def clean_sheet() -> Number:
         solution=f"Each knife is found with chance {recall}, so all are found with chance "
         f"${recall}^{{{knives}}} = {chance:.3f}$. A plain bootstrap of this test would give "
         "an interval from 1 to 1, since it has no miss to draw.",
-        takeaway=f"About one such scanner in {1 / chance:.0f} passes this test without a miss. "
-        "A perfect score on a few cases does not show a perfect model.",
+        takeaway=f"About one such scanner in {1 / chance:.0f} passes this test without a miss. A "
+        "perfect result on a few cases does not show a perfect model.",
     )
 
 
@@ -467,15 +470,15 @@ def _bootstrap_steps() -> list[Step]:
     """`errors` and `sizes` have one row for each resample."""
     torn = Mistake(
         "rows-torn-apart",
-        "You resampled only one of the two arrays, so a value meets another case's prediction. "
-        "Take the same rows from both.",
+        "You resampled only one of the two arrays, so an actual value is compared with another "
+        "case's prediction. Take the same rows from both.",
     )
     errors = [
         torn.computing(lambda y_true, y_pred, draws: y_true[draws] - y_pred),
         torn.computing(lambda y_true, y_pred, draws: y_true - y_pred[draws]),
         Mistake(
             "nothing-resampled",
-            "You scored the whole test set. Score only the rows that were drawn.",
+            "You used the whole test set. Use only the rows that were drawn.",
             lambda y_true, y_pred: np.atleast_2d(y_true - y_pred),
         ),
     ]
@@ -487,7 +490,7 @@ def _bootstrap_steps() -> list[Step]:
     ]
     carried_over = Mistake(
         "total-not-reset",
-        "Each resample's score includes the errors of the earlier ones. Start each one afresh.",
+        "Each resample's MAE includes the errors of the earlier ones. Start each one from 0.",
     )
     scores = [
         Mistake(
@@ -552,7 +555,7 @@ def _bootstrap_steps() -> list[Step]:
     five = Mistake("five-per-cent-each-end", "You cut 5% from this end. The two ends share it.")
     share = Mistake("share-for-percentile", "`np.percentile` counts from 0 to 100, not to 1.")
     other = Mistake(
-        "wrong-percentile", "You cut at the wrong place. The *middle* 95% of the scores must stay."
+        "wrong-percentile", "You cut at the wrong place. The *middle* 95% of the results must stay."
     )
     by_formula = Mistake(
         "formula-for-percentile",
@@ -564,7 +567,9 @@ def _bootstrap_steps() -> list[Step]:
         *(OTHER_END.computing(at(percent)) for percent in (95, 97.5)),
         *(other.computing(at(percent)) for percent in (0.25, 10, 25, 50)),
         *(by_formula.computing(lambda kept, z=z: kept.mean() - z * kept.std()) for z in (1.96, 2)),
-        Mistake("lowest-resample", "You took the very lowest score. Cut off a share.", at(0)),
+        Mistake(
+            "lowest-resample", "You took the very lowest result. Use a percentile instead.", at(0)
+        ),
     ]
     return [
         Step("errors", "", lambda y_true, y_pred, draws: (y_true - y_pred)[draws], errors),
@@ -603,7 +608,7 @@ def write_bootstrap() -> Function:
             "must be cut from each end?",
         ],
         solution="Each row of `draws` picks whole cases, with the actual value and the prediction "
-        "together. Their MAEs show how the score varies, and 2.5% are cut from each end. For "
+        "together. Their MAEs show how the result varies, and 2.5% are cut from each end. For "
         "another metric, only the expression inside the list changes.",
     )
 
@@ -666,7 +671,8 @@ def two_transcribers(rng: Random | None = None) -> Table:
         agreements.computing(lambda wins, losses, neither: wins + losses + neither),
         Mistake(
             "lead-under-root",
-            "You used the lead in place of the disagreements. Every disagreement adds luck.",
+            "You used the lead in place of the disagreements. The margin uses the number of all "
+            "disagreements.",
             lambda wins, losses: wins - losses,
         ),
         one_side.computing(lambda wins: wins),
@@ -727,7 +733,8 @@ def two_transcribers(rng: Random | None = None) -> Table:
         solution=f"The new model wins {a} commands and loses {b}, so it leads by {a - b}. The "
         rf"margin is $2\sqrt{{{a} + {b}}} = {margin:.1f}$. The lead is {side} it, so luck is "
         f"{luck} explanation.",
-        takeaway=f"The lead is {side} its margin. Only {a + b} of the {n} commands had any say.",
+        takeaway=f"The lead is {side} its margin. Only {a + b} of the {n} commands could change "
+        "the lead.",
     )
 
 
@@ -815,12 +822,12 @@ def smaller_tree() -> Number:
             gain.low
         """,
         hints=[
-            'Keep the rows where `split` is `"test"`. Both trees were scored on those patients.',
+            'Keep the rows where `split` is `"test"`. Both trees were evaluated on those patients.',
             "So pair them: `ev.compare(metric, y_true, pred_a, pred_b)` is about A minus B.",
         ],
         solution=["Pair the two trees on the test rows, with the deep tree as A.", gain],
-        takeaway=f"The best guess is {number(gain.estimate, 3)}, but the claim that you can "
-        "defend is far smaller.",
+        takeaway=f"The best guess is {number(gain.estimate, 3)}, but the gain that you can be "
+        "sure of is much smaller.",
     )
 
 
@@ -835,7 +842,7 @@ def review_the_folds() -> Choice:
             f'"The margin is 2 × {deviation} / √{scores}, so the true accuracy is '
             f'{mean} ± {number(claimed, 2)}."': wrong(
                 "folds-taken-as-independent",
-                f"The {scores} scores reuse the same patients. More shuffles would push this "
+                f"The {scores} accuracies reuse the same patients. More shuffles would push this "
                 "margin towards 0 with no new evidence.",
             ),
             '"The mean depends less on the luck of the shuffle than one split would."': right(
@@ -852,20 +859,22 @@ def review_the_folds() -> Choice:
                 f"Each round trains on {in_words(folds - 1)} of the {in_words(folds)} folds, "
                 "and tests on the rest."
             ),
-            '"Every prediction was for an unseen patient, so the score will hold in other '
-            'hospitals."': wrong(SAMPLING_ONLY, SAMPLING_ONLY.explanation),
+            (
+                '"Every prediction was for an unseen patient, so the result will hold in other '
+                'hospitals."'
+            ): wrong(SAMPLING_ONLY, SAMPLING_ONLY.explanation),
         },
         prompt=f"A student has {patients:,} patients. She runs {in_words(folds)}-fold "
         f"cross-validation {shuffles} times, with a new shuffle each time, and gets {scores} "
         f"accuracies. Their mean is {mean} and their standard deviation {deviation}. Which of her "
-        "sentences would you let stand? Give a list of all the letters that apply.",
+        "sentences are correct? Give a list of all the letters that apply.",
         variable="sound_sentences",
         hints=[
             "There are two kinds of luck: who is in the data, and who is in which fold.",
             "Shuffling again deals with only one of them. Which sentences claim more than that?",
         ],
-        solution="Repeating removes the luck of the split, and leaves the luck of the sample. For "
-        f"scale, a plain test on {patients:,} patients has a margin of {plain_margin:.3f}, "
+        solution="Repeating removes the luck of the split, but not the luck of the sample. For "
+        f"comparison, a plain test on {patients:,} patients has a margin of {plain_margin:.3f}, "
         f"which is {number(plain_margin / claimed, 2)} times what she claims.",
     )
 
@@ -931,8 +940,100 @@ def behind_the_overlap() -> Construct:
         f"{example['both_wrong']}. The lead of {lead} is beyond its margin, "
         rf"$2\sqrt{{{disagreements}}} = {2 * sqrt(disagreements):.1f}$. With {lead + many} against "
         f"{many}, the same lead would have a margin of {2 * sqrt(lead + 2 * many):.1f}.",
-        takeaway="The same two accuracies can hide a clear win or a toss-up. "
-        "Keep the predictions, not only the scores.",
+        takeaway="The same two accuracies can mean a clear difference or no clear difference. So "
+        "keep the predictions for each case, not only the accuracies.",
+    )
+
+
+@exercise(
+    "lab-is-it-luck",
+    title="Lab: is the lead only luck?",
+    section="The same for regression",
+    needs_computer=True,
+)
+def lab_is_it_luck() -> Table:
+    exchanged = Mistake(
+        "models-exchanged", "`ev.compare` gives the first model minus the second. Check the order."
+    )
+    other_end = Mistake("other-end", "You gave the other end of the interval.")
+    return lab(
+        story="Two models predict a penguin's body mass, in grams. Does one of them really have "
+        "the lower MAE? The next cell loads real penguins, splits them, and makes the two models "
+        "and a baseline. Run it first.",
+        setup="""
+            from sklearn.dummy import DummyRegressor
+            from sklearn.linear_model import LinearRegression
+            from sklearn.model_selection import train_test_split
+            from sklearn.tree import DecisionTreeRegressor
+
+            penguins = ev.datasets.penguins()
+            X, y = penguins[["flipper_length_mm"]], penguins.body_mass_g
+            X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+            line, tree = LinearRegression(), DecisionTreeRegressor(max_depth=3, random_state=0)
+            baseline = DummyRegressor(strategy="median")
+            len(y_train), len(y_test)
+        """,
+        tasks=[
+            "Train all three, and get their predictions for the test set.",
+            "Use `ev.compare` with `ev.mae` twice: for the baseline minus the line, and for the "
+            "tree minus the line. Look at both results with "
+            '`display(ev.plots.intervals({"baseline": ..., "tree": ...}))`.',
+            "Fill in the lower end of the first interval, and both ends of the second. An "
+            "interval has the attributes `.low` and `.high`.",
+        ],
+        code="""
+            by_line = line.fit(X_train, y_train).predict(X_test)
+            by_tree = tree.fit(X_train, y_train).predict(X_test)
+            by_baseline = baseline.fit(X_train, y_train).predict(X_test)
+            baseline_gap = ev.compare(ev.mae, y_test, by_baseline, by_line)
+            tree_gap = ev.compare(ev.mae, y_test, by_tree, by_line)
+        """,
+        plot="""
+            gaps = {"baseline": baseline_gap, "tree": tree_gap}
+            display(ev.plots.intervals(gaps, label="MAE minus the line's MAE, in grams"))
+        """,
+        results={
+            "baseline_low": "baseline_gap.low",
+            "tree_low": "tree_gap.low",
+            "tree_high": "tree_gap.high",
+        },
+        decision=Decision(
+            "What do these penguins show?",
+            [
+                "The line beats the baseline, and it also beats the tree.",
+                "The line beats the baseline, but the tree beats the line.",
+                "The line beats the baseline. We found no clear difference between line and tree.",
+                "We cannot tell whether the line beats the baseline.",
+            ],
+            lambda baseline_low, tree_low, tree_high: (
+                4 if baseline_low <= 0 else 1 if tree_low > 0 else 2 if tree_high < 0 else 3
+            ),
+            "Check whether each interval includes 0. Remember that a lower MAE is better.",
+        ),
+        mistakes=[
+            (SCORED_ON_TRAINING, {"X_test": "X_train", "y_test": "y_train"}),
+            (FITTED_ON_TEST_SET, {"X_train": "X_test", "y_train": "y_test"}),
+            (
+                exchanged,
+                {
+                    "by_baseline, by_line": "by_line, by_baseline",
+                    "by_tree, by_line": "by_line, by_tree",
+                },
+            ),
+            (other_end, {"baseline_gap.low": "baseline_gap.high"}),
+            (known_mistake("rmse-for-mae"), {"ev.mae": "ev.rmse"}),
+        ],
+        hints=[
+            "`line.fit(X_train, y_train).predict(X_test)` gives the line's predictions.",
+            "`ev.compare(ev.mae, y_test, a, b)` gives an interval for the MAE of `a` minus the MAE "
+            "of `b`. Put the line's predictions last.",
+        ],
+        solution="The baseline's MAE is higher than the line's by at least {baseline_low:.0f} "
+        "grams, so the line is clearly better than the baseline. For the tree minus the line, the "
+        "interval runs from {tree_low:.0f} to {tree_high:.0f} grams. It includes 0, so either "
+        "model could be the better one.",
+        takeaway="A small test set can show a large gap. To show a small gap, you need many more "
+        "cases.",
     )
 
 
@@ -950,17 +1051,18 @@ def next_months_score() -> Question:
         {
             "The model has become worse": wrong(
                 "interval-for-next-score",
-                f"The interval is for the *true* accuracy. A score on {new} cases has a wide "
+                f"The interval is for the *true* accuracy. A result on {new} cases has a wide "
                 "margin of its own.",
             ),
-            "The interval was one of the 5% that miss": wrong(
+            "The interval was one of the 5% that are wrong": wrong(
                 "new-score-taken-as-truth",
-                f"It misses only if the true accuracy is outside it, and {passed} of {new} is not "
-                "the true accuracy.",
+                f"It is wrong only if the true accuracy is outside it, and {passed} of {new} is "
+                "not the true accuracy.",
             ),
             "Nothing is surprising": right(
-                f"With {new} cases, the scores near {accuracy} are {listed(near_scores)}. "
-                "Most small tests must land outside so narrow an interval."
+                f"With {new} cases, the possible results near {accuracy} are "
+                f"{listed(near_scores)}. So most small tests give a result outside such a narrow "
+                "interval."
             ),
         },
     )
@@ -993,7 +1095,7 @@ def forty_changes() -> Question:
 _TESTED = ["photographs", "emails", "recordings", "X-rays", "invoices"]
 
 
-@drill("margin", section="A score is an estimate", on_default_papers=False)
+@drill("margin", section="A result is an estimate", on_default_papers=False)
 def margin_drill(rng: Random) -> Number:
     n, percent = rng.choice([100, 200, 300, 400, 500, 800]), rng.randint(62, 90)
     hits, cases, things = n * percent // 100, n * rng.randint(3, 6), rng.choice(_TESTED)
@@ -1058,7 +1160,7 @@ def real_difference(rng: Random) -> Choice:
     }
     return Choice(
         {
-            **{f"{name} is better, beyond the usual doubt.": verdicts[name] for name in "AB"},
+            **{f"{name} is clearly better.": verdicts[name] for name in "AB"},
             "We cannot tell which is better.": doubt if is_clear else sums,
             "The two are equally good.": wrong(
                 "not-shown-taken-as-equal",

@@ -5,7 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error
+from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeRegressor
 
 import evallab as ev
 
@@ -215,3 +218,24 @@ def test_looking_twice_finds_more_false_gaps_unless_each_look_is_stricter():
     larger_z = np.maximum(abs(first) / np.sqrt(171), abs(first + added) / np.sqrt(569))
     assert np.mean(larger_z > stats.norm.isf(0.05 / 2)) == pytest.approx(0.09, abs=0.005)
     assert np.mean(larger_z > stats.norm.isf(0.025 / 2)) < 0.05
+
+
+def test_the_lab_with_scikit_learn_and_scipy_alone():
+    penguins = ev.datasets.penguins()
+    inputs, y = penguins[["flipper_length_mm"]].to_numpy(), penguins.body_mass_g.to_numpy()
+    train, test = train_test_split(np.arange(len(y)), random_state=0)
+    line, tree = (
+        abs(model.fit(inputs[train], y[train]).predict(inputs) - y)
+        for model in (LinearRegression(), DecisionTreeRegressor(max_depth=3, random_state=0))
+    )
+    baseline = abs(np.median(y[train]) - y)
+
+    def answer(rows):
+        (baseline_low, _), (low, high) = (
+            stats.ttest_rel(errors[rows], line[rows]).confidence_interval()
+            for errors in (baseline, tree)
+        )
+        return {"baseline_low": baseline_low, "tree_low": low, "tree_high": high, "decision": 3}
+
+    assert ev.check("lab-is-it-luck", answer(test)).status == "correct"
+    assert "scored-on-training" in ev.check("lab-is-it-luck", answer(train)).mistakes
