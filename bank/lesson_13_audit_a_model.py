@@ -13,6 +13,8 @@ from evallab.authoring import (
     Number,
     Question,
     Step,
+    Table,
+    Value,
     by_steps,
     cases,
     drill,
@@ -27,14 +29,21 @@ from evallab.authoring import (
     wrong,
 )
 
+from .labs import FITTED_ON_TEST_SET, LABELS_FOR_SCORES, WRONG_COLUMN, Decision, lab
 from .shared import in_words, listed, python_block
-from .story_mistakes import TUNED_ON_TEST, VALIDATION_SCORE_REPORTED
+from .story_mistakes import (
+    CLASSES_TAKEN_AS_EQUAL,
+    SCORED_ON_TRAINING,
+    TUNED_ON_TEST,
+    VALIDATION_SCORE_REPORTED,
+)
 
-ADVICE = "The stories are invented; exercise 6 uses real data."
+ADVICE = "The stories are invented. Exercise 6 and the lab use real data."
 
 _LEAK_LEFT_IN = Mistake(
     "leak-left-in",
-    "That score still has the leak in it. It rests on something that real use will not offer.",
+    "That result still includes the leak. It uses information that the model will not have in "
+    "real use.",
 )
 
 
@@ -49,8 +58,8 @@ def voices_heard_before(rng: Random | None = None) -> Number:
     new, new_passed = tested - known, passed - known_passed
     equal_groups = Mistake(
         "groups-taken-as-equal",
-        "You treated the overall accuracy as the plain mean of the two groups'. "
-        "The groups differ in size, so work with counts.",
+        "You treated the overall accuracy as the plain mean of the two groups' accuracies. The "
+        "groups differ in size, so work with counts.",
     )
     mixed_up = Mistake(
         "counts-mixed-up",
@@ -59,7 +68,8 @@ def voices_heard_before(rng: Random | None = None) -> Number:
     )
     familiar = Mistake(
         "wrong-group-of-cases",
-        "You divided by the familiar recordings. Which ones are a fair test?",
+        "You divided by the recordings of people in the training data. Which recordings come from "
+        "new people?",
     )
     wrong_groups = [
         known_mistake("rate-over-all-cases").computing(lambda tested: tested),
@@ -71,7 +81,7 @@ def voices_heard_before(rng: Random | None = None) -> Number:
         mixed_up.computing(lambda passed, known: passed - known),
         Mistake(
             "leak-left-on-top",
-            "Your count of right answers still includes those for the familiar voices.",
+            "Your count of right answers still includes those for people in the training data.",
             lambda passed: passed,
         ),
     ]
@@ -105,7 +115,7 @@ def voices_heard_before(rng: Random | None = None) -> Number:
     steps = [
         Step(
             "recordings",
-            "How many of the recordings are a fair test?",
+            "How many of the recordings come from new people?",
             lambda tested, known: tested - known,
             wrong_groups,
         ),
@@ -125,7 +135,8 @@ def voices_heard_before(rng: Random | None = None) -> Number:
     given = {"tested": tested, "passed": passed, "known": known, "known_passed": known_passed}
     return Number(
         by_steps(steps, given, share=True),
-        prompt="A model listens to a cough and says whether its owner has asthma. It was tested on "
+        prompt="A model listens to a cough and says whether the person has asthma. It was tested "
+        "on "
         f"{tested} recordings and was right about {passed}. Then you learn that {known} of those "
         "recordings came from people who are also in the training data, and that the model was "
         f"right about {known_passed} of these.\n\n"
@@ -133,17 +144,19 @@ def voices_heard_before(rng: Random | None = None) -> Number:
         variable="new_people",
         model_answer=f"({passed} - {known_passed}) / ({tested} - {known})",
         hints=[
-            "Only some of the recordings are a fair test. How many?",
-            "Take the familiar voices out of both numbers: the recordings and the right answers.",
+            "Only some of the recordings come from new people. How many?",
+            "Leave out the people who are in the training data. Subtract them from the "
+            "recordings, and also from the right answers.",
         ],
         solution=f"There are {tested} − {known} = {new} recordings of new people, and the model "
         f"was right about {passed} − {known_passed} = {new_passed} of them. That is "
-        f"{number(new_passed / new)}, against the {number(passed / tested)} reported.",
-        takeaway="The model knew the voices much better than it knew asthma.",
+        f"{number(new_passed / new)}. The reported accuracy was {number(passed / tested)}.",
+        takeaway="The model does much better on people whom it has heard before. Only the new "
+        "people show how it will do in real use.",
     )
 
 
-@exercise("deal-the-scans", title="Deal the scans again", section="Flaw 1: what is a row?")
+@exercise("deal-the-scans", title="Split the scans", section="Flaw 1: what is a row?")
 def deal_the_scans() -> Construct:
     patients, with_tumour = np.array(list("ABACDBECFADC")), {"A", "D", "F"}
     sizes = (4, 5)
@@ -161,8 +174,8 @@ def deal_the_scans() -> Construct:
         if both := sorted(tested & set(patients[~in_test].tolist())):
             return Mistake(
                 "split-by-row",
-                f"Patient {both[0]} has scans on both sides, so the model could pass by "
-                "recognising the patient. Deal out patients, and let their scans follow.",
+                f"Patient {both[0]} has scans in both sets, so the model could do well just by "
+                f"recognising the patient. Choose patients first, and then take all their scans.",
             )
         if tested <= with_tumour or not tested & with_tumour:
             return Mistake(
@@ -170,7 +183,7 @@ def deal_the_scans() -> Construct:
                 "Nothing leaks, but your test scans are all of one class. A model that always "
                 "gave that answer would look perfect.",
             )
-        return f"Patients {', '.join(sorted(tested))} are strangers to the model, as in real use."
+        return f"Patients {', '.join(sorted(tested))} are new to the model, as in real use."
 
     def scans_of(*names: str) -> list[int]:
         return [int(scan) for name in names for scan in numbers[patients == name]]
@@ -201,34 +214,34 @@ def deal_the_scans() -> Construct:
             "Pick one patient with a tumour and one without, and count their scans.",
         ],
         solution=f"One answer is `{example}`: every scan of patient {healthy}, who has no tumour, "
-        f"and of patient {ill}, who has one. The usual shortcut, taking the last "
-        f"{in_words(shortcut)} rows, would put {listed(on_both_sides)} on both sides.",
-        takeaway="`StratifiedGroupKFold` in scikit-learn aims at both things: whole groups, "
-        "and a similar mix of classes in every part.",
+        f"and of patient {ill}, who has one. If you simply took the last {in_words(shortcut)} "
+        f"rows, {listed(on_both_sides)} would be in both sets.",
+        takeaway="`StratifiedGroupKFold` in scikit-learn keeps each group whole. It also tries to "
+        "give every part a similar share of each class.",
     )
 
 
-@exercise("parcel-columns", title="News from the future", section="A column can leak too")
+@exercise("parcel-columns", title="Which columns leak?", section="A column can leak too")
 def parcel_columns() -> Choice:
     return Choice(
         {
             "The distance to the customer.": wrong(
                 "useful-taken-for-leaking",
                 "Distance predicts delay, but it is known before the parcel leaves. "
-                "Being useful is not leaking.",
+                "A useful column is not always a leak.",
             ),
             "The number of times the customer opened the tracking page.": right(
-                "People keep opening that page *because* the parcel is late. At the warehouse "
-                "door the count has hardly begun."
+                "People keep opening that page *because* the parcel is late. When the parcel "
+                "leaves the warehouse, the final count is not known."
             ),
             "The share of this courier's parcels that were late in the month before.": wrong(
                 "past-outcomes-taken-for-leaking",
-                "Those are outcomes, but of earlier parcels. You really would know them.",
+                "Those delays belong to earlier parcels, so you would already know them.",
             ),
             "The weather forecast for the route, as issued that morning.": wrong(
                 "forecast-taken-for-leaking",
-                "A forecast is about the future, but you have it now. The weather that actually "
-                "came would be a leak.",
+                "A forecast is about the future, but you have it now. The actual weather during "
+                "the trip would be a leak.",
             ),
             "The average delay to this postcode, taken over the whole table.": right(
                 "The average includes this parcel's own delay, and later ones. For a postcode "
@@ -240,13 +253,13 @@ def parcel_columns() -> Choice:
         "Give a list of all that do.",
         variable="leaking_columns",
         hints=[
-            "Stand at the warehouse door. Which values could you look up at that moment?",
+            "Imagine that the parcel is leaving the warehouse now. Which values can you look up?",
             "One column is filled in after the parcel has left. Another is computed from many "
             "rows: which rows?",
         ],
-        solution="The test is when a value becomes known, not what it is about. Columns made by "
-        "averaging deserve a second look, because they carry other rows' answers, and often "
-        "their own.",
+        solution="For each column, ask when its value becomes known. Take special care with a "
+        "column that is an average. It can include the actual values of later rows, and of the "
+        "row itself.",
     )
 
 
@@ -311,20 +324,21 @@ def number_to_report(rng: Random | None = None) -> Number:
     )
     return Number(
         by_steps(steps, share=True),
-        prompt=f"A colleague has tried {tries} thresholds and, unwisely, scored each one on both "
+        prompt=f"A colleague has tried {tries} thresholds and has evaluated each one on both "
         f"sets.\n\n{table}\n\n"
         "He wants the best threshold and a fair estimate of its F1 on new cases. Which F1 should "
         "he report?",
         variable="fair_f1",
         hints=[
-            "There are two jobs, choosing and measuring. Each row may do only one.",
-            "Cover the test row while you choose the column. Then uncover that one cell.",
+            "Use one set to choose the threshold. Use the other set to measure its F1.",
+            "Choose the column from the validation row alone. Then read the test F1 in that "
+            "column.",
         ],
         solution=f"The validation data picks the threshold {thresholds[chosen]}. Its test F1 is "
-        f"{test[chosen]}. Both {max(validation)} and {max(test)} are the best of {tries} tries "
-        "on the data that measured them, so both tend to flatter.",
-        takeaway="It is hard to report this while a higher number is in sight. "
-        "That is a good reason to compute only one test score.",
+        f"{test[chosen]}. The values {max(validation)} and {max(test)} are each the best of "
+        f"{tries} tries. Such a value tends to be too high, because it includes good luck.",
+        takeaway="It is tempting to report the higher test F1 once you have seen it. So evaluate "
+        "only the chosen threshold on the test set.",
     )
 
 
@@ -351,7 +365,7 @@ def river_forecast(rng: Random | None = None) -> Number:
     changes, brochures_mae = np.abs(np.diff(depths)), mae(actual, [long_run_mean] * len(actual))
     never_updated = Mistake(
         "forecast-never-updated",
-        f"You predicted {days[0]}'s depth all week. Each evening you know a newer one.",
+        f"You predicted {days[0]}'s depth for the whole week. Use the newest depth each day.",
     )
     monday_counted = Mistake(
         "day-without-forecast-counted",
@@ -414,8 +428,8 @@ def river_forecast(rng: Random | None = None) -> Number:
             f"The firm's {firms_mae} cm is {worse} than this. Its brochure did name a baseline, "
             "but a weak one.",
         ],
-        takeaway=f"The free forecast {beats} the firm's. A fair baseline is the best simple "
-        "thing that people would do without the model.",
+        takeaway=f"The simple forecast {beats} the firm's. A good baseline is the best simple "
+        f"method that people would use without the model.",
     )
 
 
@@ -436,7 +450,7 @@ round(held_out_auc(["age", "mental", "limited", "visits", "spending"]), 3)
 
 @exercise(
     "mend-admissions",
-    title="Mend a real pipeline",
+    title="Remove a real leak",
     section="A column can leak too",
     needs_computer=True,
 )
@@ -459,7 +473,8 @@ def mend_admissions() -> Number:
     )
     too_strict = Mistake(
         "useful-taken-for-leaking",
-        "You took out a fair input. What was recorded when people joined is known in time.",
+        "You removed an input that does not leak. The insurer already knows what was recorded "
+        "when each person joined.",
     )
     # 1 keeps an input and 0 removes it.
     fewer = [[1, 1, 0], [1, 0, 1], [0, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
@@ -482,8 +497,8 @@ def mend_admissions() -> Number:
     return Number(
         by_steps(steps, share=True, names=[f"`{name}`" for name in names]),
         prompt="At the **start of a year**, an insurer wants to rank people by their risk of going "
-        "to hospital during that year. This pipeline fits a straight-line score to the RAND data, "
-        "with one row a person, and its ROC AUC is suspiciously good.\n\n"
+        "to hospital during that year. This code fits a linear model to the RAND data, with one "
+        "row for each person. Its ROC AUC seems too good.\n\n"
         "`age`, `mental` (mental health) and `limited` (a physical limitation) were recorded when "
         "each person joined. `visits` counts that year's visits to a doctor, and `spending` is "
         "that year's medical bill.\n\n"
@@ -497,12 +512,13 @@ def mend_admissions() -> Number:
             "It is the first of January. Which columns of this year's row are still empty?",
             "Two of the five are totals for the year that you are trying to predict.",
         ],
-        solution=f"With all five inputs the AUC is {auc(*names):.3f}, because a "
-        f"hospital stay is on the bill. Without `spending` it is {auc(*fair, 'visits'):.3f}; "
-        "people who go to hospital see doctors before and after. Without `visits` too it is "
-        f"{auc(*fair):.3f}, and that is all that these inputs knew in January.",
-        takeaway="Guessing scores 0.5, so most of the skill was the leak. "
-        "*Last* year's visits and spending would be fair inputs.",
+        solution=f"With all five inputs the AUC is {auc(*names):.3f}, because the bill includes "
+        f"any hospital stay. Without `spending` it is {auc(*fair, 'visits'):.3f}. That still "
+        f"includes a leak, because people see doctors before and after a hospital stay. Without "
+        f"`visits` too it is "
+        f"{auc(*fair):.3f}. This is what the insurer could expect in January.",
+        takeaway="Guessing has a ROC AUC of 0.5, so most of the gain over guessing came from the "
+        "leak. *Last* year's visits and spending would not leak.",
     )
 
 
@@ -512,7 +528,7 @@ def _worst_recall_steps() -> list[Step]:
     memberships = [
         Mistake(
             "groups-ignored",
-            "You scored everyone together. Keep only one group's cases at a time.",
+            "You evaluated all the groups together. Keep only one group's cases at a time.",
             lambda groups: np.ones((1, len(groups))),
         ),
         Mistake(
@@ -527,7 +543,8 @@ def _worst_recall_steps() -> list[Step]:
     )
     length = Mistake(
         "length-for-count",
-        "`len` of a comparison counts every entry, true or false. Use `np.sum` to count the true.",
+        "`len` of a comparison counts every entry, true or false. Use `np.sum` to count only the "
+        "true entries.",
     )
     either = Mistake("or-for-and", "`|` keeps a case that passes either test. You need both: `&`.")
     tops = [
@@ -583,7 +600,7 @@ def _worst_recall_steps() -> list[Step]:
         ),
         Mistake(
             "wrong-positive-class",
-            "You scored each group's actual negatives. Recall is about the cases labelled 1.",
+            "You used each group's actual negatives. Recall is about the cases labelled 1.",
             lambda members, y_true, y_pred: mean_among(members * (1 - y_true), 1 - y_pred),
         ),
         Mistake(
@@ -620,7 +637,7 @@ def _worst_recall_steps() -> list[Step]:
         ),
         Mistake(
             "best-for-worst",
-            "You returned the highest score. The promise fails at the lowest.",
+            "You returned the highest recall. We need the lowest.",
             lambda recalls: recalls.max(),
         ),
         Mistake(
@@ -630,7 +647,7 @@ def _worst_recall_steps() -> list[Step]:
         ),
         Mistake(
             "minimum-starts-at-zero",
-            "Your function always returns 0. Does your lowest score start at 0? No recall is "
+            "Your function always returns 0. Does your lowest recall start at 0? No recall is "
             "below that, so it would never be replaced.",
             lambda: 0,
         ),
@@ -659,11 +676,11 @@ def _worst_recall_steps() -> list[Step]:
 )
 def write_worst_recall() -> Function:
     def model(y_true: np.ndarray, y_pred: np.ndarray, groups: np.ndarray) -> float:
-        scores = []
+        recalls = []
         for group in np.unique(groups):
             positives = (groups == group) & (y_true == 1)
-            scores.append(np.mean(y_pred[positives]))
-        return min(scores)
+            recalls.append(np.mean(y_pred[positives]))
+        return min(recalls)
 
     faulty = """
         def worst_recall(y_true, y_pred, groups):
@@ -690,16 +707,18 @@ def write_worst_recall() -> Function:
         model,
         steps=_worst_recall_steps(),
         prompt="A team promises that its model finds most positive cases in *every* group. This "
-        "function is meant to return the **lowest recall of any group**, and it has never raised "
-        f"an alarm.\n\n{python_block(faulty)}\n\n"
+        "function is meant to return the **lowest recall of any group**, but it has never shown a "
+        f"problem.\n\n{python_block(faulty)}\n\n"
         "Copy it below and repair it. It receives three NumPy arrays: 0/1 labels, 0/1 predictions "
         "and group numbers. Every group has at least one actual positive.",
         hints=[
             "The loop and the `min` are fine. Which metric is the line inside the loop?",
-            "Narrow `members` to the group's actual positives. What share of them is predicted 1?",
+            "Keep only the group's actual positives in `members`. What share of them is predicted "
+            "1?",
         ],
         solution="The original compared labels with predictions for *all* of a group's members, "
-        "which is accuracy. True negatives kept it high, so the alarm never rang. Among actual "
+        "which is accuracy. The many true negatives kept it high, so the function never showed a "
+        "problem. Among actual "
         "positives alone, the mean of the predictions is the recall.",
     )
 
@@ -759,21 +778,170 @@ def worse_for_everyone() -> Construct:
         prompt=f"Last year a screening model was tested on {each} ill adults and {each} ill "
         f"children. It found {old_adults_found} of the adults and {old_children_found} of the "
         f"children, for an overall recall of {number(old_overall)}. This year's model was tested "
-        "on different patients, and the report celebrates a higher overall recall.\n\n"
-        "Show that this proves nothing. Invent this year's counts so that recall is **lower among "
+        "on different patients, and the report announces a higher overall recall.\n\n"
+        "Show that the model may still be worse. Invent this year's counts so that recall is "
+        "**lower among "
         "adults and lower among children**, and yet **higher overall**.",
         variable="this_year",
         hints=[
             f"With {each} of each, it cannot be done. But you may choose the group sizes.",
-            "Adults are the easy cases. Test mostly on them, and find a little under "
-            f"{number(old_adults_found / each)} of them.",
+            f"Adults are the easy cases. Make most of the patients adults, and give them a recall "
+            f"a little under {number(old_adults_found / each)}.",
         ],
         solution=f"Test on {adults} adults and find {new_adults_found}, a recall of "
         f"{number(new_adults_found / adults)}; and on {children} children and find "
         f"{new_children_found}, a recall of {number(new_children_found / children)}. Both are "
         f"lower than before, yet overall recall has risen from {number(old_overall)} to "
         f"{number(new_overall)}. The test set became easier while the model became worse.",
-        takeaway="This is Simpson's paradox. Compare models on the same cases.",
+        takeaway="A result can rise overall while it falls in every group. This is called "
+        "Simpson's paradox. To avoid it, compare models on the same cases.",
+    )
+
+
+def _precision_in_group(people: int, ill: int, found: float, alarmed: float) -> Value:
+    of_everyone = Mistake(
+        "fpr-of-all-cases",
+        "You applied the false positive rate to everyone. It applies only to the healthy people.",
+    )
+    of_the_ill = Mistake(
+        "fpr-of-positives",
+        "You applied the false positive rate to the ill people. A false alarm is a healthy person.",
+    )
+    recall_given = Mistake(
+        "recall-for-precision",
+        "That is the recall. Precision starts from the people whom the model calls ill.",
+    )
+    precisions = [
+        recall_given.computing(lambda found: found),
+        CLASSES_TAKEN_AS_EQUAL.computing(lambda found, alarmed: found / (found + alarmed)),
+        known_mistake("part-over-rest").computing(lambda tp, fp: tp / fp),
+        known_mistake("rate-over-all-cases").computing(lambda tp, people: tp / people),
+    ]
+    steps = [
+        Step("tp", "How many ill people does the model find?", lambda found, ill: found * ill),
+        Step(
+            "fp",
+            "How many false alarms does it make?",
+            lambda alarmed, people, ill: alarmed * (people - ill),
+            [
+                of_everyone.computing(lambda alarmed, people: alarmed * people),
+                of_the_ill.computing(lambda alarmed, ill: alarmed * ill),
+            ],
+        ),
+        Step("precision", "What is the precision?", lambda tp, fp: tp / (tp + fp), precisions),
+    ]
+    given = {"people": people, "ill": ill, "found": found, "alarmed": alarmed}
+    return by_steps(steps, given, share=True)
+
+
+@exercise("fair-to-both", title="Fair to both groups?", section="Why the criteria conflict")
+def fair_to_both() -> Table:
+    people, ill, found, alarmed = 1000, {"older": 400, "younger": 150}, 0.9, 0.2
+    counts = {name: (round(found * n), round(alarmed * (people - n))) for name, n in ill.items()}
+    table = grid(["Group", "People", "Ill"], {name: [f"{people:,}", n] for name, n in ill.items()})
+    return Table(
+        {name: _precision_in_group(people, n, found, alarmed) for name, n in ill.items()},
+        prompt="A model looks for an illness in two age groups. In both groups, its recall is "
+        f"{found} and its false positive rate is {alarmed}. So it has equalised odds. Its maker "
+        'says, "Therefore an alarm is equally reliable in both groups."\n\n'
+        f"{table}\n\nCheck this claim. What is the **precision** in each group?",
+        variable="group_precisions",
+        model_answer={name: f"{tp} / ({tp} + {fp})" for name, (tp, fp) in counts.items()},
+        hints=[
+            "Take one group at a time. How many of its people are ill, and how many are healthy?",
+            "The recall tells you how many ill people are found. The false positive rate tells "
+            "you how many healthy people get a false alarm.",
+        ],
+        solution=[
+            f"In the {name} group, the model finds {found} × {ill[name]} = {tp} ill people. It "
+            f"makes {alarmed} × {people - ill[name]} = {fp} false alarms. So the precision is "
+            f"{tp} / {tp + fp} = {tp / (tp + fp):.3f}."
+            for name, (tp, fp) in counts.items()
+        ],
+        takeaway="The claim is false. The model has equalised odds, but it does not have "
+        "predictive parity, because the base rates differ.",
+    )
+
+
+@exercise(
+    "lab-audit", title="Lab: audit a tree", section="Flaw 1: what is a row?", needs_computer=True
+)
+def lab_audit() -> Table:
+    by_row = Mistake(
+        "split-by-row",
+        "You used the team's split, so the same people are in both sets. Split by `is_new`.",
+    )
+    not_refitted = Mistake(
+        "model-not-refitted",
+        "You kept the team's tree, which has already seen your test people. Fit a new tree on "
+        "your own training set.",
+    )
+    return lab(
+        story="A team says that its decision tree can tell which **new** members have a physical "
+        "limitation. The next cell holds the team's code and prints its ROC AUC. The data is "
+        "from one site of the RAND experiment, with a row for each person and year. Run the cell "
+        "first.",
+        setup="""
+            from sklearn.model_selection import train_test_split
+            from sklearn.tree import DecisionTreeClassifier
+
+            rows = ev.datasets.health_years().query("site == 1")
+            X, y = rows[["age", "income", "chronic", "mental"]], rows.limited == 1
+            X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+            tree = DecisionTreeClassifier(min_samples_leaf=5, random_state=0).fit(X_train, y_train)
+            round(ev.roc_auc(y_test, tree.predict_proba(X_test)[:, 1]), 2)
+        """,
+        tasks=[
+            "Split by person. Let `is_new = rows.person % 4 == 0`. These rows are your test set, "
+            "and the rows `~is_new` are your training set.",
+            "Fit a tree with the same settings on your training set. Get its score for each test "
+            "row.",
+            "Make a baseline that needs no model: use each test row's `chronic` as its score.",
+            "Draw both ROC curves with `display(ev.plots.roc(y_test, {...}))`. The dict holds a "
+            "name and the scores for the tree, and for the baseline.",
+            "Fill in the two ROC AUCs on your test set.",
+        ],
+        code="""
+            is_new = rows.person % 4 == 0
+            X_train, y_train = X[~is_new], y[~is_new]
+            X_test, y_test = X[is_new], y[is_new]
+            tree = DecisionTreeClassifier(min_samples_leaf=5, random_state=0).fit(X_train, y_train)
+            scores = tree.predict_proba(X_test)[:, 1]
+        """,
+        plot='display(ev.plots.roc(y_test, {"tree": scores, "baseline": X_test.chronic}))',
+        results={
+            "tree": "ev.roc_auc(y_test, scores)",
+            "baseline": "ev.roc_auc(y_test, X_test.chronic)",
+        },
+        decision=Decision(
+            "What does your audit find for new members?",
+            [
+                "The tree ranks them better than the baseline does.",
+                "The baseline ranks them better than the tree does.",
+                "Neither ranks them better than guessing does.",
+            ],
+            lambda tree, baseline: 1 + int(np.argmax([tree, baseline, 0.5])),
+            "Compare the two ROC AUCs with each other, and with the ROC AUC of guessing.",
+        ),
+        mistakes=[
+            (by_row, {"X_train, y_train = ": "_ = ", "X_test, y_test = ": "_ = "}),
+            (SCORED_ON_TRAINING, {"X[is_new], y[is_new]": "X_train, y_train"}),
+            (FITTED_ON_TEST_SET, {"fit(X_train, y_train)": "fit(X_test, y_test)"}),
+            (not_refitted, {"tree = ": "_ = "}),
+            (LABELS_FOR_SCORES, {"predict_proba(X_test)[:, 1]": "predict(X_test)"}),
+            (WRONG_COLUMN, {"[:, 1]": "[:, 0]"}),
+        ],
+        hints=[
+            "The test set is `X[is_new]` and `y[is_new]`. The training set is `X[~is_new]` and "
+            "`y[~is_new]`.",
+            "Copy the team's line that fits the tree, and run it after your new split. The "
+            "baseline's ROC AUC is `ev.roc_auc(y_test, X_test.chronic)`.",
+        ],
+        solution="On new people, the tree has a ROC AUC of {tree:.2f}. The team's result was much "
+        "higher, because their tree had seen most of the test people in other years. The column "
+        "`chronic` alone gives {baseline:.2f}.",
+        takeaway="The team's report had a leak and no baseline. Without the leak, one column "
+        "does better than the tree.",
     )
 
 
@@ -784,14 +952,40 @@ def x_ray_split() -> Question:
         "to *other* hospitals. What should the test set be?",
         {
             "A random fifth of the X-rays": wrong(
-                "split-by-row", "The same patients would be on both sides."
+                "split-by-row",
+                "The same patients would be in the training set and in the test set.",
             ),
             "All the X-rays of a random fifth of the patients": wrong(
                 "split-at-wrong-level",
-                "Better, but the model could still lean on each hospital's machines and habits.",
+                "This is better. But the model could still depend on the machines and habits of "
+                "these five hospitals.",
             ),
             "All the X-rays of one hospital, taking each in turn": right(
-                "Hospitals are what will be new. Holding one out holds out its patients too."
+                "In real use, the hospital will be new. This test has a new hospital, and new "
+                "patients too."
+            ),
+        },
+    )
+
+
+@question("equal-error-rates")
+def equal_error_rates() -> Question:
+    return Question(
+        "A model has a recall of 0.9 and a false positive rate of 0.1 in each of two towns. The "
+        "illness is more common in North than in South. Where is the precision higher?",
+        {
+            "In North": right(
+                "Take the same number of people from each town. Those from North give more true "
+                "positives and fewer false alarms."
+            ),
+            "It is the same in both towns": wrong(
+                "equal-odds-taken-for-equal-precision",
+                "Precision also depends on the base rate, and the base rates differ.",
+            ),
+            "We cannot tell without the sizes of the towns": wrong(
+                "group-size-taken-to-matter",
+                "If a town doubles in size, its true positives and its false alarms both double. "
+                "So its precision stays the same.",
             ),
         },
     )
@@ -801,17 +995,22 @@ def x_ray_split() -> Question:
 def after_the_audit() -> Question:
     models, best_f1 = 40, 0.35
     return Question(
-        f"The team tries {models} new models on our mended test set. The best has an F1 of "
+        f"The team tries {models} new models on our repaired test set. The best has an F1 of "
         f"{best_f1}. What should they do before they report it?",
         {
-            "Score the winner on people not used so far": right(
-                "The old test set has become a validation set. Only fresh cases can measure it."
+            "Evaluate the winner on people who have not been used so far": right(
+                "The old test set chose the winner, so it is now a validation set. We need new "
+                "cases to evaluate the winner."
             ),
             f"Nothing, since none of the {models} was fitted on the test rows": wrong(
-                TUNED_ON_TEST, f"Picking the best of {models} is the threshold flaw again."
+                TUNED_ON_TEST,
+                f"They chose the best of {models} on the test set. That is the same flaw as "
+                f"choosing the threshold there.",
             ),
             f"Add a 95% interval to the {best_f1}": wrong(
-                "interval-cures-bias", "It would be centred on a score that was picked for luck."
+                "interval-cures-bias",
+                "The best of many results tends to be too high. An interval around it would be "
+                "too high as well.",
             ),
         },
     )
@@ -866,7 +1065,7 @@ _FLAWS = {
         "when each input is known",
     ),
     "tuned-on-test": ("The test data was used to make a choice.", "which rows chose the threshold"),
-    "no-baseline": ("The score is compared with nothing.", "what stands beside the score"),
+    "no-baseline": ("The result is compared with nothing.", "what the result is compared with"),
 }
 
 
@@ -876,8 +1075,8 @@ def find_the_flaw(rng: Random) -> Choice:
     flaw = rng.choice([*_FLAWS, "none"])
     sentences = {  # as a sound report has it, and with the flaw
         "split-by-row": (
-            f"We dealt the {owner}s at random into training, validation and test parts.",
-            f"We dealt the {row}s at random into training, validation and test parts.",
+            f"We split the {owner}s at random into training, validation and test parts.",
+            f"We split the {row}s at random into training, validation and test parts.",
         ),
         "leak-left-in": (
             f"The most useful input is the {before}.",
@@ -889,7 +1088,7 @@ def find_the_flaw(rng: Random) -> Choice:
         ),
         "no-baseline": (
             "On the test part the F1 is 0.71, and flagging every row gets 0.33.",
-            "On the test part the F1 is 0.71, which is a high score.",
+            "On the test part the F1 is 0.71, which is a high value.",
         ),
     }
     report = " ".join(pair[id == flaw] for id, pair in sentences.items())
@@ -912,7 +1111,8 @@ def find_the_flaw(rng: Random) -> Choice:
         f"and most {owner}s have several rows. The report says:\n\n> {report}\n\n"
         "**What is wrong with it?**",
         hints=[
-            "Each sentence of the report answers one of the options. Take them one at a time.",
-            f"Imagine a new {owner} arriving. What did the test have that real use will not?",
+            "Each sentence of the report is about one of the options. Check them one at a time.",
+            f"Imagine a new {owner} arriving. Did the model have any help in the test that it "
+            f"will not have now?",
         ],
     )
