@@ -24,11 +24,6 @@ from evallab.authoring import (
 from .shared import averaging, in_words, listed
 from .story_mistakes import SCORED_ON_TRAINING
 
-CLOSING = (
-    "That was the last exercise. The next model to evaluate is your own: "
-    "[`ev.report`](../docs/report.md) is a good way to begin."
-)
-
 PREPARED_BEFORE_SPLIT = Mistake(
     "prepared-before-split",
     "The features were chosen with all the cases, so the held-out folds helped to choose them. "

@@ -99,10 +99,10 @@ def test_nothing_is_drawn_ahead_while_a_cell_runs(served):
     explorer, shell, ask = served
     shell.events.trigger("pre_run_cell", None)
     assert ask(0.9, ahead=True) is None
-    assert "bins 2 of the 8" in ask(0.9, ahead=False)["readout"]
+    assert "blocks 2 of the 8" in ask(0.9, ahead=False)["readout"]
     shell.events.trigger("post_run_cell", None)
-    assert "bins 2 of the 8" in ask(0.9, ahead=True)["readout"]
-    assert "bins 6 of the 8" in repr(explorer)  # a frame does not move the controls
+    assert "blocks 2 of the 8" in ask(0.9, ahead=True)["readout"]
+    assert "blocks 6 of the 8" in repr(explorer)  # a frame does not move the controls
 
 
 def test_an_error_is_shown_in_place_and_clears(served, monkeypatch):
@@ -116,9 +116,9 @@ def test_an_error_is_shown_in_place_and_clears(served, monkeypatch):
 def test_set_takes_a_value_between_two_steps():
     explorer = ev.explorers.Threshold()
     explorer.set(threshold=0.604)
-    assert "bins 5 of the 8" in repr(explorer)
+    assert "blocks 5 of the 8" in repr(explorer)
     explorer.set(threshold=0.1 * 6)  # a little more than 0.6
-    assert "bins 6 of the 8" in repr(explorer)
+    assert "blocks 6 of the 8" in repr(explorer)
 
 
 def test_set_refuses_what_a_control_cannot_show():

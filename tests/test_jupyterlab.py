@@ -38,8 +38,8 @@ def test_an_explorer_follows_the_mouse_the_keys_and_code_and_survives_saving(bro
     slider, picture = explorer.get_by_role("slider", name="Threshold"), explorer.locator("img")
     typed = explorer.get_by_role("textbox")
 
-    def bins(spam):
-        expect(explorer).to_contain_text(f"bins {spam} of the 8", timeout=PATIENCE)
+    def blocks(spam):
+        expect(explorer).to_contain_text(f"blocks {spam} of the 8", timeout=PATIENCE)
 
     at_start = picture.get_attribute("src")
     track = slider.bounding_box()
@@ -47,15 +47,15 @@ def test_an_explorer_follows_the_mouse_the_keys_and_code_and_survives_saving(bro
     for key in ["ArrowLeft"] * 5 + ["x", "d", "d"]:  # the letters would delete a cell
         page.keyboard.press(key)
     expect(slider).to_have_attribute("aria-valuetext", "0.95")
-    bins(1)
+    blocks(1)
     assert picture.get_attribute("src") != at_start
     assert page.locator(".jp-Notebook .jp-Cell:visible").count() == 4
     typed.fill("0.8")
     typed.press("Enter")
-    bins(3)
-    expect(run_cell(page, "print(")).to_contain_text("bins 3 of the 8")
+    blocks(3)
+    expect(run_cell(page, "print(")).to_contain_text("blocks 3 of the 8")
     run_cell(page, "explorer.set")
-    bins(7)
+    blocks(7)
     explorer.get_by_role("button", name="Reset").press("Enter")
     expect(picture).to_have_attribute("src", at_start)
 
@@ -64,7 +64,7 @@ def test_an_explorer_follows_the_mouse_the_keys_and_code_and_survives_saving(bro
     page = open_notebook(browser, address("explorer.ipynb"))  # the kernel is still there
     explorer = page.locator(".ev-explorer")
     explorer.get_by_role("slider").press("End")
-    bins(0)
+    blocks(0)
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     page.close()
     page = open_notebook(browser, address("explorer.ipynb"))

@@ -8,6 +8,9 @@ from course_files import sources
 from scipy.stats import binom
 from sklearn.datasets import load_diabetes
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import evallab as ev
@@ -28,7 +31,7 @@ def test_the_lessons_comparisons_come_out_as_its_prose_says(lesson):
     assert all(lesson["linear"] < lesson["baseline"])
     tree, baseline = lesson["rmses"].to_numpy()
     assert list(tree < baseline) == [True, False]
-    assert lesson["in_order"] > 2 * lesson["shuffled"]
+    assert lesson["constant"] > lesson["in_order"] > 3 * lesson["shuffled"]
     assert 0 < lesson["nested"].mean() + lesson["search"].best_score_ < 1
     assert lesson["linear"].mean() < lesson["nested"].mean() < lesson["baseline"].mean()
 
@@ -96,3 +99,14 @@ def test_the_lab_in_plain_numpy():
     assert leaky["pipeline"] < honest["pipeline"] < honest["baseline"]
     assert ev.check("lab-honest-pipeline", honest).status == "correct"
     assert ev.check("lab-honest-pipeline", leaky).mistakes == ["prepared-before-split"]
+
+
+def test_scaling_before_the_split_leaks_little(lesson):
+    features, y, folds = lesson["X"], lesson["y"], lesson["folds"]
+    model, scaled = KNeighborsRegressor(), StandardScaler().fit_transform(features)
+    inside = lesson["cv_mae"](make_pipeline(StandardScaler(), model), features, y, folds)
+    assert lesson["cv_mae"](model, scaled, y, folds).mean() == pytest.approx(inside.mean(), 0.02)
+
+
+def test_guessing_on_a_hundred_patients_usually_gives_the_range_in_the_prose():
+    assert binom.cdf(60, 100, 0.5) - binom.cdf(39, 100, 0.5) > 0.95

@@ -26,7 +26,8 @@ _YES_OR_NO = {
     "a false alarm": _Advice(
         "precision",
         "It says how far an alarm can be trusted.",
-        "Recall, with a minimum that you set first. One safe alarm has perfect precision.",
+        "Recall, with a minimum that you set first. A model that gives only one, correct alarm "
+        "has perfect precision.",
         "Flagging at random, whose precision is the prevalence.",
         3,
     ),
@@ -41,14 +42,14 @@ _YES_OR_NO = {
         "MCC",
         "It is high only if both classes are handled well, whichever you call positive.",
         "The confusion matrix, and balanced accuracy, which is easier to explain.",
-        "Guessing, which scores about 0.",
+        "Guessing, which gets about 0.",
         5,
     ),
     "neither, and each case counts equally": _Advice(
         "accuracy",
         "With equal costs, only the number of errors matters.",
-        "The confusion matrix. If a class is rare, ask again whether missing it is so cheap.",
-        "Always giving the commonest class, which may already be close to 1.",
+        "The confusion matrix. If a class is rare, check that missing it really costs so little.",
+        "Always giving the most common class, which may already be close to 1.",
         5,
     ),
 }
@@ -57,44 +58,44 @@ _RANKING = {
         "ROC AUC",
         "It judges the order of the whole list, and does not depend on the mix of classes.",
         "Precision and recall at the threshold that you finally use.",
-        "A random order, which scores 0.5.",
+        "A random order, which gets 0.5.",
         6,
     ),
     True: _Advice(
         "average precision",
-        "False alarms that hardly move a ROC curve can far outnumber the true ones.",
+        "When positives are rare, ROC AUC can be high even if most alarms are false.",
         "If you can act on only k cases, the precision among the top k.",
-        "A random order, which scores about the prevalence.",
+        "A random order, which gets about the prevalence.",
         6,
     ),
 }
 _PROBABILITY = _Advice(
     "log loss",
-    "In the long run it is lowest for honest probabilities, and false certainty costs most.",
-    "ROC AUC, to tell a bad order from a good order with the wrong confidence.",
+    "It is lowest, on average, for correct probabilities. Confident errors count most.",
+    "ROC AUC, to see whether the order is good even if the probabilities are wrong.",
     "Giving every case the training prevalence.",
     7,
 )
 _CLASSES = {
     "each class, however small": _Advice(
         "macro F1",
-        "Every class has one vote, so failing on a small class shows.",
-        "The per-class table with its counts. A tiny class makes the average unsteady.",
-        "Always giving the commonest class.",
+        "Every class counts equally, so a failure on a small class shows.",
+        "The per-class table with its counts. A tiny class makes the average uncertain.",
+        "Always giving the most common class.",
         8,
     ),
     "each case": _Advice(
         "accuracy (the micro average)",
-        "Every case has one vote, so large classes count for more, as they will in use.",
-        "The normalised confusion matrix, to see which classes are given up.",
-        "Always giving the commonest class.",
+        "Every case counts equally, so large classes count for more, as they will in use.",
+        "The normalised confusion matrix, to see which classes the model fails on.",
+        "Always giving the most common class.",
         8,
     ),
 }
 _QUANTITY = {
     "twice as much": _Advice(
         "MAE",
-        "It charges every unit of error the same, as your costs do.",
+        "It counts every unit of error equally, as your costs do.",
         "RMSE. If it is far above MAE, a few errors are very large.",
         "The training median.",
         2,

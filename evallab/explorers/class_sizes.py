@@ -35,10 +35,12 @@ class ClassSizes(Explorer):
     def setup(self, figure: Figure) -> None:
         classes, averages = figure.subplots(1, 2, width_ratios=[1.7, 1])
         self.classes = classes.bar([0] * 3, 0, align="edge", color=SERIES[1:], edgecolor="white")
-        classes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Share of the test set", ylabel="Class score")
+        classes.set(
+            xlim=(0, 1), ylim=(0, 1), xlabel="Share of the test set", ylabel="Result of the class"
+        )
         classes.legend(self.classes, _ANIMALS, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
         self.averages = averages.bar(_AVERAGES, 0, 0.6, color=GREY)
-        averages.set(ylim=(0, 1), xlabel="Kind of average", ylabel="Average score")
+        averages.set(ylim=(0, 1), xlabel="Kind of average", ylabel="Average result")
         for ax in (classes, averages):
             ax.grid(axis="y", alpha=0.3)
         for bar in (*self.classes, *self.averages):

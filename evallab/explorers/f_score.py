@@ -52,7 +52,7 @@ class Threshold(Explorer):
         cm = ConfusionMatrix.from_counts(**{o.lower(): len(s) for o, s in groups.items()})
         return readout(
             named_scores([precision, recall, f1], cm),
-            f"The filter bins {cm.tp} of the {len(_SPAM)} spam messages, "
+            f"The filter blocks {cm.tp} of the {len(_SPAM)} spam messages, "
             f"and {cm.fp} of the {len(_WANTED)} wanted ones.",
         )
 
@@ -61,7 +61,7 @@ _LEVELS = (0.2, 0.4, 0.6, 0.8)
 
 
 class FScoreSurface(Explorer):
-    title = "The F-score for every precision and recall. Each line joins equal scores."
+    title = "The F-score for every precision and recall. Each line joins equal values."
     controls = {
         "precision": Slider("Precision", 0, 1, 0.05, 0.9),
         "recall": Slider("Recall", 0, 1, 0.05, 0.1),

@@ -62,7 +62,7 @@ class FourCounts(Explorer):
             self.squares[cell].set_facecolor(OUTCOME_COLOURS[outcome])
             self.names[cell].set_text(outcome)
         scores = dict.fromkeys(_METRICS, math.nan)
-        sentence = "There are no parts to score. Raise a count."
+        sentence = "There are no parts to evaluate. Raise a count."
         if any(counts.values()):
             cm = ConfusionMatrix.from_counts(**renamed)
             scores = {name: metric(cm) for name, metric in _METRICS.items()}

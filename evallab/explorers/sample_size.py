@@ -50,7 +50,7 @@ class TestSetSize(Explorer):
                 self.moving(ax.plot([], [], "X", color=PURPLE, mec=INK, ms=7)[0]),
             ]
         whole.set_ylabel("Accuracy")
-        whole.legend(self.dots[:2], ["holds the truth", "misses it"], loc="lower center", ncols=2)
+        whole.legend(self.dots[:2], ["includes the true value", "does not"], loc="lower center", ncols=2)
         # The close-up's scale changes, so its labels are drawn with each frame.
         self.close_up.set_yticks([])
         self.close_up.set_ylabel("Accuracy", labelpad=42)
@@ -78,9 +78,9 @@ class TestSetSize(Explorer):
         return readout(
             {
                 "Mean width": float(chances @ (highs - lows)),
-                "Bars that hold the truth": f"{holds[right].sum()} of {_SETS}",
+                "Bars that include it": f"{holds[right].sum()} of {_SETS}",
                 "In the long run": f"{chances @ holds:.1%}",
             },
-            f"The model never changed, yet it scored from {right.min() / cases:.2f} "
-            f"to {right.max() / cases:.2f}.",
+            f"The model never changed, but its accuracy ran from {right.min() / cases:.2f} to "
+            f"{right.max() / cases:.2f}.",
         )

@@ -77,7 +77,9 @@ def by_group(
     with quietly():
         overall = metric(y_true, y_pred, **options)  # so that errors name rows of the whole input
     if not isinstance(overall, Real):
-        raise ValueError("by_group needs one number for each group. Choose a metric and an average.")
+        raise ValueError(
+            "by_group needs one number for each group. Choose a metric and an average."
+        )
     actual, predicted = as_array(y_true, "y_true"), as_array(y_pred, "y_pred")
     names = as_labels(groups, "groups")
     require_same_rows(y_true=(y_true, actual), y_pred=(y_pred, predicted), groups=(groups, names))
