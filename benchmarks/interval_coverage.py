@@ -15,7 +15,7 @@ from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, softmax
 from sklearn import metrics as sk
 
 import evallab as ev
@@ -64,6 +64,18 @@ def classes(shares: list[float], quality: float) -> Source:
     return draw
 
 
+def tables(shares: list[float], gap: float) -> Source:
+    """A calibrated probability for each class. The actual class's signal is `gap` higher."""
+    k, prior = len(shares), np.divide(shares, sum(shares))
+
+    def draw(random: np.random.Generator, n: int) -> tuple[np.ndarray, ...]:
+        actual = np.searchsorted(prior.cumsum()[:-1], random.random(n))
+        signals = np.stack([noise(random, n) + gap * (actual == i) for i in range(k)], axis=-1)
+        return actual, *softmax(gap * signals + np.log(prior), axis=-1)
+
+    return draw
+
+
 def quantities(quality: float, errors: Callable[..., np.ndarray] = noise) -> Source:
     """With normal errors, R² equals `quality`."""
 
@@ -88,6 +100,7 @@ LABELS = [labels(*setting) for setting in SETTINGS]
 PROBABILITIES = [probabilities(*setting) for setting in SETTINGS]
 CLASSES = [classes([5, 3, 2], quality) for quality in QUALITIES]
 QUANTITIES = [quantities(quality) for quality in QUALITIES]
+TABLES = [tables([5, 3, 2], gap) for gap in (1.5, 0.7)]
 METRICS = {
     "Accuracy": Metric(ev.accuracy, sk.accuracy_score, LABELS),
     "Precision": Metric(ev.precision, sk.precision_score, LABELS),
@@ -109,6 +122,8 @@ METRICS = {
     "RMSE": Metric(ev.rmse, sk.root_mean_squared_error, QUANTITIES),
     "RMSLE": Metric(ev.rmsle, sk.root_mean_squared_log_error, QUANTITIES),
     "R²": Metric(ev.r2, sk.r2_score, QUANTITIES),
+    "Macro ROC AUC": Metric(ev.roc_auc, partial(sk.roc_auc_score, multi_class="ovr"), TABLES),
+    "Macro average precision": Metric(ev.average_precision, sk.average_precision_score, TABLES),
 }
 HEAVY = quantities(0.8, lambda random, n: random.lognormal(0, 1.5, (2, n)))
 HARD = [
