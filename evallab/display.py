@@ -92,6 +92,10 @@ def shortened(names: Sequence[str], limit: int) -> list[str]:
     def cut(name: str) -> str:
         return name if len(name) <= limit else f"{name[: limit // 2]}…{name[1 - limit // 2 :]}"
 
+    if len(set(names)) > 1 and max(map(len, names)) > limit:  # words that all begin with say least
+        opening = re.sub(r"[^\W_]*$", "", commonprefix(list(names)))
+        if 1 < len(opening) < min(map(len, names)):
+            names = [f"…{name[len(opening) :]}" for name in names]
     alike = defaultdict(set)
     for name in names:
         alike[cut(name)].add(name)

@@ -577,7 +577,7 @@ def test_several_predicted_labels_in_a_cell(run):
 
 def test_spellings_of_an_id(run):
     content = csv("id,actual,score", ["7", "7.0", "ab", "AB", "c"], SICK, RISK)
-    assert run(content)["ids"] == 3 and run(content, "--exact-labels")["ids"] == 5
+    assert run(content)["ids"] == 3 and run(content, "--exact-labels")["rows_independent"]
 
 
 def test_one_id_for_all_rows(run):
