@@ -10,7 +10,6 @@ other answers, so run `evallab build` and the tests afterwards.
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import torch
@@ -21,7 +20,6 @@ TARGET = Path(__file__).resolve().parents[1] / "evallab" / "datasets" / "data" /
 FLAN = "google/flan-t5-base"
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SEARCH = "sentence-transformers/all-MiniLM-L6-v2"
-TRIES = 10
 
 
 def plain(text: str) -> str:
@@ -51,7 +49,7 @@ def countries() -> pd.DataFrame:
     return table[table.capital != ""].reset_index(drop=True)
 
 
-def generate(name: str, prompts: list[str], **options: Any) -> list[str]:
+def generate(name: str, prompts: list[str]) -> list[str]:
     """The first sentence of each answer."""
     is_chat = name != FLAN
     tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left" if is_chat else "right")
@@ -62,7 +60,7 @@ def generate(name: str, prompts: list[str], **options: Any) -> list[str]:
         prompts = tokenizer.apply_chat_template(chats, tokenize=False, add_generation_prompt=True)
     for start in range(0, len(prompts), 32):
         batch = tokenizer(prompts[start : start + 32], return_tensors="pt", padding=True)
-        made = model.generate(**batch, max_new_tokens=20, **options)
+        made = model.generate(**batch, max_new_tokens=20, do_sample=False)
         made = made[:, batch["input_ids"].shape[1] * is_chat :]
         answers += tokenizer.batch_decode(made, skip_special_tokens=True)
     return [re.split(r"(?<=[a-z]{2}\.)\s|\n", answer.strip())[0] for answer in answers]
@@ -84,7 +82,6 @@ def search_ranks(questions: list[str], capitals: list[str]) -> list[int]:
 
 
 def main() -> None:
-    torch.manual_seed(0)
     torch.set_grad_enabled(False)
     table = countries()
     questions = [f"What is the capital of {country}?" for country in table.country]
@@ -92,17 +89,14 @@ def main() -> None:
     reworded = [f"Which city is the capital of {country}?" for country in table.country]
     runs = {"flan": (FLAN, questions), "smol": (SMOL, questions), "reworded": (SMOL, reworded)}
     for column, (name, prompts) in runs.items():
-        answers = generate(name, prompts, do_sample=False)
+        answers = generate(name, prompts)
         table[column], table[f"{column}_right"] = answers, names_it(answers, table.spellings)
     asked = [
         f"Question: {question}\nAnswer: {answer}\nIs this answer correct? Say yes or no."
         for question, answer in zip(questions, table.smol, strict=True)
     ]
-    verdicts = generate(FLAN, asked, do_sample=False)
+    verdicts = generate(FLAN, asked)
     table["judge"] = [int(plain(verdict) == " yes ") for verdict in verdicts]
-    tries = generate(SMOL, questions * TRIES, do_sample=True, temperature=1.0)
-    right = names_it(tries, pd.concat([table.spellings] * TRIES))
-    table["right_tries"] = torch.tensor(right).reshape(TRIES, -1).sum(dim=0).tolist()
     table.drop(columns="spellings").to_csv(TARGET, index=False, lineterminator="\n")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from course_files import TOPICS
 from scipy.optimize import brentq
-from scipy.stats import binomtest
+from scipy.stats import binomtest, hypergeom
 from sklearn import metrics as sk
 from sklearn.model_selection import ParameterGrid
 
@@ -68,9 +68,23 @@ def nested_cv(prompt):
     return np.mean([outer_a if a < b else outer_b for _, a, b, outer_a, outer_b in rounds])
 
 
+def mrr(prompt):
+    ranks = prompt.splitlines()[-1].split("|")[2:-1]
+    return np.mean([0 if "none" in rank else 1 / int(rank) for rank in ranks])
+
+
+def kappa(prompt):
+    return sk.cohen_kappa_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=numbers_in(prompt)[-4:])
+
+
+def pass_at_k(prompt):
+    programs, passing, k = map(int, numbers_in(prompt))
+    return hypergeom.sf(0, programs, passing, k)
+
+
 IN_WORDS = {
     solver.__name__: solver
-    for solver in (margin, cost_threshold, base_rate, grid_search, nested_cv)
+    for solver in (margin, cost_threshold, base_rate, grid_search, nested_cv, mrr, kappa, pass_at_k)
 }
 
 
@@ -126,6 +140,9 @@ def test_right_answers_pass_and_known_mistakes_are_named(topic):
         "brier",
         "grid_search",
         "nested_cv",
+        "mrr",
+        "kappa",
+        "pass_at_k",
     ],
 )
 def test_the_later_drills_are_true_for_many_draws(topic):
@@ -146,7 +163,7 @@ def test_a_difference_is_real_when_the_exact_test_says_so():
         prompt, verdict = chosen("real_difference", seed)
         _, _, a, b, _ = numbers_in(prompt)
         is_real = binomtest(int(a), int(a + b)).pvalue < 0.05
-        assert verdict.startswith(f"{'AB'[b > a]} is better" if is_real else "We cannot tell")
+        assert verdict.startswith(f"{'AB'[b > a]} is clearly" if is_real else "We cannot tell")
 
 
 def test_a_report_has_the_flaw_that_is_marked_right_and_no_other():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold
-from test_drills import grid_search, nested_cv
+from test_drills import grid_search, kappa, mrr, nested_cv, pass_at_k
 
 from evallab.checking import Number, Table
 from evallab.course.bank import current_bank
@@ -411,3 +411,25 @@ def count_the_trees(prompt):
 
 
 solves("nested-by-hand")(nested_cv)
+solves("help-page-search")(mrr)
+solves("tries-at-a-program")(pass_at_k)
+solves("check-the-judge")(kappa)
+
+
+@solves("recipe-search")
+def recipe_search(prompt):
+    relevant, k = numbers(prompt)[:2].astype(int)
+    return cells(prompt)[0][:k].count("yes") / relevant
+
+
+@solves("film-suggestions")
+def film_suggestions(prompt):
+    return metrics.ndcg_score(rows(prompt)[:1], [[4, 3, 2, 1]])
+
+
+@solves("seen-questions")
+def seen_questions(prompt):
+    questions, correct, seen, right_seen = numbers(prompt)
+    accuracy = (correct - right_seen) / (questions - seen)
+    assert accuracy < correct / questions < right_seen / seen
+    return accuracy

@@ -12,6 +12,7 @@ from evallab.explorers.f_score import FScoreSurface, Threshold
 from evallab.explorers.four_counts import FourCounts
 from evallab.explorers.outlier import OneOutlier
 from evallab.explorers.patients import FlipAPatient
+from evallab.explorers.ranking import MoveAResult
 from evallab.explorers.sample_size import TestSetSize
 from evallab.explorers.search import BestOfMany
 
@@ -27,6 +28,7 @@ __all__ = [
     "MetricChooser",
     "Miscalibration",
     "ModelComplexity",
+    "MoveAResult",
     "OneLoss",
     "OneOutlier",
     "Prevalence",

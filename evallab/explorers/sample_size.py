@@ -50,7 +50,9 @@ class TestSetSize(Explorer):
                 self.moving(ax.plot([], [], "X", color=PURPLE, mec=INK, ms=7)[0]),
             ]
         whole.set_ylabel("Accuracy")
-        whole.legend(self.dots[:2], ["includes the true value", "does not"], loc="lower center", ncols=2)
+        whole.legend(
+            self.dots[:2], ["includes the true value", "does not"], loc="lower center", ncols=2
+        )
         # The close-up's scale changes, so its labels are drawn with each frame.
         self.close_up.set_yticks([])
         self.close_up.set_ylabel("Accuracy", labelpad=42)

@@ -1,0 +1,563 @@
+from math import comb
+from random import Random
+
+import numpy as np
+
+from evallab.authoring import (
+    Choice,
+    Mistake,
+    Number,
+    Question,
+    Step,
+    Table,
+    by_steps,
+    drill,
+    exercise,
+    grid,
+    known_mistake,
+    mean_of,
+    number,
+    question,
+    right,
+    wrong,
+)
+
+from .labs import Decision, lab
+from .shared import in_words, listed
+
+ADVICE = "Give at least three significant figures, or the calculation itself."
+PRACTICE = ["mrr", "kappa", "pass_at_k"]
+CLOSING = (
+    "That was the last exercise. The next model to evaluate is your own: "
+    "[`ev.report`](../docs/report.md) is a good way to begin."
+)
+
+
+@exercise("recipe-search", title="A search for soup", section="Search: is it near the top?")
+def recipe_search(rng: Random) -> Number:
+    k, relevant = rng.randint(4, 6), rng.randint(11, 23)
+    found = rng.randint(2, k - 1)
+    top = rng.sample([1] * found + [0] * (k - found), k)
+    marks = top + rng.sample([1] + [0] * (7 - k), 8 - k)
+    below_k = Mistake("k-ignored", f"You counted all the results shown. Use only the top {k}.")
+    by_k = Mistake(
+        "precision-at-k-for-recall",
+        "You divided by the number of results, which gives the precision. Recall divides by all "
+        "the relevant recipes.",
+    )
+    only_shown = Mistake(
+        "unseen-relevant-left-out",
+        "You divided by the relevant recipes in the table. The website has more relevant recipes, "
+        "and the search missed them.",
+    )
+    steps = [
+        Step(
+            "found",
+            f"How many of the top {k} results are relevant?",
+            lambda: found,
+            [below_k.giving(found + 1)],
+        ),
+        Step(
+            "relevant",
+            "By what number do you divide?",
+            lambda: relevant,
+            [by_k.giving(k), only_shown.giving(found + 1)],
+            how="Recall is a share of all the relevant recipes on the website.",
+        ),
+        Step("recall", f"What is the recall at {k}?", lambda found, relevant: found / relevant),
+    ]
+    table = grid(["Rank", *range(1, 9)], {"Relevant?": ["yes" if m else "no" for m in marks]})
+    return Number(
+        by_steps(steps, share=True),
+        prompt=f"An invented website has {relevant} recipes that are relevant to the query "
+        f'"cold soup". Here are the first results of its search. What is the **recall at {k}**?'
+        f"\n\n{table}",
+        variable="soup_recall",
+        model_answer=f"{found} / {relevant}",
+        hints=[
+            f"Look only at the first {k} results. How many of them are relevant?",
+            "Recall divides by everything that should have been found.",
+        ],
+        solution=f"The top {k} results include {found} of the {relevant} relevant recipes. So the "
+        f"recall at {k} is {found} / {relevant} = {number(found / relevant, 3)}.",
+        takeaway=f"Even a perfect search would get only {k} / {relevant} here. Recall at k is low "
+        "whenever there are many more than k relevant results.",
+    )
+
+
+@exercise("help-page-search", title="Five queries", section="Mean reciprocal rank")
+def help_page_search(rng: Random) -> Number:
+    ranks = [*rng.sample(range(1, 4), 2), *rng.sample(range(4, 11), 2), 0]  # 0: nothing was found
+    rng.shuffle(ranks)
+    found = [rank for rank in ranks if rank]
+    reciprocals = np.array([1 / rank if rank else 0 for rank in ranks])
+    not_inverted = Mistake(
+        "ranks-for-reciprocals", "You used the ranks themselves. Use 1 divided by each rank."
+    )
+    failure_dropped = Mistake(
+        "failed-query-left-out",
+        "You left out the query that found nothing. It counts as 0, and it is still one of the "
+        "queries.",
+    )
+    inverted_last = Mistake(
+        "reciprocal-of-mean-rank",
+        "You averaged the ranks, and then divided 1 by the result. Take each reciprocal first.",
+    )
+    steps = [
+        Step(
+            "reciprocals",
+            "What is the query's reciprocal rank?",
+            lambda: reciprocals,
+            [not_inverted.giving(np.array(ranks))],
+            summed=True,
+            rounded=True,
+            how="It is 1 divided by the rank, or 0 if nothing was found.",
+        ),
+        *mean_of(
+            "reciprocals",
+            wrong_divisors=[failure_dropped.giving(len(found))],
+            wrong_means=[inverted_last.giving(n / sum(found)) for n in (len(found), len(ranks))],
+        ),
+    ]
+    table = grid(
+        ["Query", *range(1, 6)],
+        {"Rank of the first relevant page": [rank or "none found" for rank in ranks]},
+    )
+    terms = " + ".join(f"1 / {rank}" if rank else "0" for rank in ranks)
+    queries = [f"query {n}" for n in range(1, 6)]
+    return Number(
+        by_steps(steps, share=True, names=queries, impossible=["n-minus-one"]),
+        prompt="Five invented users search a company's help pages. What is the **mean reciprocal "
+        f"rank** (MRR) of the search?\n\n{table}",
+        variable="help_mrr",
+        model_answer=f"({terms}) / 5",
+        hints=[
+            "Give each query 1 divided by its rank. What does a query that found nothing get?",
+            "Add the five numbers, and divide by the number of queries.",
+        ],
+        solution=f"The query that found nothing gets 0. So the MRR is ({terms}) / 5 = "
+        f"{number(reciprocals.mean(), 3)}.",
+        takeaway="If you leave out the queries that fail, a worse search can get a better MRR.",
+    )
+
+
+@exercise("film-suggestions", title="Four films", section="NDCG: some results are better")
+def film_suggestions(rng: Random) -> Number:
+    discounts = np.log2(np.arange(2, 6))
+    while True:
+        gains = np.array(rng.sample(range(6), 4))
+        ideal = np.sort(gains)[::-1]
+        dcg, best = (gains / discounts).sum(), (ideal / discounts).sum()
+        if gains[0] < ideal[1] and gains[-1] > 0:
+            break
+    by_rank = Mistake(
+        "rank-for-discount", "You divided each gain by its rank. Divide it by log₂(rank + 1)."
+    )
+    natural_log = Mistake(
+        "natural-log-for-discount", "You used the natural logarithm. Use `np.log2`.", generic=True
+    )
+    not_normalised = Mistake(
+        "dcg-for-ndcg", "You stopped at the DCG. Divide it by the DCG of the best order."
+    )
+    plain_sum = Mistake(
+        "ideal-not-discounted",
+        "You divided by the plain sum of the gains. The best order has its discounts too.",
+    )
+    steps = [
+        Step("divisors", "", lambda: discounts, [by_rank.giving(np.arange(1, 5))]),
+        Step(
+            "terms",
+            "What is the film's gain, divided by log₂(rank + 1)?",
+            lambda divisors: gains / divisors,
+            [natural_log.giving(gains / np.log(np.arange(2, 6)))],
+            summed=True,
+            rounded=True,
+        ),
+        Step("dcg", "What is the DCG of the list?", lambda terms: np.sum(terms), rounded=True),
+        Step(
+            "best",
+            "What is the DCG of the best order?",
+            lambda divisors: np.sum(ideal / divisors),
+            [plain_sum.giving(gains.sum()), not_normalised.giving(1)],
+            rounded=True,
+            how="Sort the gains from highest to lowest, and find the DCG again.",
+        ),
+        Step("ndcg", "What is the NDCG?", lambda dcg, best: dcg / best),
+    ]
+    user = rng.choice(["Ana", "Ben", "Cai", "Dev", "Eva", "Fay"])
+    table = grid(
+        ["Rank", 1, 2, 3, 4], {"Gain": gains, "log₂(rank + 1)": [number(d, 4) for d in discounts]}
+    )
+
+    def written(values: np.ndarray) -> str:
+        return " + ".join(f"{v} / {number(d, 4)}" for v, d in zip(values, discounts, strict=True))
+
+    return Number(
+        by_steps(steps, share=True, names=[f"rank {n}" for n in range(1, 5)]),
+        prompt=f"An invented app puts four films in order for {user}. The gain says how much "
+        f"{user} likes each film. There are no other films. What is the **NDCG** of this order?"
+        f"\n\n{table}",
+        variable="film_ndcg",
+        model_answer=f"({written(gains)}) / ({written(ideal)})",
+        hints=[
+            "Divide each gain by the number below it, and add the results. That is the DCG.",
+            "Do the same with the gains in the best order. Then divide the first DCG by the second.",
+        ],
+        solution=f"The DCG is {written(gains)} = {number(dcg, 4)}. The best order has the gains "
+        f"{listed(ideal)}, and its DCG is {number(best, 4)}. So the NDCG is "
+        f"{number(dcg / best, 3)}.",
+        takeaway="The best film was not first, but the NDCG is far above 0. So always compare it "
+        "with the NDCG of a random order.",
+    )
+
+
+@exercise("who-painted-it", title="Who painted it?", section="Text: exact match and token F1")
+def who_painted_it() -> Number:
+    reference, answer = "Vincent van Gogh", "Van Gogh or maybe Van Dyck painted it"
+    shared, said, wanted = 2, len(answer.split()), len(reference.split())
+    twice = Mistake(
+        "repeated-token-counted-twice",
+        'You counted "van" twice. The reference has it once, so it can match only once.',
+    )
+    by_case = Mistake(
+        "capitals-kept", 'You treated "Van" and "van" as different. Use lower case for both texts.'
+    )
+    distinct = Mistake(
+        "repeated-token-left-out",
+        "You counted each different word once. The length of the answer includes repeated words.",
+    )
+    steps = [
+        Step(
+            "shared",
+            "How many tokens do the two texts share?",
+            lambda: shared,
+            [twice.giving(shared + 1), by_case.giving(shared - 1)],
+        ),
+        Step(
+            "said", "How many tokens has the answer?", lambda: said, [distinct.giving(said - 1)]
+        ),
+        Step("p", "What is the precision?", lambda shared, said: shared / said, rounded=True),
+        Step("r", "What is the recall?", lambda shared: shared / wanted, rounded=True),
+        Step(
+            "f1",
+            "What is the token F1?",
+            lambda p, r: 2 * p * r / (p + r),
+            [
+                known_mistake("arithmetic-mean").computing(lambda p, r: (p + r) / 2),
+                known_mistake("precision-for-f1").computing(lambda p: p),
+                known_mistake("recall-for-f1").computing(lambda r: r),
+            ],
+        ),
+    ]
+    f1 = 2 * shared / (said + wanted)
+    return Number(
+        by_steps(steps, share=True),
+        prompt=f'The reference answer to a question is "{reference}". An invented model answers '
+        f'"{answer}". What is the **token F1** of this answer? Each word is one token. As in the '
+        "lesson, ignore capital letters.",
+        variable="painter_f1",
+        model_answer=f"2 * {shared} / ({said} + {wanted})",
+        hints=[
+            "Count the words of each text. Then count the shared words. Each word of the "
+            "reference can match only once.",
+            "Precision divides the shared words by the length of the answer. Recall divides them "
+            "by the length of the reference.",
+        ],
+        solution=f'The texts share {in_words(shared)} tokens, "van" and "gogh". Precision is '
+        f"{shared} / {said} and recall is {shared} / {wanted}. Their harmonic mean is "
+        f"{number(f1, 3)}.",
+        takeaway="The model named two painters, so its answer is of little use. Token F1 cannot "
+        "see that, because it only counts words.",
+    )
+
+
+@exercise("tries-at-a-program", title="Several tries at a program", section="pass@k: several tries")
+def tries_at_a_program(rng: Random) -> Number:
+    while True:
+        n, passing, k = rng.randint(8, 24), rng.randint(2, 9), rng.randint(2, 4)
+        passes = 1 - comb(max(n - passing, 0), k) / comb(n, k)
+        others = [1 - (1 - passing / n) ** k, 1 - passes, k * passing / n]
+        if passes < 0.95 and all(abs(passes - other) > 0.015 for other in others):
+            break
+    repeats = Mistake(
+        "tries-put-back",
+        "You used the same chance of failing for every pick. After you pick a program that "
+        "fails, there is one program fewer, and one failure fewer.",
+    )
+    of_passing = Mistake(
+        "passing-for-failing",
+        "You started from the programs that pass. First find the chance that all the picks fail.",
+    )
+    all_fail = Mistake(
+        "complement", "You gave the chance that all the picks fail. Subtract it from 1."
+    )
+    one_try = Mistake("one-try-for-k", f"You gave pass@1. Here the user tries {k} programs.")
+    added = Mistake(
+        "chances-added",
+        "You added the chances of the picks. That counts twice the times when two picks pass.",
+    )
+    steps = [
+        Step(
+            "failing",
+            "How many of the programs fail?",
+            lambda n, passing: n - passing,
+            [of_passing.computing(lambda passing: passing)],
+        ),
+        Step(
+            "all_fail",
+            f"What is the chance that all {k} picks fail?",
+            lambda failing: np.prod((failing - np.arange(k)) / (n - np.arange(k))),
+            [repeats.computing(lambda failing, n: (failing / n) ** k)],
+            how="Multiply one fraction for each pick. Each time, subtract 1 from the numerator "
+            "and from the denominator.",
+        ),
+        Step(
+            "passes",
+            f"What is pass@{k}?",
+            lambda all_fail: 1 - all_fail,
+            [
+                all_fail.computing(lambda all_fail: all_fail),
+                one_try.computing(lambda passing, n: passing / n),
+                added.computing(lambda passing, n: k * passing / n),
+            ],
+        ),
+    ]
+    product = " * ".join(f"{n - passing - pick} / {n - pick}" for pick in range(k))
+    return Number(
+        by_steps(steps, {"n": n, "passing": passing}, share=True),
+        prompt=f"An invented model writes {n} programs for one task, and {passing} of them pass "
+        f"the tests. What is its **pass@{k}** on this task?",
+        variable="program_pass",
+        model_answer=f"1 - {product}",
+        hints=[
+            f"Imagine that you pick {k} different programs. What is the chance that all fail?",
+            f"The first pick fails with chance {n - passing} / {n}. If it does, {n - 1} programs "
+            "are left. How many of those fail?",
+        ],
+        solution=f"All {k} picks fail with chance {product.replace('*', '×')} = "
+        f"{number(1 - passes, 3)}. Otherwise at least one passes, so pass@{k} is "
+        f"{number(passes, 3)}.",
+        takeaway=f"pass@1 is only {number(passing / n, 2)}. Never compare two models at different "
+        "values of k.",
+    )
+
+
+@exercise("check-the-judge", title="Check the judge", section="Kappa: agreement beyond luck")
+def check_the_judge(rng: Random) -> Number:
+    n, tn, fp, fn = 100, rng.randint(5, 10), rng.randint(13, 21), rng.randint(2, 7)
+    tp = n - tn - fp - fn
+    agreement, by_person, by_judge = (tp + tn) / n, (tp + fn) / n, (tp + fp) / n
+    luck = by_person * by_judge + (1 - by_person) * (1 - by_judge)
+    kappa = (agreement - luck) / (1 - luck)
+    half = Mistake(
+        "half-as-chance-agreement",
+        "You took the agreement by luck to be one half. It is higher when both mostly say the "
+        "same thing. Work it out from the totals.",
+    )
+    only_yes = Mistake(
+        "chance-of-one-class", 'You counted the luck of both saying "right". Add that of "wrong".'
+    )
+    plain = Mistake(
+        "agreement-for-kappa", "You gave the plain agreement. Kappa removes the part that is luck."
+    )
+    undivided = Mistake(
+        "kappa-not-divided", "You subtracted the agreement by luck. Now divide by 1 minus that."
+    )
+    steps = [
+        Step("agreement", "On what share of the answers do they agree?", lambda: agreement),
+        Step("person", "What share does the teacher call right?", lambda: by_person),
+        Step("judge", "What share does the judge call right?", lambda: by_judge),
+        Step(
+            "luck",
+            "What is the agreement by luck?",
+            lambda person, judge: person * judge + (1 - person) * (1 - judge),
+            [half.giving(0.5), only_yes.computing(lambda person, judge: person * judge)],
+            rounded=True,
+        ),
+        Step(
+            "kappa",
+            "What is kappa?",
+            lambda agreement, luck: (agreement - luck) / (1 - luck),
+            [
+                plain.computing(lambda agreement: agreement),
+                undivided.computing(lambda agreement, luck: agreement - luck),
+            ],
+        ),
+    ]
+    table = grid(
+        ["", "Judge says wrong", "Judge says right"],
+        {"Teacher says wrong": [tn, fp], "Teacher says right": [fn, tp]},
+    )
+    a, b, agreed, lucky = (number(share, 4) for share in (by_person, by_judge, agreement, luck))
+    return Number(
+        by_steps(steps),
+        prompt=f"In an invented test, a teacher and a model judge each mark the same {n} answers. "
+        f"What is their **kappa**?\n\n{table}",
+        variable="judge_kappa",
+        model_answer=f"({agreed} - {lucky}) / (1 - {lucky})",
+        hints=[
+            'Find the share on which they agree. Then find how often each of them says "right".',
+            'By luck, both say "right" with the product of those two shares. Add the same product '
+            'for "wrong".',
+        ],
+        solution=f'They agree on a share of {agreed}. The teacher says "right" for {a} of the '
+        f"answers, and the judge for {b}. So the agreement by luck is {a} × {b} + "
+        f"{number(1 - by_person)} × {number(1 - by_judge)} = {lucky}. Kappa is ({agreed} − {lucky}) "
+        f"/ (1 − {lucky}) = {number(kappa, 3)}.",
+        takeaway=f"They agree on {agreement:.0%} of the answers. But the judge accepts {fp} of the "
+        f"{fp + tn} wrong ones, so it makes a model look better than it is.",
+    )
+
+
+@exercise("seen-questions", title="Questions seen before", section="Contamination is a leak")
+def seen_questions(rng: Random) -> Number:
+    questions, seen = rng.randrange(400, 901, 100), rng.randrange(100, 201, 20)
+    right_seen = seen - rng.randint(6, 15)
+    right_new = round((questions - seen) * rng.randint(35, 58) / 100)
+    correct = right_seen + right_new
+    seen_kept = Mistake(
+        "seen-answers-kept", "Your count includes right answers to questions that the model saw."
+    )
+    all_removed = Mistake(
+        "seen-taken-as-right",
+        "You subtracted all the questions that it saw. It got some of those wrong. Subtract only "
+        "the right answers.",
+    )
+    all_questions = Mistake(
+        "seen-questions-kept", "You divided by all the questions. Divide by the new ones only."
+    )
+    steps = [
+        Step(
+            "right_new",
+            "How many of the new questions did it get right?",
+            lambda correct, right_seen: correct - right_seen,
+            [
+                seen_kept.computing(lambda correct: correct),
+                all_removed.computing(lambda correct, seen: correct - seen),
+            ],
+        ),
+        Step(
+            "new",
+            "How many questions were new?",
+            lambda questions, seen: questions - seen,
+            [all_questions.computing(lambda questions: questions)],
+        ),
+        Step("accuracy", "What is its accuracy on them?", lambda right_new, new: right_new / new),
+    ]
+    given = {"questions": questions, "seen": seen, "correct": correct, "right_seen": right_seen}
+    return Number(
+        by_steps(steps, given, share=True),
+        prompt=f"An invented benchmark has {questions} questions, and a model gets {correct} right. "
+        f"You then find {seen} of the questions in its training text. It got {right_seen} of those "
+        "right. What is its **accuracy on the other questions**?",
+        variable="accuracy_on_new",
+        model_answer=f"({correct} - {right_seen}) / ({questions} - {seen})",
+        hints=[
+            "Remove the questions that it saw, together with its answers to them.",
+            "Both the numerator and the denominator become smaller, but by different amounts.",
+        ],
+        solution=f"It got {correct} − {right_seen} = {right_new} of the {questions - seen} other "
+        f"questions right. That is {number(right_new / (questions - seen), 3)}.",
+        takeaway=f"The reported accuracy was {correct / questions:.2f}. Your result may still be "
+        "too high, because a search does not find questions that were reworded.",
+    )
+
+
+@exercise("top-of-the-table", title="First on the leaderboard", section="Is the gap real?")
+def top_of_the_table() -> Choice:
+    questions, first, second = 200, 164, 161
+    lead = first - second
+    return Choice(
+        {
+            "A is better, because both models answered the same questions.": wrong(
+                "lead-taken-as-proof",
+                "The comparison is fair, but a lead can still be luck. Compare it with its margin.",
+            ),
+            "The two models are equally good, because the gap is so small.": wrong(
+                "not-shown-taken-as-equal",
+                "If a test finds no difference, that does not prove that there is none.",
+            ),
+            "We cannot tell whether the gap could be luck without their answer to each question.": (
+                wrong(
+                    "smallest-margin-not-tried",
+                    "Those answers would give the exact margin. But try the best case for A, with "
+                    "as few disagreements as possible. Is the lead larger than its margin then?",
+                )
+            ),
+            "The gap could be luck, whichever questions they got right.": right(
+                f"They must disagree on at least {lead} questions. So the margin is at least "
+                f"2√{lead} = {2 * lead**0.5:.1f}, which is more than the lead."
+            ),
+        },
+        prompt=f"An invented leaderboard uses {questions} questions. Model A gets {first} right and "
+        f"is first. Model B gets {second} right and is second. What can you conclude? Give one "
+        "letter.",
+        variable="leaderboard_choice",
+        hints=[
+            r"In lesson 11, the margin of a lead was $2\sqrt{a + b}$. There, $a + b$ is the number "
+            "of cases that only one of the models gets right.",
+            "What is the smallest that this number can be here?",
+        ],
+        solution=f"In the best case for A, it wins {lead} questions and loses none. Two equally "
+        f"good models give such a result, for one side or the other, 1 time in {2 ** (lead - 1)}. "
+        "To show so small a gap, the leaderboard needs many more questions.",
+    )
+
+
+# LAB
+
+
+@drill("mrr", section="Mean reciprocal rank", on_default_papers=False)
+def mrr(rng: Random) -> Number:
+    return help_page_search(rng)
+
+
+@drill("kappa", section="Kappa: agreement beyond luck", on_default_papers=False)
+def kappa(rng: Random) -> Number:
+    return check_the_judge(rng)
+
+
+@drill("pass_at_k", section="pass@k: several tries", on_default_papers=False)
+def pass_at_k(rng: Random) -> Number:
+    return tries_at_a_program(rng)
+
+
+@question("not-the-capital")
+def not_the_capital() -> Question:
+    return Question(
+        'The reference is "Paris". Model A answers "Not Paris". Model B answers "The capital is '
+        'Paris". Which has the higher token F1?',
+        {
+            "B, because it is right": wrong(
+                "overlap-taken-as-meaning", "Token F1 does not know what the words mean."
+            ),
+            "A, because it is shorter": right(
+                "Both have a recall of 1. But A's precision is 1/2, and B's is 1/4. So the wrong "
+                "answer wins."
+            ),
+            'They are equal, because both contain "Paris"': wrong(
+                known_mistake("recall-for-f1"), "Their recalls are equal, but their precisions differ."
+            ),
+        },
+    )
+
+
+@question("agreeable-judge")
+def agreeable_judge() -> Question:
+    return Question(
+        "A judge agrees with human markers on 90% of the answers. The markers found 90% of the "
+        "answers right. Which of these could be true?",
+        {
+            'The judge says "right" to every answer': right(
+                "That judge agrees on exactly the 90% that are right. Its kappa is 0, and it "
+                "finds no wrong answer."
+            ),
+            "The judge tosses a coin": wrong(
+                "half-as-accuracy-baseline", "A coin would agree on only about half of the answers."
+            ),
+            "Neither, because 90% agreement shows that the judge is good": wrong(
+                "accuracy-on-uneven-classes",
+                "Agreement is accuracy. When one class is rare, a useless judge can get a high one.",
+            ),
+        },
+    )
