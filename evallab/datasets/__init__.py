@@ -13,7 +13,16 @@ from pathlib import Path
 
 import pandas as pd
 
-__all__ = ["diabetes", "digits", "engel", "health", "health_years", "penguins", "tumours"]
+__all__ = [
+    "capitals",
+    "diabetes",
+    "digits",
+    "engel",
+    "health",
+    "health_years",
+    "penguins",
+    "tumours",
+]
 
 
 def _read(name: str) -> pd.DataFrame:
@@ -89,3 +98,15 @@ def penguins() -> pd.DataFrame:
 def digits() -> pd.DataFrame:
     """1,797 handwritten digits: the `digit`, and naive Bayes's out-of-fold `predicted` digit."""
     return _read("digits")
+
+
+def capitals() -> pd.DataFrame:
+    """153 countries and territories: the `country`, and its `capital` as GeoNames lists it.
+
+    `flan` and `smol` are two language models' answers to "What is the capital of ...?", and
+    `reworded` is smol's answer to "Which city is the capital of ...?". `flan_right`, `smol_right`
+    and `reworded_right` are 1 if the answer contains a known spelling of the capital.
+    `judge` is 1 if flan, which was not told the capital, called smol's answer correct.
+    `search_rank` is the capital's place when a search model sorts all 153 for the question.
+    """
+    return _read("capitals")
