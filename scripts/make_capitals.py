@@ -28,11 +28,13 @@ def plain(text: str) -> str:
     return f" {' '.join(re.findall('[a-z]+', letters.lower()))} "
 
 
-def countries() -> pd.DataFrame:
+def answer_key() -> pd.DataFrame:
     """A country whose name gives its capital away, as Mexico's does, is left out."""
     geonames, rows = GeonamesCache(min_city_population=1000), []
     cities = geonames.get_cities().values()
-    for country in geonames.get_countries().values():
+    countries = geonames.get_countries()
+    del countries["CS"]  # Serbia and Montenegro, which no longer exists
+    for country in countries.values():
         name, capital = country["name"].strip(), country["capital"].strip()
         if country["population"] < 1_000_000 or {*plain(name).split()} & {*plain(capital).split()}:
             continue
@@ -50,7 +52,7 @@ def countries() -> pd.DataFrame:
 
 
 def generate(name: str, prompts: list[str]) -> list[str]:
-    """The first sentence of each answer."""
+    """The first sentence of each answer, or as much of it as fits in 20 tokens."""
     is_chat = name != FLAN
     tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left" if is_chat else "right")
     kind = AutoModelForCausalLM if is_chat else AutoModelForSeq2SeqLM
@@ -83,7 +85,7 @@ def search_ranks(questions: list[str], capitals: list[str]) -> list[int]:
 
 def main() -> None:
     torch.set_grad_enabled(False)
-    table = countries()
+    table = answer_key()
     questions = [f"What is the capital of {country}?" for country in table.country]
     table["search_rank"] = search_ranks(questions, list(table.capital))
     reworded = [f"Which city is the capital of {country}?" for country in table.country]

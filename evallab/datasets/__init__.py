@@ -101,12 +101,12 @@ def digits() -> pd.DataFrame:
 
 
 def capitals() -> pd.DataFrame:
-    """153 countries and territories: the `country`, and its `capital` as GeoNames lists it.
+    """152 countries and territories: the `country`, and its `capital` as GeoNames lists it.
 
     `flan` and `smol` are two language models' answers to "What is the capital of ...?", and
     `reworded` is smol's answer to "Which city is the capital of ...?". `flan_right`, `smol_right`
     and `reworded_right` are 1 if the answer contains a known spelling of the capital.
     `judge` is 1 if flan, which was not told the capital, called smol's answer correct.
-    `search_rank` is the capital's place when a search model sorts all 153 for the question.
+    `search_rank` is the capital's place when a search model sorts all 152 for the question.
     """
     return _read("capitals")
