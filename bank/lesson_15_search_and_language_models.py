@@ -95,9 +95,8 @@ def recipe_search(rng: Random) -> Number:
 
 @exercise("help-page-search", title="Five queries", section="Mean reciprocal rank")
 def help_page_search(rng: Random) -> Number:
-    ranks = [*rng.sample(range(1, 4), 2), *rng.sample(range(4, 11), 2), 0]  # 0: nothing was found
-    rng.shuffle(ranks)
-    found = [rank for rank in ranks if rank]
+    found = [1, rng.randint(1, 3), *rng.sample(range(4, 11), 2)]
+    ranks = rng.sample([*found, 0], 5)  # 0: nothing was found
     reciprocals = np.array([1 / rank if rank else 0 for rank in ranks])
     failure_dropped = Mistake(
         "failed-query-left-out",
@@ -202,7 +201,7 @@ def film_suggestions(rng: Random) -> Number:
         model_answer=f"({written(gains)}) / ({written(ideal)})",
         hints=[
             "Divide each gain by the number below it, and add the results. That is the DCG.",
-            "Do the same with the gains in the best order. Then divide the first DCG by the second.",
+            "Do the same for the best order. Then divide the first DCG by the second.",
         ],
         solution=f"The DCG is {written(gains)} = {number(dcg, 4)}. The best order has the gains "
         f"{listed(ideal)}, and its DCG is {number(best, 4)}. So the NDCG is "
@@ -234,9 +233,7 @@ def who_painted_it() -> Number:
             lambda: shared,
             [twice.giving(shared + 1), by_case.giving(shared - 1)],
         ),
-        Step(
-            "said", "How many tokens has the answer?", lambda: said, [distinct.giving(said - 1)]
-        ),
+        Step("said", "How many tokens has the answer?", lambda: said, [distinct.giving(said - 1)]),
         Step("p", "What is the precision?", lambda shared, said: shared / said, rounded=True),
         Step("r", "What is the recall?", lambda shared: shared / wanted, rounded=True),
         Step(
@@ -277,7 +274,8 @@ def tries_at_a_program(rng: Random) -> Number:
     while True:
         n, passing, k = rng.randint(8, 24), rng.randint(2, 9), rng.randint(2, 4)
         passes = 1 - comb(max(n - passing, 0), k) / comb(n, k)
-        others = [1 - (1 - passing / n) ** k, 1 - passes, k * passing / n]
+        none_fail = comb(passing, k) / comb(n, k)
+        others = [1 - (1 - passing / n) ** k, 1 - passes, 1 - none_fail, k * passing / n]
         if passes < 0.95 and all(abs(passes - other) > 0.015 for other in others):
             break
     repeats = Mistake(
@@ -403,8 +401,8 @@ def check_the_judge(rng: Random) -> Number:
         ],
         solution=f'They agree on a share of {agreed}. The teacher says "right" for {a} of the '
         f"answers, and the judge for {b}. So the agreement by luck is {a} × {b} + "
-        f"{number(1 - by_person)} × {number(1 - by_judge)} = {lucky}. Kappa is ({agreed} − {lucky}) "
-        f"/ (1 − {lucky}) = {number(kappa, 3)}.",
+        f"{number(1 - by_person)} × {number(1 - by_judge)} = {lucky}. Kappa is "
+        f"({agreed} − {lucky}) / (1 − {lucky}) = {number(kappa, 3)}.",
         takeaway=f"They agree on {agreement:.0%} of the answers. But the judge accepts {fp} of the "
         f"{fp + tn} wrong ones, so it makes a model look better than it is.",
     )
@@ -413,7 +411,7 @@ def check_the_judge(rng: Random) -> Number:
 @exercise("seen-questions", title="Questions seen before", section="Contamination is a leak")
 def seen_questions(rng: Random) -> Number:
     questions, seen = rng.randrange(400, 901, 100), rng.randrange(100, 201, 20)
-    right_seen = seen - rng.randint(6, 15)
+    right_seen = seen - rng.randint(12, 25)
     right_new = round((questions - seen) * rng.randint(35, 58) / 100)
     correct = right_seen + right_new
     seen_kept = Mistake(
@@ -448,7 +446,7 @@ def seen_questions(rng: Random) -> Number:
     given = {"questions": questions, "seen": seen, "correct": correct, "right_seen": right_seen}
     return Number(
         by_steps(steps, given, share=True),
-        prompt=f"An invented benchmark has {questions} questions, and a model gets {correct} right. "
+        prompt=f"An invented benchmark has {questions} questions. A model gets {correct} right. "
         f"You then find {seen} of the questions in its training text. It got {right_seen} of those "
         "right. What is its **accuracy on the other questions**?",
         variable="accuracy_on_new",
@@ -490,8 +488,8 @@ def top_of_the_table() -> Choice:
                 f"2√{lead} = {2 * lead**0.5:.1f}, which is more than the lead."
             ),
         },
-        prompt=f"An invented leaderboard uses {questions} questions. Model A gets {first} right and "
-        f"is first. Model B gets {second} right and is second. What can you conclude? Give one "
+        prompt=f"An invented leaderboard uses {questions} questions. Model A gets {first} right "
+        f"and is first. Model B gets {second} right and is second. What can you conclude? Give one "
         "letter.",
         variable="leaderboard_choice",
         hints=[
@@ -623,7 +621,8 @@ def not_the_capital() -> Question:
                 "answer wins."
             ),
             'They are equal, because both contain "Paris"': wrong(
-                known_mistake("recall-for-f1"), "Their recalls are equal, but their precisions differ."
+                known_mistake("recall-for-f1"),
+                "Their precisions are not equal.",
             ),
         },
     )
@@ -644,7 +643,8 @@ def agreeable_judge() -> Question:
             ),
             "Neither, because 90% agreement shows that the judge is good": wrong(
                 "accuracy-on-uneven-classes",
-                "Agreement is accuracy. When one class is rare, a useless judge can get a high one.",
+                "Agreement is accuracy. When one class is rare, even a useless judge can have a "
+                "high accuracy.",
             ),
         },
     )
