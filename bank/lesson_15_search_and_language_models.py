@@ -164,7 +164,7 @@ def film_suggestions(rng: Random) -> Number:
         "You divided by the plain sum of the gains. The best order has its discounts too.",
     )
     steps = [
-        Step("divisors", "", lambda: discounts, [by_rank.giving(np.arange(1, 5))]),
+        Step("divisors", "", lambda: discounts, [by_rank.giving(np.arange(1, 5))], rounded=True),
         Step(
             "terms",
             "What is the film's gain, divided by log₂(rank + 1)?",
@@ -184,13 +184,12 @@ def film_suggestions(rng: Random) -> Number:
         ),
         Step("ndcg", "What is the NDCG?", lambda dcg, best: dcg / best),
     ]
+    shown = [f"{discount:.4g}" for discount in discounts]
     user = rng.choice(["Ana", "Ben", "Cai", "Dev", "Eva", "Fay"])
-    table = grid(
-        ["Rank", 1, 2, 3, 4], {"Gain": gains, "log₂(rank + 1)": [number(d, 4) for d in discounts]}
-    )
+    table = grid(["Rank", 1, 2, 3, 4], {"Gain": gains, "log₂(rank + 1)": shown})
 
     def written(values: np.ndarray) -> str:
-        return " + ".join(f"{v} / {number(d, 4)}" for v, d in zip(values, discounts, strict=True))
+        return " + ".join(f"{v} / {d}" for v, d in zip(values, shown, strict=True))
 
     return Number(
         by_steps(steps, share=True, names=[f"rank {n}" for n in range(1, 5)]),
