@@ -44,7 +44,7 @@ INVERTED_LAST = Mistake(
 @exercise("recipe-search", title="A search for soup", section="Search: is it near the top?")
 def recipe_search(rng: Random) -> Number:
     k, relevant = rng.randint(4, 6), rng.randint(11, 23)
-    found = rng.randint(2, k - 1)
+    found = rng.randint(2, k - 2)
     top = rng.sample([1] * found + [0] * (k - found), k)
     marks = top + rng.sample([1] + [0] * (7 - k), 8 - k)
     below_k = Mistake("k-ignored", f"You counted all the results shown. Use only the top {k}.")
