@@ -40,7 +40,7 @@ class MoveAResult(Explorer):
         if useful == best:
             useful += 1 if best < len(_RANKS) else -1
             note = f" Two pages cannot share a rank, so the useful page is at {useful}."
-        gains = _BEST * (best == _RANKS) + _USEFUL * (useful == _RANKS)
+        gains = np.select([best == _RANKS, useful == _RANKS], [_BEST, _USEFUL])
         discounts = (k >= _RANKS) / np.log2(_RANKS + 1)
         found = int(best <= k) + int(useful <= k)
         ndcg = gains @ discounts / (np.sort(gains)[::-1] @ discounts)
