@@ -164,7 +164,7 @@ def how_late() -> Number:
         ],
         solution=f"The delays on the late mornings are {', '.join(map(str, delays))} minutes, "
         f"with a mean of {number(delays.mean())}. In NumPy: `(waited - promised)[late].mean()`.",
-        takeaway="Choose some of the cases, then average: you will do this in every lesson.",
+        takeaway="You chose some of the cases, and then took their mean. Many metrics do the same.",
     )
 
 
@@ -181,8 +181,8 @@ def mean_of_a_comparison() -> Question:
             ),
             number(values[above].mean()): wrong(
                 "values-for-comparison",
-                f"That is the mean of the values above {limit}. The comparison holds only `True` "
-                "and `False`; the values are gone.",
+                f"That is the mean of the values above {limit}. But the comparison gives only "
+                "`True` and `False`, not the values themselves.",
             ),
             number(above.mean()): right(
                 f"{in_words(above.sum()).capitalize()} of the {in_words(len(values))} comparisons "

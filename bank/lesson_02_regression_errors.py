@@ -188,7 +188,7 @@ def change_of_ruler() -> Table:
     in_mm = {name: value.right for name, value in cells.items()}
     return Table(
         cells,
-        prompt="A model predicts the heights of seedlings. In centimetres, it has an MAE of "
+        prompt="A model predicts the heights of young plants. In centimetres, it has an MAE of "
         f"{mae_cm} and an MSE of {mse_cm}. A journal wants everything in millimetres, and 1 cm is "
         f"{mm_per_cm} mm. What are the **MAE, MSE and RMSE** then?",
         variable="in_millimetres",

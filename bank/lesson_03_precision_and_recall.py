@@ -88,8 +88,9 @@ def radar_outcomes() -> Table:
     table = grid(["Hour", *range(1, len(log) + 1)], {"Radar": radar, "Log": log})
     return Table(
         matrix_cells(cm),
-        prompt='A keeper\'s radar reports "ship" or "clear" once an hour. In the morning the '
-        "harbour log shows what was really there. A ship is the positive class. Count the four "
+        prompt='Once an hour, a radar reports "ship" or "clear" (no ship). The harbour\'s log '
+        "(its written record) shows what was really there. A ship is the positive class. "
+        "Count the four "
         f"outcomes in this invented night.\n\n{table}",
         variable="radar_counts",
         hints=[
@@ -139,8 +140,8 @@ def shop_alarm_scores(rng: Random | None = None) -> Table:
             "Accuracy uses all four cells.",
         ],
         solution=[
-            "An alarm for an honest customer is a false positive, and a silent alarm for a thief "
-            "is a false negative.",
+            "If the alarm rings for an honest customer, that is a false positive. If it does not "
+            "ring for a thief, that is a false negative.",
             cm.show(rows="predicted"),
             *(explain(metric, cm) for metric in (precision, recall, accuracy)),
         ],
@@ -220,8 +221,8 @@ def write_precision() -> Function:
         cases.binary_labels(),
         model,
         also=[labels_as_positions],
-        prompt="Now precision, from the same kind of arrays, with 1 as the positive class. You may "
-        "assume that the model calls at least one case positive.",
+        prompt="Write a function that returns the precision. It receives the same kind of arrays, "
+        "and 1 is the positive class. You may assume that the model calls at least one case positive.",
         hints=[
             "You need two counts: the cases called positive, and how many of those really are "
             "positive.",
@@ -265,14 +266,15 @@ def write_recall() -> Function:
         "Copy it below and check it as it is, to see an input on which it fails. Then repair it. "
         "You may assume that at least one case is actually positive.",
         hints=[
-            "Follow one healthy patient, wrongly called ill, through the loop. What is counted?",
+            "Take a case in which `actual` is 0 and `predicted` is 1. Which count does the loop "
+            "raise? Should it?",
             "A miss is a false negative. Change the `elif` so that it is true only for false "
             "negatives.",
         ],
         solution="`actual != predicted` is true for false positives as well, so false alarms "
         "lowered the recall. A perfect model makes neither error, which is why the author's "
         "test could not notice. Test a metric on data that has all four outcomes.",
-        takeaway="A good test of a metric has all four outcomes in it, in different numbers.",
+        takeaway="A good test of a metric has all four outcomes, with a different count for each.",
     )
 
 
@@ -335,7 +337,7 @@ def accurate_and_useless() -> Construct:
             return Mistake(
                 "too-few-easy-cases",
                 f"Recall is 0, but accuracy is {number(accuracy(cm))}, not above {claimed}. Which "
-                "outcome raises accuracy and leaves recall alone? Add more of those.",
+                "outcome raises accuracy but does not change recall? Add more of those.",
             )
         return f"Your model has an accuracy of {number(accuracy(cm))}, and it finds nobody."
 
@@ -347,8 +349,8 @@ def accurate_and_useless() -> Construct:
             {"y_true": [1, 0], "y_pred": [0, 0]},
         ],
         prompt=f'An advertisement says, "Our model is over {claimed:.0%} accurate, so it must find '
-        'most of the cases." Prove it wrong. Invent two lists of 0s and 1s, the actual labels and '
-        f"the predictions, with **accuracy above {claimed} and recall 0**.\n\n"
+        'most of the positive cases." Prove it wrong. Invent two lists of 0s and 1s, the actual '
+        f"labels and the predictions, with **accuracy above {claimed} and recall 0**.\n\n"
         "In Python, `[1] * 2 + [0] * 3` is short for `[1, 1, 0, 0, 0]`.",
         variable="blind_model",
         model_answer={"y_true": actual, "y_pred": silent},

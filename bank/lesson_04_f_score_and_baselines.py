@@ -155,7 +155,7 @@ def two_class_table() -> Table:
     )
     printed = Mistake(
         "f1-from-the-slide",
-        "That is the figure printed in Lecture 1, and it is wrong. F1 lies between precision "
+        "That is the number printed in Lecture 1, and it is wrong. F1 lies between precision "
         "and recall, and this is above both. Trust your own arithmetic.",
     )
     # In the lecture's rows precision is close to recall, so every kind of mean rounds alike.
@@ -194,8 +194,8 @@ def two_class_table() -> Table:
             "Take each row separately, with its class as the positive one.",
             *(explain(f1, both, pos_label=label) for label in both.labels),
         ],
-        takeaway="Here the ordinary mean would have passed too, because precision and recall are "
-        "close. In the next exercise they are far apart.",
+        takeaway="Here the ordinary mean is almost the same as F1, because precision and recall "
+        "are close. In the next exercise they are far apart.",
     )
 
 
@@ -243,8 +243,8 @@ def fruit_sorter(rng: Random | None = None) -> Table:
         ],
         solution=[
             f"The first row mentions {mentioned} apples, so the other {sound.tp} are sound and "
-            "were called sound. Each missed bruise is a false positive for *sound*, and each false "
-            "alarm is a miss.",
+            "were called sound. A bruised apple that was called sound is an FN for *bruised*, and "
+            "an FP for *sound*. In the same way, each FP for *bruised* is an FN for *sound*.",
             both,
             *(explain(f1, both, pos_label=label) for label in both.labels),
         ],
@@ -281,7 +281,7 @@ def find_the_f1_errors() -> Choice:
                 "This F1 is correct. It looks low, but F1 stays near the smaller number.",
             ),
             row(*halved, f_score_of(*halved).right / 2): right(
-                "No mean can be below both numbers. The factor 2 has been lost."
+                "No mean can be below both numbers. Someone forgot to multiply by 2."
             ),
             row(*averaged, sum(averaged) / 2): right(
                 "This is the ordinary mean. F1 lies below that unless the two are equal, and "
@@ -494,8 +494,8 @@ def write_f1() -> Function:
             "Count the true positives, and get precision and recall from them as in lesson 3.",
             "Try your formula on a model with no true positives. An `if` can return early.",
         ],
-        solution="The `if` deals with a model that finds nothing, where the formula would divide "
-        "0 by 0. You can also avoid it. Put the counts into the formula and it simplifies to "
+        solution="If a model finds nothing, the formula would divide 0 by 0, so the `if` returns 0. "
+        "You can also avoid the `if`. Put the counts into the formula and it simplifies to "
         "2 TP / (2 TP + FP + FN), which gives 0 with no special case.",
     )
 
@@ -657,7 +657,7 @@ def lopsided_f1() -> Question:
                 "That is the product, and also the smaller number. F1 is near it, but above it.",
             ),
             number(p * r / (p + r), 2): wrong(
-                "f-factor-lost", "The factor 2 is lost. A mean cannot be below both numbers."
+                "f-factor-lost", "You did not multiply by 2. A mean cannot be below both numbers."
             ),
             number(f_score_of(p, r).right, 2): right(
                 "It lies between the two, and much nearer to the smaller."

@@ -375,12 +375,12 @@ def high_f1_no_skill() -> Construct:
         prompt=f'"Its F1 is over {lowest_f1}, so the model has clearly learnt something." Prove '
         f"that wrong. Invent four counts with **F1 of at least {lowest_f1}** and **MCC between "
         f"−{mcc_limit} and {mcc_limit}**. The MCC must have a value, so a model that always gives "
-        "one answer will not do.",
+        "one answer is not accepted.",
         variable="no_skill",
         hints=[
             "F1 is high when almost every case is positive and is called positive.",
-            f"MCC is 0 when TP × TN equals FP × FN. Choose small errors and a TN of {tn}, "
-            "and see which TP that needs.",
+            f"MCC is 0 when TP × TN equals FP × FN. Choose small numbers for FP and FN, and a TN "
+            f"of {tn}. Which TP makes the two products equal?",
         ],
         solution=f"Take TP {tp}, FP {fp}, FN {fn} and TN {tn}. This model says *positive* to "
         f"{odds} cases out of {odds + 1} in both classes, so it is no better than guessing. "
@@ -429,8 +429,8 @@ def good_recalls_weak_mcc() -> Construct:
         f"{lowest_balanced}** and **MCC below {mcc_limit}**.",
         variable="two_stories",
         hints=[
-            "Balanced accuracy does not change if you multiply a whole actual class by 100. "
-            "MCC does.",
+            "Multiply both counts of one actual class by 100. Balanced accuracy does not change, "
+            "but MCC does.",
             f"Start with a model that is right about {tp} in {tp + fn} of each class. Then add "
             "negatives, in the same proportions, until it has many more false positives than "
             "true positives.",
@@ -480,7 +480,8 @@ def letters_by_two_hands() -> Choice:
         hints=[
             "The metric must pass two tests. First, which metrics stay the same when the classes "
             "swap?",
-            "Among those, try the team that gives the same answer for every letter.",
+            "Second, imagine a team that names the clerk for every letter. Which of those metrics "
+            "makes that team look good?",
         ],
         solution="Test each metric with a swap and with a dummy. F1 and recall change after a "
         "swap, and accuracy makes the dummy look good. Balanced accuracy would pass both tests "
@@ -579,8 +580,8 @@ def ninety_six_per_cent() -> Question:
                 "That would be recall. If positives are rare, it may find none of them.",
             ),
             "Very little, without the class sizes": right(
-                f"With even classes it may be excellent. With {per_cent}% in one class, a dummy "
-                "matches it."
+                f"With classes of equal size it may be excellent. With {per_cent}% in one class, a "
+                "dummy is just as accurate."
             ),
             "It must be overfitting": wrong(
                 "high-score-means-overfitting",

@@ -251,9 +251,9 @@ def library_search() -> Table:
             f"Of the {books} books, {found} are useful. So a book that you pick at random is "
             f"useful {found} times in {books}.",
         ],
-        takeaway="The precision of guessing is the prevalence, not one half. With many positives, "
-        "the average precision of guessing is close to the prevalence too. In a list as short as "
-        "this one, it is higher on average.",
+        takeaway="The precision of guessing is the prevalence, not one half. With hundreds of "
+        "positives, the average precision of guessing is close to the prevalence too. In a list as "
+        "short as this one, it is higher than the prevalence on average.",
     )
 
 
@@ -660,8 +660,8 @@ def fine_roc_poor_pr() -> Construct:
         if auc <= auc_limit + 1e-9:
             return Mistake(
                 "too-few-negatives-below",
-                f"Your AUC is {number(auc)}, not above {auc_limit}. The positives must have "
-                f"higher scores than more than {in_words(beaten)} negatives in "
+                f"Your AUC is {number(auc)}, not above {auc_limit}. The positive must have the "
+                f"higher score in more than {in_words(beaten)} pairs out of "
                 f"{in_words(out_of)}. Where could you add negatives without changing AP?",
             )
         if ap >= ap_limit - 1e-9:
@@ -811,8 +811,9 @@ def backwards_ranker() -> Question:
                 "depend on the prevalence.",
             ),
             "The classes are swapped": right(
-                f"If you reverse the order of the scores, {1 - auc:.0%} of the pairs are in the "
-                "right order. Check which class is 1, and which column of scores you took."
+                "The scores are probably those of the other class. If you reverse their order, "
+                f"{1 - auc:.0%} of the pairs are right. Check which class is 1, and which column "
+                "of scores you took."
             ),
         },
     )

@@ -50,7 +50,8 @@ def missed_penalty() -> Number:
     scored, probability = [0], [p]
     no_logarithm = Mistake(
         "no-logarithm",
-        "That is a probability. The loss is what you get after taking its logarithm.",
+        "That is a probability, not a loss. The loss is minus the logarithm of the probability "
+        "given to what happened.",
     )
     two_slips = Mistake(
         "p-for-one-minus-p-and-wrong-logarithm",
@@ -544,11 +545,17 @@ def right_but_timid() -> Construct:
                 f"every negative less than {threshold}.",
             )
         if loss <= baseline + 1e-9:
+            advice = (
+                "With equally common classes, a model that is always right cannot be worse than "
+                "the baseline. Choose labels for which the baseline has a lower log loss."
+                if np.mean(y_true) == 0.5
+                else "Make your model less sure, or choose labels for which the baseline has a "
+                "lower log loss."
+            )
             return Mistake(
                 "still-beats-prevalence",
-                f"Your log loss is {number(loss)}, and the baseline's is {number(baseline)}. Make "
-                "your model less sure, or choose labels for which the baseline has a lower log "
-                "loss.",
+                f"Your log loss is {number(loss)}, and the baseline's is {number(baseline)}. "
+                f"{advice}",
             )
         return (
             f"Every prediction is right, but the log loss is {number(loss)}. The baseline's is "
@@ -563,9 +570,10 @@ def right_but_timid() -> Construct:
             {"y_true": rare, "y_prob": [0.4] * len(rare)},
             {"y_true": [1, 0], "y_prob": [timid_yes, timid_no]},
         ],
-        prompt="Ben had a high log loss because he was too sure. Can a model be worse than the "
-        "baseline without making a single error? Invent 0/1 labels, with both classes present, "
-        f"and probabilities of class 1 so that:\n\n- at a threshold of {threshold}, the "
+        prompt="In the lesson, Ben had a high log loss because he was too sure. Can a model be "
+        "worse than the baseline without making a single error? Invent 0/1 labels, with both "
+        "classes present, and probabilities of class 1 so that:\n\n"
+        f"- at a threshold of {threshold}, the "
         "**accuracy is 1**;\n- the **log loss is higher** than that of giving every case the "
         "share of positives in your labels.",
         variable="never_wrong",

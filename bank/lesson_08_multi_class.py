@@ -379,8 +379,8 @@ def four_forecasts(rng: Random | None = None) -> Number:
         model_answer=f"-np.log({charged.tolist()}).mean()",
         hints=[
             "Circle one number in each row: the probability of the weather that happened.",
-            "Take minus the natural logarithm of each circled number, then the mean of the "
-            f"{in_words(len(days))}.",
+            "Take the natural logarithm of each circled number, and change its sign. Then take "
+            f"the mean of the {in_words(len(days))} results.",
         ],
         solution=[
             f"Log loss uses only one probability for each day. On {days[worst]} there was "
@@ -547,9 +547,9 @@ def birdsong_survey() -> Choice:
             ),
             "Macro recall, because it is the balanced accuracy.": wrong(
                 "one-score-is-enough",
-                "It treats the species equally, but it hardly falls when a small share of the "
-                "common birds are reported as rare ones. Then most reports of rare birds could be "
-                "false.",
+                "It treats the species equally, but it can hide false reports. Suppose that a "
+                "small share of the common birds are reported as rare ones. Macro recall falls "
+                "very little, but most reports of rare birds could then be false.",
             ),
         },
         prompt=f"A nature reserve wants a model that names {species} species of bird from their "

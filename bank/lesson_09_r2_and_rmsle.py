@@ -223,8 +223,9 @@ def write_r2() -> Function:
         cases.quantities(),
         model,
         prompt='This function follows a statistics book, which calls R² "explained variation '
-        'over total variation". Its author fitted a least-squares line, evaluated it on the '
-        "training data, and got the same number as "
+        'over total variation". Its author fitted a least-squares line, which is the line with '
+        "the smallest SSE. The author evaluated it on the training data, and got the same number "
+        "as "
         f"scikit-learn.\n\n{python_block(faulty)}\n\nCopy it below and check it as it is. Then "
         "repair it, so that it is right for any predictions. You may assume that the actual "
         "values are not all equal.",
@@ -280,12 +281,12 @@ def bookshop_metric() -> Choice:
                 "RMSE gives large errors extra weight, so the bestsellers would decide everything.",
             ),
             "RMSLE, because it compares logarithms.": right(
-                "Both predictions are twice too large, and they add nearly the same to RMSLE. "
+                "Each prediction is twice the actual value, so they add nearly the same to RMSLE. "
                 "Because it adds 1, it also works for the titles that sell no copies."
             ),
             "R², because it has no unit.": wrong(
                 "unit-free-means-relative",
-                "R² divides once, by the spread of all the titles. Its errors are still squared "
+                "R² does not divide each error by that title's own sales. It adds up squared "
                 "numbers of copies, so the bestsellers decide its value too.",
             ),
         },
@@ -535,7 +536,7 @@ def lab_doctor_visits() -> Table:
         ],
         hints=[
             "`log_model.fit(X_train, np.log1p(y_train)).predict(X_test)` predicts logarithms. Put "
-            "`np.expm1(...)` round it.",
+            "that expression inside `np.expm1(...)`.",
             "Use `ev.r2` and `ev.rmsle`. Both take `y_test` first.",
         ],
         solution="The plain model has an R² of {plain_r2:.3f}, so it beats the baseline by a "
@@ -563,7 +564,7 @@ def city_and_island() -> Question:
             ),
             "On the island": wrong(
                 known_mistake("unexplained-share"),
-                "That may be true, but a low R² does not show it. Lower is not better.",
+                "That may be true, but a low R² does not show it. For R², higher is better.",
             ),
             "We cannot tell": right(
                 f"Suppose that always predicting the mean has an RMSE of {city_spread} degrees in "

@@ -137,9 +137,10 @@ def bakery_order() -> Choice:
             ),
         },
         prompt="A baker bakes as many loaves as a model says she will sell. An unsold loaf "
-        "wastes one euro of flour and heat. A loaf too few loses one euro of profit. Most days "
+        "wastes one euro of flour and heat. Each loaf that she could have sold, but did not bake, "
+        "loses one euro of profit. Most days "
         f"she sells about {usual}, but on a few festival days she sells {festival}, and the "
-        "models are then far off.\n\nShe wants to lose as little as possible over the year. "
+        "models then make large errors.\n\nShe wants to lose as little as possible over the year. "
         "Which metric should pick her model? Give one letter.",
         variable="bakery_choice",
         hints=[
@@ -159,7 +160,7 @@ def museum_visitors() -> Choice:
     village, gallery, slip = 30, 20_000, 0.02
     gallery_error = round(slip * gallery)
     villages_outweighed = min(10, (gallery_error - 1) // village)
-    powers_of_ten = round(np.log10(gallery / village))
+    times = round(gallery / village, -2)
     return Choice(
         {
             "RMSLE, because it works on logarithms.": right(
@@ -185,20 +186,22 @@ def museum_visitors() -> Choice:
         },
         prompt="One model forecasts daily visitors for all of a country's museums. A village "
         f"museum gets about {village}, and on some days none. The national gallery gets "
-        f"{gallery:,}. Each museum plans its staff from the forecast. Every one can cope with "
-        "being a tenth off, and none with a factor of two.\n\n"
+        f"{gallery:,}. Each museum plans its staff from the forecast. Every museum can cope "
+        "with a forecast that is wrong by a tenth. None can cope with one that is wrong by a "
+        "factor of two.\n\n"
         "Which metric should judge the model, over all museums together? Give one letter.",
         variable="museum_choice",
         hints=[
-            f"Compare {2 * village} for a true {village} with {gallery + village:,} for a true "
-            f"{gallery:,}. Which upsets the plan?",
+            f"One forecast is {2 * village}, and {village} people come. Another is "
+            f"{gallery + village:,}, and {gallery:,} come. Which error harms the plan?",
             f"Both errors are {village} visitors. You need a metric that tells them apart.",
         ],
         solution="For the planners, what matters is the error as a share of the actual value. The "
-        f"largest museum has about {10**powers_of_ten:,} times as many visitors as the smallest. "
+        f"largest museum has about {times:,.0f} times as many visitors as the smallest. "
         "Logarithms turn equal ratios into equal differences, and adding 1 allows for a day on "
         "which nobody comes.",
-        takeaway="MAE and RMSE depend mostly on the cases with the largest values.",
+        takeaway="When larger values have larger errors, MAE and RMSE depend mostly on the cases "
+        "with the largest values.",
     )
 
 
@@ -275,8 +278,8 @@ def two_labs() -> Choice:
         f"{local:.0%} of the pieces are local, and the archaeologists care equally about both "
         "kinds. One laboratory codes *local* as 1 and calls the model excellent. Another codes "
         "*imported* as 1 and calls it poor. They used the same predictions.\n\nThey want one "
-        "metric on which they will agree, and which a lazy model cannot win. Which? Give one "
-        "letter.",
+        "metric on which they will agree, and on which a useless model cannot do well. Which? "
+        "Give one letter.",
         variable="pottery_choice",
         hints=[
             "Swap the classes: TP becomes TN, and FP becomes FN. Which formulas stay the same?",
@@ -299,8 +302,9 @@ def kitchen_inspections() -> Choice:
         {
             "ROC AUC, because the job is to rank.": wrong(
                 "whole-ranking-for-top",
-                "Most of its pairs lie far down the list. A model can win by ordering those well, "
-                "and no inspector will ever see them.",
+                "ROC AUC counts pairs of one dirty and one clean kitchen, and most pairs are far "
+                "down the list. A model can win by ordering those well, although no inspector "
+                "will visit them.",
             ),
             f"F1 at a threshold of {threshold}, because each visit is a yes or no.": wrong(
                 "default-threshold",
@@ -341,7 +345,7 @@ def newborn_screening() -> Choice:
         {
             "By recall, because a missed illness is by far the worse of the two errors.": wrong(
                 "recall-alone",
-                "Calling every baby back has a recall of 1, and would win this contest.",
+                "A test that calls every baby ill has a recall of 1, so it would come first.",
             ),
             "By the best F1 of each, because both errors matter.": wrong(
                 "blend-for-requirement",
@@ -389,7 +393,8 @@ def _precision_at_k_steps() -> list[Step]:
     )
     off_by_one = Mistake(
         "top-k-off-by-one",
-        "Your choice of cases is one out. Positions start at 0, and `[:k]` takes exactly k items. "
+        "Your choice of cases is wrong by one place. Positions start at 0, and `[:k]` takes "
+        "exactly k items. "
         "If you compare with the k-th highest score, that case itself must count.",
     )
     one_case = Mistake(
@@ -594,8 +599,8 @@ def each_curve_its_winner() -> Construct:
             "raises its AP a lot.",
             grid(["model", "AUC", "AP"], [["A", *auc_and_ap(steady)], ["B", *auc_and_ap(bold)]]),
         ],
-        takeaway="If one good result is all you need, B is better. If you must find every "
-        "positive, A is.",
+        takeaway="AP gives most weight to the top of the list. ROC AUC gives the same weight to "
+        "every pair of one positive and one negative. So they can prefer different models.",
     )
 
 
@@ -608,6 +613,7 @@ def each_curve_its_winner() -> Construct:
 def lab_two_rankings() -> Table:
     return lab(
         story="A health service will phone people who are likely to be in fair or poor health. "
+        "Here *fair* means not very good. "
         "It will start at the top of a list, and go on for as long as it has time. Before you "
         "compute anything, decide which metric fits: accuracy, or average precision (AP). Then "
         "run the next cell. It loads real people, and makes two models.",
@@ -683,8 +689,8 @@ def same_winner() -> Question:
                 "A model with a few large errors can lose on RMSE and still win on MAE.",
             ),
             "RMSE and R²": right(
-                "R² is 1 minus the MSE divided by a number that is the same for every model. So "
-                "the second tells you nothing new about the order."
+                "R² is 1 − SSE / SST, and SST is the same for every model. So the model with the "
+                "lower RMSE always has the higher R²."
             ),
             "ROC AUC and log loss": wrong(
                 "auc-judges-probabilities",
@@ -719,7 +725,8 @@ def eighth_metric() -> Question:
             ),
             "Nothing, until it wins on the agreed one": wrong(
                 "tuned-on-test",
-                "Trying again and again on one test set turns it into training data.",
+                "If you try again and again on one test set, it becomes a validation set. It then "
+                "no longer gives a fair result.",
             ),
         },
     )

@@ -279,8 +279,8 @@ def forged_notes(rng: Random | None = None) -> Number:
         solution=f"Recall is {tp} out of the {forged} forged notes, so $n$ is {forged}. The margin "
         rf"is $2\sqrt{{{number(p)} \times {number(1 - p)} / {forged}}} = {margin:.3f}$. "
         "The genuine notes say nothing about how many forgeries are found.",
-        takeaway=f"The true recall could be {p - margin:.2f} or {p + margin:.2f}. When positives "
-        "are rare, the margin depends on the number of positives, not on the number of rows.",
+        takeaway=f"The true recall could be anywhere from {p - margin:.2f} to {p + margin:.2f}. "
+        "When positives are rare, the margin depends on the number of positives, not on the number of rows.",
     )
 
 
@@ -311,7 +311,7 @@ def labelling_budget(rng: Random | None = None) -> Number:
         *rare(gap.computing(lambda margin, wanted: margin - wanted)),
     ]
     not_squared = Mistake(
-        "root-not-undone", "$n$ is under a root, and you did not undo it. What undoes a root?"
+        "root-not-undone", "$n$ is under a square root. Which operation undoes a square root?"
     )
     growths = [
         Mistake(
@@ -758,7 +758,7 @@ def smaller_tree() -> Number:
         found = compare(metric, *rows[columns].to_numpy().T)
         return [found.low, found.estimate, found.high]
 
-    order = Mistake("models-exchanged", "`ev.compare` takes the second model from the first.")
+    order = Mistake("models-exchanged", "`ev.compare` gives the first model minus the second.")
     other_metric = Mistake("rmse-for-mae", "You compared the RMSEs. The question is about the MAE.")
     one_tree = Mistake(
         "one-model-for-difference",
@@ -827,7 +827,7 @@ def smaller_tree() -> Number:
         ],
         solution=["Pair the two trees on the test rows, with the deep tree as A.", gain],
         takeaway=f"The best guess is {number(gain.estimate, 3)}, but the gain that you can be "
-        "sure of is much smaller.",
+        "fairly sure of is much smaller.",
     )
 
 
@@ -846,7 +846,8 @@ def review_the_folds() -> Choice:
                 "margin towards 0 with no new evidence.",
             ),
             '"The mean depends less on the luck of the shuffle than one split would."': right(
-                "Averaging over shuffles removes the luck of who fell in which fold."
+                "One split depends on which patients are in which fold. The mean of many "
+                "shuffles depends on this much less."
             ),
             f'"We made {predictions:,} test predictions, which is as good as testing '
             f'{predictions:,} patients."': wrong(
@@ -1061,8 +1062,8 @@ def next_months_score() -> Question:
             ),
             "Nothing is surprising": right(
                 f"With {new} cases, the possible results near {accuracy} are "
-                f"{listed(near_scores)}. So most small tests give a result outside such a narrow "
-                "interval."
+                f"{listed(near_scores)}. Only the middle one is inside the interval, and most "
+                "tests of this size give another result."
             ),
         },
     )
@@ -1072,7 +1073,7 @@ def next_months_score() -> Question:
 def forty_changes() -> Question:
     changes = 40
     return Question(
-        f"You compare {changes} small changes with your model, on one test set. For just one, "
+        f"You try {changes} small changes to your model, on one test set. For just one change, "
         "the 95% interval shows a gain. What should you do?",
         {
             "Adopt it, since its interval excludes 0": wrong(

@@ -808,7 +808,7 @@ def halved_scores() -> Choice:
         hints=[
             f"Halving keeps the order. Try it on {in_words(len(samples))} cases with "
             f"{listed(samples)}.",
-            "For each option, ask: could I work it out from the ranking and the labels alone?",
+            "For each option, ask: could I compute it from only the order and the labels?",
         ],
         solution="Anything that uses only the order stays the same. A threshold is compared with "
         "the scores themselves. So you must choose it again when the scores are rescaled.",
@@ -945,7 +945,8 @@ def lab_recalibrate() -> Table:
         ],
         solution="Naive Bayes has a Brier score of {naive_bayes:.3f}, which is worse than the "
         "baseline's {baseline:.3f}. In the diagram, its top bin is far below the diagonal: most of "
-        "the digits that it is sure about are not nines. After recalibration, the Brier score is "
+        "the digits that get a probability near 1 are not nines. After recalibration, the Brier "
+        "score is "
         "{recalibrated:.3f}.",
         takeaway="A model with poor probabilities can still rank the cases well. Then "
         "recalibration can make it useful.",

@@ -248,7 +248,7 @@ def parcel_columns() -> Choice:
                 "with one parcel, it *is* the answer."
             ),
         },
-        prompt="When a parcel **leaves the warehouse**, a model is to predict whether it will "
+        prompt="When a parcel **leaves the warehouse**, a model must predict whether it will "
         "arrive late. The training table was put together a year afterwards. Which columns leak? "
         "Give a list of all that do.",
         variable="leaking_columns",
@@ -503,7 +503,7 @@ def mend_admissions() -> Number:
         "each person joined. `visits` counts that year's visits to a doctor, and `spending` is "
         "that year's medical bill.\n\n"
         "What is the honest ROC AUC? Copy the cell's last line into your answer, and remove only "
-        "the inputs that the insurer may not use. You need not follow the inside of "
+        "the inputs that the insurer may not use. You do not need to understand the code inside "
         "`held_out_auc`.",
         variable="mended_auc",
         given_code=_PIPELINE,
@@ -1107,7 +1107,7 @@ def find_the_flaw(rng: Random) -> Choice:
     )
     return Choice(
         options,
-        prompt=f"A model is to predict in advance {job}, for new {owner}s. Each row is one {row}, "
+        prompt=f"A model must predict in advance {job}, for new {owner}s. Each row is one {row}, "
         f"and most {owner}s have several rows. The report says:\n\n> {report}\n\n"
         "**What is wrong with it?**",
         hints=[

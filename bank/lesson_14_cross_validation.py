@@ -73,7 +73,7 @@ def five_rounds(rng: Random) -> Table:
         },
         prompt="A model predicts how long a repair will take. Here are its invented results on "
         "five folds of equal size. What is the **mean** MAE? And what is the **range**, which is "
-        f"the distance from the lowest MAE to the highest?\n\n{table}",
+        f"the highest MAE minus the lowest?\n\n{table}",
         variable="repair_rounds",
         model_answer={"mean": averaging(maes), "range": f"{maes.max()} - {maes.min()}"},
         hints=[
@@ -152,7 +152,8 @@ def deal_the_recordings() -> Construct:
         if sizes != [size] * 3:
             return Mistake(
                 "unequal-folds",
-                f"Your folds hold {listed(sizes)} recordings. Count recordings, not patients.",
+                f"Your folds hold {listed(sizes)} recordings. Every fold needs the same number. "
+                "Count recordings, not patients.",
             )
         if set(folds[ill == 1].tolist()) != {1, 2, 3}:
             return Mistake(
@@ -169,18 +170,19 @@ def deal_the_recordings() -> Construct:
         verdict,
         example=[1, 2, 2, 3, 1, 3],
         near_misses=[[1, 2, 3], [1, 1, 2, 2, 3, 3], [1, 2, 3, 3, 1, 2]],
-        prompt="A model listens to recordings of a cough. Six invented patients gave several "
-        "recordings each, and a patient's recordings must stay together.\n\nPut each patient in "
+        prompt="A model listens to recordings of a cough. Six invented patients gave these "
+        "recordings, and a patient's recordings must stay together.\n\nPut each patient in "
         "fold 1, 2 or 3. Every fold must have **the same number of recordings** and **an ill "
         f"patient**. Give a list of six fold numbers, in the order of the table.\n\n{table}",
         variable="fold_of_patient",
         hints=[
             "Add up the recordings. How many must each fold get?",
-            "Put the three ill patients in different folds. Then fill each fold with one more.",
+            "Put the three ill patients in different folds. Then add one more patient to each.",
         ],
         solution=f"Each fold needs {size} recordings. The ill patients, Ana, Cai and Dev, go in "
         "different folds. Then Eva joins Ana, Ben joins Cai, and Fay joins Dev.",
-        takeaway="`StratifiedGroupKFold` looks for such folds: whole groups, and similar classes.",
+        takeaway="`StratifiedGroupKFold` looks for such folds. It keeps each group whole, and tries "
+        "to give every fold a similar share of each class.",
     )
 
 
@@ -236,7 +238,8 @@ def inside_the_pipeline() -> Choice:
                 fixed, "This uses one case at a time, so nothing passes between cases."
             ),
             "Replace each town by the share of its customers who did not repay": right(
-                "Each share is learned from labels, and a held-out case's own label is among them."
+                "Each share is learned from labels. Outside the pipeline, these would include the "
+                "labels of the held-out cases."
             ),
         },
         prompt="You will cross-validate a model that predicts who repays a loan. Which of these "
@@ -287,9 +290,10 @@ def _search_steps() -> list[Step]:
 
 def _search_story(depths: int, leaves: int, folds: int) -> str:
     return (
-        f"A grid search tunes a decision tree. It tries every pair of {depths} depths and "
-        f"{leaves} leaf sizes, with {folds} folds. Then it trains the winner once more, on all "
-        "the cases that it was given."
+        f"A grid search tunes two settings of a decision tree. It tries {depths} values of the "
+        f"depth, each with {leaves} values of the leaf size. It cross-validates every candidate "
+        f"with {folds} folds. Then it trains the winner once more, on all the cases that it was "
+        "given."
     )
 
 
@@ -317,7 +321,8 @@ def count_the_trees(rng: Random) -> Number:
     return Number(
         by_steps([*_search_steps(), nested], given, count=True, unit="trees"),
         prompt=f"{_search_story(depths, leaves, folds)}\n\nYou evaluate this search by nested "
-        f"cross-validation, with {outer} outer folds. How many trees are trained in all?",
+        f"cross-validation, with {outer} outer folds. How many trees are trained in all, during "
+        "this evaluation?",
         variable="trees_trained",
         model_answer=f"{outer} * ({depths} * {leaves} * {folds} + 1)",
         hints=[
@@ -327,7 +332,8 @@ def count_the_trees(rng: Random) -> Number:
         solution=f"There are {depths} × {leaves} candidates, and each is trained {folds} times. "
         f"With the last training of the winner, one search trains {search} trees. The search "
         f"runs in each of the {outer} outer rounds, which makes {outer * search:,} trees.",
-        takeaway="Count before you start. With many cases, one test set is a cheaper way.",
+        takeaway="Nested cross-validation trains many models, so count them before you start. If "
+        "you have many cases, it is faster to keep one test set aside.",
     )
 
 
@@ -489,7 +495,8 @@ def lab_honest_pipeline() -> Table:
         },
         prompt="`X` holds the ten real measurements of the diabetes patients, and "
         f"{noise_columns:,} columns of invented noise. Cross-validate two models. To use the "
-        "given folds and the MAE, call `cross_val_score(model, X, y, **how)`. The models are:\n\n"
+        "given folds and the MAE, call `cross_val_score(model, X, y, **how)`. The two stars pass "
+        "each entry of the dict `how` as an argument. The models are:\n\n"
         "- a **baseline** that predicts the training median;\n"
         f"- a **pipeline** of `SelectKBest(f_regression, k={keep})` and `LinearRegression()`.\n\n"
         'Give the mean MAE of each, as `{"baseline": ..., "pipeline": ...}`.\n\n'
@@ -524,7 +531,8 @@ def lab_honest_pipeline() -> Table:
         solution=f"The baseline has a mean MAE of {baseline.mean():.1f}, and the pipeline "
         f"{honest.mean():.1f}. The pipeline wins {in_words(sum(honest < baseline))} rounds out of "
         f"five. Choosing the features before the split would have given {leaky.mean():.1f}.",
-        takeaway="The pipeline beats the baseline, but by less than a leak would have claimed.",
+        takeaway="The pipeline beats the baseline. If you chose the features before the split, the "
+        "leak would make the model look better than it is.",
     )
 
 

@@ -161,7 +161,8 @@ def film_suggestions(rng: Random) -> Number:
     )
     plain_sum = Mistake(
         "ideal-not-discounted",
-        "You divided by the plain sum of the gains. The best order has its discounts too.",
+        "You divided by the plain sum of the gains. In the best order too, divide each gain by "
+        "log₂(rank + 1).",
     )
     steps = [
         Step("divisors", "", lambda: discounts, [by_rank.giving(np.arange(1, 5))], rounded=True),
@@ -188,11 +189,14 @@ def film_suggestions(rng: Random) -> Number:
     user = rng.choice(["Ana", "Ben", "Cai", "Dev", "Eva", "Fay"])
     table = grid(["Rank", 1, 2, 3, 4], {"Gain": gains, "log₂(rank + 1)": shown})
 
+    from_table = (gains / np.array(shown, dtype=float)).sum()  # the table's divisors are rounded
+    also = [(not_normalised, from_table), (plain_sum, from_table / gains.sum())]
+
     def written(values: np.ndarray) -> str:
         return " + ".join(f"{v} / {d}" for v, d in zip(values, shown, strict=True))
 
     return Number(
-        by_steps(steps, share=True, names=[f"rank {n}" for n in range(1, 5)]),
+        by_steps(steps, also=also, share=True, names=[f"rank {n}" for n in range(1, 5)]),
         prompt=f"An invented app puts four films in order for {user}. The gain says how much "
         f"{user} likes each film. There are no other films. What is the **NDCG** of this order?"
         f"\n\n{table}",
@@ -232,7 +236,9 @@ def who_painted_it() -> Number:
             lambda: shared,
             [twice.giving(shared + 1), by_case.giving(shared - 1)],
         ),
-        Step("said", "How many tokens has the answer?", lambda: said, [distinct.giving(said - 1)]),
+        Step(
+            "said", "How many tokens are in the answer?", lambda: said, [distinct.giving(said - 1)]
+        ),
         Step("p", "What is the precision?", lambda shared, said: shared / said, rounded=True),
         Step("r", "What is the recall?", lambda shared: shared / wanted, rounded=True),
         Step(
@@ -251,7 +257,7 @@ def who_painted_it() -> Number:
         by_steps(steps, share=True),
         prompt=f'The reference answer to a question is "{reference}". An invented model answers '
         f'"{answer}". What is the **token F1** of this answer? Each word is one token. As in the '
-        "lesson, ignore capital letters.",
+        "lesson, put every word in lower case first.",
         variable="painter_f1",
         model_answer=f"2 * {shared} / ({said} + {wanted})",
         hints=[
@@ -292,7 +298,8 @@ def tries_at_a_program(rng: Random) -> Number:
     one_try = Mistake("one-try-for-k", f"You gave pass@1. Here the user tries {k} programs.")
     added = Mistake(
         "chances-added",
-        "You added the chances of the picks. That counts twice the times when two picks pass.",
+        "You added the chances of the picks. But several picks can pass together, and adding "
+        "counts that more than once.",
     )
     steps = [
         Step(
@@ -353,7 +360,8 @@ def check_the_judge(rng: Random) -> Number:
         "same thing. Work it out from the totals.",
     )
     only_yes = Mistake(
-        "chance-of-one-class", 'You counted the luck of both saying "right". Add that of "wrong".'
+        "chance-of-one-class",
+        'You counted only the chance that both say "right". Add the chance that both say "wrong".',
     )
     plain = Mistake(
         "agreement-for-kappa", "You gave the plain agreement. Kappa removes the part that is luck."
@@ -389,14 +397,14 @@ def check_the_judge(rng: Random) -> Number:
     a, b, agreed, lucky = (number(share, 4) for share in (by_person, by_judge, agreement, luck))
     return Number(
         by_steps(steps),
-        prompt=f"In an invented test, a teacher and a model judge each mark the same {n} answers. "
-        f"What is their **kappa**?\n\n{table}",
+        prompt=f"In an invented test, a teacher marks {n} answers. A language model is the judge, "
+        f"and marks the same answers. What is their **kappa**?\n\n{table}",
         variable="judge_kappa",
         model_answer=f"({agreed} - {lucky}) / (1 - {lucky})",
         hints=[
             'Find the share on which they agree. Then find how often each of them says "right".',
-            'By luck, both say "right" with the product of those two shares. Add the same product '
-            'for "wrong".',
+            'Multiply those two shares, to get the chance that both say "right" by luck. Do the '
+            'same for "wrong", and add the two chances.',
         ],
         solution=f'They agree on a share of {agreed}. The teacher says "right" for {a} of the '
         f"answers, and the judge for {b}. So the agreement by luck is {a} × {b} + "
@@ -446,8 +454,8 @@ def seen_questions(rng: Random) -> Number:
     return Number(
         by_steps(steps, given, share=True),
         prompt=f"An invented benchmark has {questions} questions. A model gets {correct} right. "
-        f"You then find {seen} of the questions in its training text. It got {right_seen} of those "
-        "right. What is its **accuracy on the other questions**?",
+        f"You then find {seen} of the questions in its training text. The model got {right_seen} "
+        f"of those {seen} right. What is its **accuracy on the other questions**?",
         variable="accuracy_on_new",
         model_answer=f"({correct} - {right_seen}) / ({questions} - {seen})",
         hints=[
@@ -457,7 +465,7 @@ def seen_questions(rng: Random) -> Number:
         solution=f"It got {correct} − {right_seen} = {right_new} of the {questions - seen} other "
         f"questions right. That is {number(right_new / (questions - seen), 3)}.",
         takeaway=f"The reported accuracy was {correct / questions:.2f}. Your result may still be "
-        "too high, because a search does not find questions that were reworded.",
+        "too high, because the training text may hold more of the questions in other words.",
     )
 
 
@@ -475,14 +483,15 @@ def top_of_the_table() -> Choice:
                 "not-shown-taken-as-equal",
                 "If a test finds no difference, that does not prove that there is none.",
             ),
-            "We cannot tell whether the gap could be luck without their answer to each question.": (
+            "To know whether the gap could be luck, we need to see which questions each got right.": (
                 wrong(
                     "smallest-margin-not-tried",
-                    "Those answers would give the exact margin. But try the best case for A, with "
-                    "as few disagreements as possible. Is the lead larger than its margin then?",
+                    "That would give the exact margin. But the margin is smallest when the models "
+                    "disagree on as few questions as possible. Is the lead larger than even that "
+                    "margin?",
                 )
             ),
-            "The gap could be luck, whichever questions they got right.": right(
+            "The gap could be luck. It does not matter which questions each got right.": right(
                 f"They must disagree on at least {lead} questions. So the margin is at least "
                 f"2√{lead} = {2 * lead**0.5:.1f}, which is more than the lead."
             ),
@@ -498,7 +507,7 @@ def top_of_the_table() -> Choice:
         ],
         solution=f"In the best case for A, it wins {lead} questions and loses none. Two equally "
         f"good models give such a result, for one side or the other, 1 time in {2 ** (lead - 1)}. "
-        "To show so small a gap, the leaderboard needs many more questions.",
+        "To show that such a small gap is real, the leaderboard needs many more questions.",
     )
 
 
@@ -515,12 +524,14 @@ def lab_search_the_digits() -> Table:
         "`X_queries`.",
     )
     furthest_first = Mistake(
-        "order-reversed", "You put the least similar picture first. Keep the order that it gives."
+        "order-reversed",
+        "You put the least similar picture first. Keep the order that `kneighbors` gives.",
     )
     return lab(
         story="A user draws a digit, and a search sorts a collection of 60 real handwritten digits "
         "by similarity. A result is relevant if it is the same digit. The next cell makes the "
-        "collection, the queries, the search and a random order as a baseline. Run it first.",
+        "collection, the queries, the search and a random order as a baseline. Write your code "
+        "under that code, in the same cell.",
         setup="""
             from sklearn.datasets import load_digits
             from sklearn.model_selection import train_test_split
@@ -543,9 +554,12 @@ def lab_search_the_digits() -> Table:
             "`order = search.kneighbors(X_queries, return_distance=False)`.",
             "Use `first_ranks` with `y_queries` to get the ranks for this order, and for "
             "`random_order`.",
-            "Look at the ranks of the search, with `display(ev.plots.lines(...))`. For each k from "
-            "1 to 10, plot the share of queries whose rank is at most k.",
-            "Fill in both MRRs, and the share of queries for which the search's rank is 1.",
+            "For each k from 1 to 10, find the share of queries for which the search's rank is at "
+            "most k. Put these in a list `shares`, and draw it with "
+            '`display(ev.plots.lines(range(1, 11), {"search": shares}, xlabel="k", '
+            'ylabel="Share"))`.',
+            'Fill in both MRRs. As `"first"`, give the share of queries for which the first result '
+            "of the search is relevant.",
         ],
         code="""
             order = search.kneighbors(X_queries, return_distance=False)
