@@ -222,7 +222,8 @@ def write_precision() -> Function:
         model,
         also=[labels_as_positions],
         prompt="Write a function that returns the precision. It receives the same kind of arrays, "
-        "and 1 is the positive class. You may assume that the model calls at least one case positive.",
+        "and 1 is the positive class. You may assume that the model calls at least one case "
+        "positive.",
         hints=[
             "You need two counts: the cases called positive, and how many of those really are "
             "positive.",
@@ -349,7 +350,7 @@ def accurate_and_useless() -> Construct:
             {"y_true": [1, 0], "y_pred": [0, 0]},
         ],
         prompt=f'An advertisement says, "Our model is over {claimed:.0%} accurate, so it must find '
-        'most of the positive cases." Prove it wrong. Invent two lists of 0s and 1s, the actual '
+        'most of the positives." Prove it wrong. Invent two lists of 0s and 1s, the actual '
         f"labels and the predictions, with **accuracy above {claimed} and recall 0**.\n\n"
         "In Python, `[1] * 2 + [0] * 3` is short for `[1, 1, 0, 0, 0]`.",
         variable="blind_model",

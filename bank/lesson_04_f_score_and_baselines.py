@@ -494,8 +494,8 @@ def write_f1() -> Function:
             "Count the true positives, and get precision and recall from them as in lesson 3.",
             "Try your formula on a model with no true positives. An `if` can return early.",
         ],
-        solution="If a model finds nothing, the formula would divide 0 by 0, so the `if` returns 0. "
-        "You can also avoid the `if`. Put the counts into the formula and it simplifies to "
+        solution="If a model finds nothing, the formula would divide 0 by 0, so the `if` returns "
+        "0. You can also avoid the `if`. Put the counts into the formula and it simplifies to "
         "2 TP / (2 TP + FP + FN), which gives 0 with no special case.",
     )
 

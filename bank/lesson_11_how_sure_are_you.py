@@ -280,7 +280,8 @@ def forged_notes(rng: Random | None = None) -> Number:
         rf"is $2\sqrt{{{number(p)} \times {number(1 - p)} / {forged}}} = {margin:.3f}$. "
         "The genuine notes say nothing about how many forgeries are found.",
         takeaway=f"The true recall could be anywhere from {p - margin:.2f} to {p + margin:.2f}. "
-        "When positives are rare, the margin depends on the number of positives, not on the number of rows.",
+        "When positives are rare, the margin depends on the number of positives, not on the "
+        "number of rows.",
     )
 
 

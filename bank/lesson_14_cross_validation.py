@@ -181,8 +181,8 @@ def deal_the_recordings() -> Construct:
         ],
         solution=f"Each fold needs {size} recordings. The ill patients, Ana, Cai and Dev, go in "
         "different folds. Then Eva joins Ana, Ben joins Cai, and Fay joins Dev.",
-        takeaway="`StratifiedGroupKFold` looks for such folds. It keeps each group whole, and tries "
-        "to give every fold a similar share of each class.",
+        takeaway="`StratifiedGroupKFold` looks for such folds. It keeps each group whole, and "
+        "tries to give every fold a similar share of each class.",
     )
 
 
@@ -290,10 +290,9 @@ def _search_steps() -> list[Step]:
 
 def _search_story(depths: int, leaves: int, folds: int) -> str:
     return (
-        f"A grid search tunes two settings of a decision tree. It tries {depths} values of the "
-        f"depth, each with {leaves} values of the leaf size. It cross-validates every candidate "
-        f"with {folds} folds. Then it trains the winner once more, on all the cases that it was "
-        "given."
+        f"A grid search tunes a decision tree. It tries {depths} values of the depth, each with "
+        f"{leaves} values of the leaf size. It cross-validates every candidate with {folds} folds. "
+        "Then it trains the winner once more, on all the cases that it was given."
     )
 
 
@@ -495,7 +494,7 @@ def lab_honest_pipeline() -> Table:
         },
         prompt="`X` holds the ten real measurements of the diabetes patients, and "
         f"{noise_columns:,} columns of invented noise. Cross-validate two models. To use the "
-        "given folds and the MAE, call `cross_val_score(model, X, y, **how)`. The two stars pass "
+        "given folds and the MAE, call `cross_val_score(model, X, y, **how)`. The stars pass "
         "each entry of the dict `how` as an argument. The models are:\n\n"
         "- a **baseline** that predicts the training median;\n"
         f"- a **pipeline** of `SelectKBest(f_regression, k={keep})` and `LinearRegression()`.\n\n"

@@ -115,8 +115,11 @@ def help_page_search(rng: Random) -> Number:
         ),
         *mean_of(
             "reciprocals",
-            wrong_divisors=[failure_dropped.giving(len(found))],
-            wrong_means=[INVERTED_LAST.giving(n / sum(found)) for n in (len(found), len(ranks))],
+            wrong_divisors=[failure_dropped.computing(lambda: len(found))],
+            wrong_means=[
+                INVERTED_LAST.computing(lambda: len(found) / sum(found)),
+                INVERTED_LAST.computing(lambda: len(ranks) / sum(found)),
+            ],
         ),
     ]
     table = grid(
@@ -200,7 +203,7 @@ def film_suggestions(rng: Random) -> Number:
         prompt=f"An invented app puts four films in order for {user}. The gain says how much "
         f"{user} likes each film. There are no other films. What is the **NDCG** of this order?"
         f"\n\n{table}",
-        variable="film_ndcg",
+        variable="ndcg",
         model_answer=f"({written(gains)}) / ({written(ideal)})",
         hints=[
             "Divide each gain by the number below it, and add the results. That is the DCG.",
@@ -483,7 +486,7 @@ def top_of_the_table() -> Choice:
                 "not-shown-taken-as-equal",
                 "If a test finds no difference, that does not prove that there is none.",
             ),
-            "To know whether the gap could be luck, we need to see which questions each got right.": (
+            "To know whether the gap could be luck, we need their answer to each question.": (
                 wrong(
                     "smallest-margin-not-tried",
                     "That would give the exact margin. But the margin is smallest when the models "
