@@ -207,10 +207,15 @@ def test_a_deck_has_the_slides_and_not_the_reading(decks):
     text = re.sub(r"<[^>]+>", "", deck)
     for shown in ("Recall 0.75", "finds 3 of the 4", 'is_ill = actual == "positive"'):
         assert shown in text.replace("&quot;", '"')
-    for left_out in ("easiest to read backwards", "ev.plots", "ev.explorers", "ev.answer"):
+    for left_out in ("read its second word first", "ev.plots", "ev.explorers", "ev.answer"):
         assert left_out not in text
     assert "<!--" not in deck
     assert deck.count('<details class="ev-fold" open>') == deck.count('class="ev-fold"') > 0
+
+
+def test_a_fold_that_is_written_in_markdown_is_open_too(decks):
+    deck = (decks / "14-cross-validation.html").read_text(encoding="utf-8")
+    assert re.search(r'<details class="ev-fold" open>(?:(?!</details>).)*Round 3', deck, re.S)
 
 
 @pytest.mark.parametrize(

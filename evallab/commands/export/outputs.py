@@ -1,14 +1,15 @@
-"""A code cell's stored outputs as HTML."""
+"""A cell and its stored outputs as HTML."""
 
 import base64
 import html
 import re
 from io import BytesIO
+from pathlib import Path
 
 from nbformat import NotebookNode
 from PIL import Image
 
-from evallab.commands.export.prose import prose, python
+from evallab.commands.export.prose import markdown_cell, prose, python
 from evallab.commands.maths import formula, typeset
 from evallab.pages import render
 
@@ -16,12 +17,17 @@ _SHOWN_WITHOUT_CODE = re.compile(r'<img |class="[^"]*\bev-(still|question|fold)\
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
-def code_cell(cell: NotebookNode) -> str:
+def cell_html(cell: NotebookNode, folder: Path) -> str:
+    """Its folds are open, because neither paper nor a presenter's clicker can open one."""
+    shown = _code_cell(cell) if cell.cell_type == "code" else markdown_cell(cell, folder)
+    return shown.replace('<details class="ev-fold">', '<details class="ev-fold" open>')
+
+
+def _code_cell(cell: NotebookNode) -> str:
     """Code and outputs. A figure, explorer, question or fold comes without its code."""
     if cell.execution_count is None and not cell.outputs:
         raise ValueError("A cell has not been run, so its output is missing. Run `evallab build`.")
     shown = "".join(map(_output, cell.outputs))
-    shown = shown.replace('<details class="ev-fold">', '<details class="ev-fold" open>')
     return shown if _SHOWN_WITHOUT_CODE.search(shown) else python(cell.source) + shown
 
 

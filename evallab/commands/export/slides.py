@@ -9,8 +9,8 @@ from typing import Any
 from nbformat import NotebookNode
 
 from evallab.commands.export.explorers import DeckExplorer, asked_in, explorer_in
-from evallab.commands.export.outputs import code_cell
-from evallab.commands.export.prose import errors_located_in, markdown_cell, title_of
+from evallab.commands.export.outputs import cell_html
+from evallab.commands.export.prose import errors_located_in, title_of
 from evallab.commands.page import page
 from evallab.course.folder import notebooks_in
 from evallab.course.notebooks import read
@@ -59,7 +59,7 @@ def _slide(cells: list[NotebookNode], folder: Path) -> _Slide:
         if _kind(cell) == "fragment":
             step = slide.last_step = slide.last_step + 1
         if _kind(cell) == "notes":
-            slide.notes.append(_FOLD_AROUND_NOTES.sub("", _content(cell, folder)))
+            slide.notes.append(_FOLD_AROUND_NOTES.sub("", cell_html(cell, folder)))
         elif explorer := explorer_in(cell):
             drawn = DeckExplorer(explorer, asked)
             slide.cells.append((step, drawn.html(first_step=slide.last_step)))
@@ -67,11 +67,7 @@ def _slide(cells: list[NotebookNode], folder: Path) -> _Slide:
             slide.last_step += len(asked)
             asked = []  # they belong to the slide's first explorer
         else:
-            slide.cells.append((step, _content(cell, folder)))
+            slide.cells.append((step, cell_html(cell, folder)))
     if asked:
         raise ValueError(f"<!-- set: {asked[0]} --> is on a slide with no explorer. Move it.")
     return slide
-
-
-def _content(cell: NotebookNode, folder: Path) -> str:
-    return code_cell(cell) if cell.cell_type == "code" else markdown_cell(cell, folder)

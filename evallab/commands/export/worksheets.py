@@ -6,7 +6,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from evallab.commands.export.exercises import banked, solution_notebooks, whole_bank
-from evallab.commands.export.outputs import code_cell
+from evallab.commands.export.outputs import cell_html
 from evallab.commands.export.papers import drill_papers
 from evallab.commands.export.prose import errors_located_in, markdown_cell, title_of
 from evallab.commands.export.sheets import Sheet, Task, key_page, sheets_page
@@ -69,5 +69,4 @@ def _summary(root: Path, lessons: Sequence[str]) -> Iterator[str]:
         for cell in read(path).cells:
             if "summary" in cell.metadata.get("tags", []):
                 with errors_located_in(path):
-                    is_code = cell.cell_type == "code"
-                    yield code_cell(cell) if is_code else markdown_cell(cell, path.parent)
+                    yield cell_html(cell, path.parent)
