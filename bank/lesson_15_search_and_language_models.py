@@ -86,7 +86,8 @@ def recipe_search(rng: Random) -> Number:
             f"Look only at the first {k} results. How many of them are relevant?",
             "Recall divides by everything that should have been found.",
         ],
-        solution=f"The top {k} results include {found} of the {relevant} relevant recipes. So the "
+        solution=f"The top {k} results include {found} relevant recipes. We ignore the results "
+        f"after rank {k}. Recall divides by all {relevant} relevant recipes on the website. So the "
         f"recall at {k} is {found} / {relevant} = {number(found / relevant, 3)}.",
         takeaway=f"Even a perfect search would get only {k} / {relevant} here. Recall at k is low "
         "whenever there are many more than k relevant results.",
@@ -95,7 +96,10 @@ def recipe_search(rng: Random) -> Number:
 
 @exercise("help-page-search", title="Five queries", section="Mean reciprocal rank")
 def help_page_search(rng: Random) -> Number:
-    found = [1, rng.randint(1, 3), *rng.sample(range(4, 11), 2)]
+    while True:
+        found = [1, rng.randint(1, 3), *rng.sample(range(4, 11), 2)]
+        if abs(sum(1 / rank for rank in found) / 5 - 5 / sum(found)) > 0.015:
+            break  # otherwise the reciprocal of the mean rank would look right
     ranks = rng.sample([*found, 0], 5)  # 0: nothing was found
     reciprocals = np.array([1 / rank if rank else 0 for rank in ranks])
     failure_dropped = Mistake(
@@ -138,7 +142,8 @@ def help_page_search(rng: Random) -> Number:
             "Give each query 1 divided by its rank. What does a query that found nothing get?",
             "Add the five numbers, and divide by the number of queries.",
         ],
-        solution=f"The query that found nothing gets 0. So the MRR is ({terms}) / 5 = "
+        solution="Each query gets 1 divided by its rank. The query that found nothing gets 0, and "
+        f"it still counts as one of the five. So the MRR is ({terms}) / 5 = "
         f"{number(reciprocals.mean(), 3)}.",
         takeaway="If you leave out the queries that fail, a worse search can get a better MRR.",
     )
@@ -280,7 +285,7 @@ def who_painted_it() -> Number:
 @exercise("tries-at-a-program", title="Several tries at a program", section="pass@k: several tries")
 def tries_at_a_program(rng: Random) -> Number:
     while True:
-        n, passing, k = rng.randint(8, 24), rng.randint(2, 9), rng.randint(2, 4)
+        n, passing, k = rng.randint(8, 30), rng.randint(2, 12), rng.randint(2, 4)
         passes = 1 - comb(max(n - passing, 0), k) / comb(n, k)
         none_fail = comb(passing, k) / comb(n, k)
         others = [1 - (1 - passing / n) ** k, 1 - passes, 1 - none_fail, k * passing / n]
@@ -458,15 +463,17 @@ def seen_questions(rng: Random) -> Number:
         by_steps(steps, given, share=True),
         prompt=f"An invented benchmark has {questions} questions. A model gets {correct} right. "
         f"You then find {seen} of the questions in its training text. The model got {right_seen} "
-        f"of those {seen} right. What is its **accuracy on the other questions**?",
+        "of these seen questions right. What is its **accuracy on the other questions**?",
         variable="accuracy_on_new",
         model_answer=f"({correct} - {right_seen}) / ({questions} - {seen})",
         hints=[
             "Remove the questions that it saw, together with its answers to them.",
             "Both the numerator and the denominator become smaller, but by different amounts.",
         ],
-        solution=f"It got {correct} − {right_seen} = {right_new} of the {questions - seen} other "
-        f"questions right. That is {number(right_new / (questions - seen), 3)}.",
+        solution=f"The model had not seen {questions} − {seen} = {questions - seen} of the "
+        f"questions. It got {correct} − {right_seen} = {right_new} of those right. So its accuracy "
+        f"on them is {right_new} / {questions - seen} = "
+        f"{number(right_new / (questions - seen), 3)}.",
         takeaway=f"The reported accuracy was {correct / questions:.2f}. Your result may still be "
         "too high, because the training text may hold more of the questions in other words.",
     )
@@ -544,13 +551,15 @@ def lab_search_the_digits() -> Table:
             X_kept, X_queries, y_kept, y_queries = train_test_split(
                 X, y, train_size=60, test_size=500, stratify=y, random_state=0
             )
-            search = NearestNeighbors(n_neighbors=60).fit(X_kept)
-            random_order = np.random.default_rng(0).random((500, 60)).argsort()
 
 
             def first_ranks(order, wanted):
                 # For each query, the rank of the first result that shows the wanted digit.
                 return (y_kept[order] == wanted[:, None]).argmax(axis=1) + 1
+
+
+            search = NearestNeighbors(n_neighbors=60).fit(X_kept)
+            random_order = np.random.default_rng(0).random((500, 60)).argsort()
         """,
         tasks=[
             "Sort the collection for each query, with "

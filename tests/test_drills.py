@@ -168,10 +168,10 @@ def test_a_difference_is_real_when_the_exact_test_says_so():
 
 def test_a_report_has_the_flaw_that_is_marked_right_and_no_other():
     signs = {
-        "The same": r"dealt the (loan|stay|order|exam|trip)s",
+        "The same": r"split the (loan|stay|order|exam|trip)s",
         "An input": "reminders|bill|refund|second try",
         "The test data": "best F1 on the test",
-        "The score": "a high score",
+        "The result": "a high value",
     }
     for seed in range(200):
         prompt, verdict = chosen("find_the_flaw", seed)

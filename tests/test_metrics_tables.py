@@ -94,7 +94,7 @@ def test_counts_are_whole_numbers(count):
         (lambda: ev.f1(MATRIX, labels=[5, 6]), "labels differs"),
         (lambda: ev.confusion_matrix(range(6000), range(6000)), "ids or quantities"),
         (lambda: ev.by_group(0.5, [1], [1], ["a"]), "without brackets"),
-        (lambda: ev.by_group(ev.roc_curve, [1, 0], [1, 0], ["a", "a"]), "one score"),
+        (lambda: ev.by_group(ev.roc_curve, [1, 0], [1, 0], ["a", "a"]), "one number"),
         (lambda: ev.by_group(ev.mae, [1, 0], [1, 0], ["a"]), "groups has 1"),
         (lambda: ev.by_group(ev.mae, [1, 0], [1, 0], ["a", None]), "groups has a missing"),
         (lambda: ev.by_group(ev.mae, [1, np.nan], [1, 0], ["a", "b"]), "position 1"),

@@ -79,7 +79,7 @@ def test_the_course_view_says_what_to_do_next():
     solve("03")
     assert "| 10 of 10 | ✓ Done |" in ev.progress().text
     assert "read [lesson 4](04-" in ev.progress().text
-    solve("14")
+    solve("15")
     assert "read [lesson 1](01-" in ev.progress().text
     solve("")
     assert "finished every exercise" in ev.progress().text
