@@ -230,10 +230,14 @@ def test_the_lab_with_scikit_learn_and_scipy_alone():
     )
     baseline = abs(np.median(y[train]) - y)
 
+    def paired_t(gaps):
+        """With fewer degrees of freedom if a few cases make most of the variance."""
+        freedom = min(len(gaps) - 1, 2 * len(gaps) / stats.kurtosis(gaps, fisher=False))
+        return stats.t.interval(0.95, freedom, gaps.mean(), stats.sem(gaps))
+
     def answer(rows):
         (baseline_low, _), (low, high) = (
-            stats.ttest_rel(errors[rows], line[rows]).confidence_interval()
-            for errors in (baseline, tree)
+            paired_t(errors[rows] - line[rows]) for errors in (baseline, tree)
         )
         return {"baseline_low": baseline_low, "tree_low": low, "tree_high": high, "decision": 3}
 
